@@ -1,0 +1,54 @@
+# Tagloom's settings. docs/parameters.md lists every key.
+
+# Your corpus. Paths are relative to this file; the content decides the format.
+corpus:
+  files:
+    train: data/reports.jsonl
+    # dev: data/dev.jsonl      # a split that is not given is taken from train, by document
+    # test: data/test.jsonl
+  language: auto               # or a code such as en, es, ja
+  encoding: utf-8              # or cp932, latin-1, ...
+
+# A second corpus with other labels, for corpus sharing. `files: {}` means none.
+other:
+  files:
+    train: data/maintenance.jsonl
+  language: auto
+  encoding: utf-8
+
+# The neural chain: each variant in `run` is trained once for each seed. `run: []` turns it off.
+run: [baseline, cycle, randpad, context]
+seeds: [1, 2]
+folds: 0                       # 2 or more adds cross-validation over the training split
+
+encoder:
+  name: auto                   # a Hugging Face name or a local folder; auto picks by language
+
+train:
+  recipe: laptop               # or paper
+
+variants:
+  baseline: {}
+  cycle:
+    views: {method: cycle, n_aug: 3}
+  randpad:
+    views: {method: randpad, n_aug: 3, n_pad: 1}
+  context:
+    views: {method: context, n_aug: 3}
+
+# The CRFsuite tagger, which is always trained.
+crf:
+  learner: ap                  # lbfgs, ap, pa or arow
+
+sharing:
+  enabled: true
+  threshold: 0.4
+
+evaluation:
+  match: exact                 # exact, head or overlap
+
+review:
+  include_test: false
+
+report:
+  include_text: true           # false leaves all corpus text out of reports/index.html

@@ -1,0 +1,1 @@
+"""Train and run span taggers on small corpora."""

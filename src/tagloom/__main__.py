@@ -1,0 +1,6 @@
+"""`python -m tagloom`."""
+
+from tagloom.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Views of a sentence, and the vote that joins their predictions."""

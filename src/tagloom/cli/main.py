@@ -1,0 +1,30 @@
+"""The `tagloom` command."""
+
+import typer
+
+from tagloom.cli import check, compare, convert, init, review, run, score, tag
+from tagloom.cli.guard import plain_errors
+
+app = typer.Typer(
+    help="Train a span tagger on a small corpus, learn what helped, and tag text with it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    init.init,
+    run.run,
+    tag.tag,
+    check.check,
+    convert.convert,
+    score.score,
+    compare.compare,
+):
+    app.command()(command)
+app.add_typer(review.app, name="review")
+
+
+def main() -> None:
+    with plain_errors():
+        app()

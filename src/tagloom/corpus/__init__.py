@@ -1,0 +1,1 @@
+"""Documents, spans, tag schemes, segmentation and splits."""

@@ -1,0 +1,31 @@
+"""Cross-validation folds that keep a document's sentences together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.corpus.model import Document
+from tagloom.errors import TagloomError
+
+MIN_DOCUMENTS = 20
+
+
+def sentence_folds(documents: Sequence[Document], count: int) -> NDArray[np.int64]:
+    """The fold of each of `sentences_of(documents)`.
+
+    With under 20 documents, whole ones would make uneven folds, so runs of sentences serve.
+    """
+    from sklearn.model_selection import GroupKFold
+
+    sizes = [len(document.sentences) for document in documents if document.sentences]
+    total = sum(sizes)
+    if total < count:
+        raise TagloomError(f"{total} training sentences cannot make {count} folds. Lower `folds`.")
+    if len(sizes) < max(MIN_DOCUMENTS, count):
+        return np.arange(total, dtype=np.int64) * count // total
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    folds = np.empty(total, np.int64)
+    for fold, (_, held_out) in enumerate(GroupKFold(count).split(groups, groups=groups)):
+        folds[held_out] = fold
+    return folds

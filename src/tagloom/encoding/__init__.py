@@ -1,0 +1,1 @@
+"""Hugging Face encoders and the Parquet vector store."""

@@ -1,0 +1,1 @@
+"""Reversible joint labels for two corpora."""

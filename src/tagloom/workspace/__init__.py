@@ -1,0 +1,1 @@
+"""A user's DVC project: its params, creation and runs."""

@@ -1,0 +1,8 @@
+"""The pipeline's stages, each run as `python -m stages.NAME` from the project's root."""
+
+import sys
+from pathlib import Path
+
+# Queued experiments run in a snapshot. Without this, an editable install would give them
+# the checkout's library, and record the result under the snapshot's hash.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "src"))
