@@ -1,0 +1,78 @@
+"""Where a corpus is, how it is read, which labels count, and how it is split."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveInt, StringConstraints, field_validator, model_validator
+
+from tagloom.settings import Settings
+
+Split = Literal["train", "dev", "test"]
+Name = Annotated[str, StringConstraints(min_length=1)]
+
+LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*")
+
+
+def language_code(language: str) -> str:
+    """`auto`, or the code without its region: `ja-JP` is `ja`."""
+    if language == "auto":
+        return language
+    found = LANGUAGE_CODE.fullmatch(language.lower())
+    if not found:
+        raise ValueError(f"{language!r} is not a language code; use auto, or en, es, ja, ...")
+    if found[1] in ("jp", "jpn"):
+        raise ValueError("the code for Japanese is ja")
+    return found[1]
+
+
+class SplitSettings(Settings):
+    """How a dev or test split that is not given is taken from train."""
+
+    dev: float = Field(default=0.15, gt=0, lt=1)
+    test: float = Field(default=0.15, gt=0, lt=1)
+    by: Name | None = None
+    dev_values: list[str] = []
+    test_values: list[str] = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.dev + self.test >= 1:
+            raise ValueError("dev and test leave nothing to train on; keep their sum under 1")
+        if (self.dev_values or self.test_values) and self.by is None:
+            raise ValueError("dev_values and test_values need `by`, the metadata key they are of")
+        if both := set(self.dev_values) & set(self.test_values):
+            raise ValueError(f"{min(both)!r} is in both dev_values and test_values; choose one")
+        return self
+
+
+class CorpusSettings(Settings):
+    files: dict[Split, Name] = {}
+    format: Name | None = None
+    encoding: str = "utf-8"
+    language: str = "auto"
+    tag_column: int | Name | None = None
+    label_map: dict[Name, Name] = {}
+    labels: list[Name] = []  # after mapping; empty means all
+    split: SplitSettings = SplitSettings()
+    max_sentences: dict[Split, PositiveInt | None] = {}
+
+    @field_validator("files")
+    @classmethod
+    def _has_train(cls, files: dict[Split, str]) -> dict[Split, str]:
+        if files and "train" not in files:
+            raise ValueError("add `train`: dev and test are of no use without it")
+        return files
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except LookupError:
+            raise ValueError(f"{encoding!r} is not a text encoding; try utf-8 or cp932") from None
+        return encoding
+
+    @field_validator("language")
+    @classmethod
+    def _known_language(cls, language: str) -> str:
+        return language_code(language)

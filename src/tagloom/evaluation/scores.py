@@ -1,0 +1,58 @@
+"""Counts that add up, and the precision, recall and F that follow from them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from tagloom.corpus.model import Document
+from tagloom.evaluation.matching import match_spans
+from tagloom.evaluation.settings import Match
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    correct: int
+    predicted: int
+    gold: int
+
+    @property
+    def precision(self) -> float:
+        return self.correct / max(self.predicted, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.correct / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / max(self.predicted + self.gold, 1)
+
+    def record(self) -> dict[str, float]:
+        names = ("f1", "precision", "recall", "correct", "predicted", "gold")
+        return {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True, slots=True)
+class Scores(Counts):
+    """Micro-averaged over labels."""
+
+    by_label: Mapping[str, Counts] = field(default_factory=dict)
+
+
+def score_documents(
+    gold: Iterable[Document], predicted: Iterable[Document], match: Match = "exact"
+) -> Scores:
+    """Score two versions of the same documents, given in the same order."""
+    correct: Counter[str] = Counter()
+    found: Counter[str] = Counter()
+    wanted: Counter[str] = Counter()
+    for gold_document, predicted_document in zip(gold, predicted, strict=True):
+        spans = predicted_document.spans or ()
+        wanted.update(span.label for span in gold_document.spans or ())
+        found.update(span.label for span in spans)
+        correct.update(spans[index].label for _, index in match_spans(gold_document, spans, match))
+    by_label = {
+        label: Counts(correct[label], found[label], wanted[label])
+        for label in sorted(found | wanted)
+    }
+    return Scores(correct.total(), found.total(), wanted.total(), by_label)

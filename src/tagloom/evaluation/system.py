@@ -1,0 +1,138 @@
+"""A system's counts for each run, document and label: all that a verdict needs, and no text."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.model import Document, labels_of
+from tagloom.corpus.segment import segment
+from tagloom.errors import TagloomError
+from tagloom.evaluation.matching import match_spans
+from tagloom.evaluation.scores import Counts, Scores
+from tagloom.evaluation.settings import Match
+from tagloom.files import atomic_text, read_json
+
+FORMAT_VERSION = 1
+BLOCK_SENTENCES = 10
+CORRECT, PREDICTED, GOLD = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class SplitCounts:
+    """A *unit* is what the bootstrap draws: a document, or a block of sentences."""
+
+    runs: tuple[str, ...]
+    unit: str  # "document" or "block"
+    counts: NDArray[np.int32]  # (runs, units, labels, 3): correct, predicted, gold
+
+    @property
+    def totals(self) -> NDArray[np.int64]:
+        """(runs, units, 3): the counts of all labels together."""
+        totals: NDArray[np.int64] = self.counts.sum(axis=2, dtype=np.int64)
+        return totals
+
+
+@dataclass(frozen=True, eq=False)
+class SystemScores:
+    match: Match
+    labels: tuple[str, ...]
+    splits: Mapping[str, SplitCounts]  # "train" holds out-of-fold predictions
+
+    def scores(self, split: str, run: str) -> Scores:
+        held = self.splits[split]
+        rows = held.counts[held.runs.index(run)].sum(axis=0)
+        by_label = {
+            label: Counts(*row)
+            for label, row in zip(self.labels, rows.tolist(), strict=True)
+            if any(row)
+        }
+        correct, predicted, gold = rows.sum(axis=0).tolist()
+        return Scores(correct, predicted, gold, by_label)
+
+    def save(self, path: Path) -> None:
+        splits = {}
+        for split, held in self.splits.items():
+            filled = held.counts.any(axis=-1)
+            splits[split] = {
+                "runs": held.runs,
+                "unit": held.unit,
+                "units": held.counts.shape[1],
+                # run, unit, label, correct, predicted, gold
+                "rows": np.hstack([np.argwhere(filled), held.counts[filled]]).tolist(),
+            }
+        record = {"version": FORMAT_VERSION, "match": self.match, "labels": self.labels}
+        with atomic_text(path) as stream:
+            stream.write(json.dumps(record | {"splits": splits}, separators=(",", ":")) + "\n")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        record = read_json(path)
+        if record["version"] > FORMAT_VERSION:
+            raise TagloomError(f"{path} was written by a newer Tagloom. Upgrade, or run again.")
+        splits = {}
+        for split, held in record["splits"].items():
+            counts = np.zeros(
+                (len(held["runs"]), held["units"], len(record["labels"]), 3), np.int32
+            )
+            rows = np.array(held["rows"], np.int32).reshape(-1, 6)
+            counts[rows[:, 0], rows[:, 1], rows[:, 2]] = rows[:, 3:]
+            splits[split] = SplitCounts(tuple(held["runs"]), held["unit"], counts)
+        return cls(record["match"], tuple(record["labels"]), splits)
+
+
+def score_system(
+    gold: Mapping[str, Sequence[Document]],
+    runs: Mapping[str, Mapping[str, Sequence[Document]]],
+    match: Match,
+) -> SystemScores:
+    """Score each run on the splits that it has. A split with no gold documents is left out."""
+    predicted = (documents for run in runs.values() for documents in run.values())
+    labels = labels_of(chain(*gold.values(), *predicted))
+    splits = {}
+    for split, documents in gold.items():
+        names = tuple(name for name, run in runs.items() if split in run)
+        if documents and names:
+            unit, starts = _units(documents)
+            counts = [_count(documents, runs[name][split], starts, labels, match) for name in names]
+            splits[split] = SplitCounts(names, unit, np.stack(counts))
+    return SystemScores(match, tuple(labels), splits)
+
+
+def _units(documents: Sequence[Document]) -> tuple[str, list[list[int]]]:
+    """The kind of unit, and for each document the offsets at which its units start."""
+    if len(documents) >= MIN_DOCUMENTS:
+        return "document", [[0] for _ in documents]
+    sentences = [segment(document, "auto").sentences or () for document in documents]
+    size = min(BLOCK_SENTENCES, max(1, sum(map(len, sentences)) // MIN_DOCUMENTS))
+    return "block", [[0, *(each.start for each in held[size::size])] for held in sentences]
+
+
+def _count(
+    gold: Sequence[Document],
+    predicted: Sequence[Document],
+    unit_starts: Sequence[Sequence[int]],
+    labels: Sequence[str],
+    match: Match,
+) -> NDArray[np.int32]:
+    place = {label: index for index, label in enumerate(labels)}
+    counts = np.zeros((sum(map(len, unit_starts)), len(labels), 3), np.int32)
+    first_unit = 0
+    for gold_document, document, starts in zip(gold, predicted, unit_starts, strict=True):
+        gold_spans, spans = gold_document.spans or (), document.spans or ()
+        # A right span counts in its gold span's unit, so no unit has more right than found.
+        right = {index: gold_spans[at] for at, index in match_spans(gold_document, spans, match)}
+        found = [right.get(index, span) for index, span in enumerate(spans)]
+        for kind, counted in ((CORRECT, right.values()), (PREDICTED, found), (GOLD, gold_spans)):
+            for span in counted:
+                unit = first_unit + bisect_right(starts, span.start) - 1
+                counts[unit, place[span.label], kind] += 1
+        first_unit += len(starts)
+    return counts
