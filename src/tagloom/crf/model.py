@@ -1,0 +1,86 @@
+"""A trained CRF's weights, and the folder that holds them."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from tagloom.corpus.tags import OUTSIDE, tag_set
+from tagloom.errors import TagloomError
+from tagloom.files import atomic_path, read_json, write_json
+
+FORMAT_VERSION = 1  # the features are part of the format
+DESCRIPTION_FILE = "crf.json"
+WEIGHTS_FILE = "crf.safetensors"
+
+
+@dataclass(frozen=True, eq=False)
+class CrfModel:
+    """Decodes with `tags`, and answers in `labels`. They differ for a joint model."""
+
+    features: list[str]
+    tags: list[str]  # those seen in training
+    states: NDArray[np.float32]  # (features, window, tags)
+    transitions: NDArray[np.float32]  # (from, to)
+    labels: list[str]
+    answers: list[int]  # for each tag, its place in `tag_set(labels)`
+    temperature: float  # divides the scores before they become marginals
+    use_pos: bool
+
+    def answering(
+        self, labels: Sequence[str], meaning: Callable[[str], str | None] = str
+    ) -> "CrfModel":
+        """The same model with another scheme for its answers. What is not in `labels` is O."""
+        places = {tag: place for place, tag in enumerate(tag_set(labels))}
+        meanings = [None if tag == OUTSIDE else meaning(tag[2:]) for tag in self.tags]
+        answers = [
+            0 if label is None else places.get(tag[:2] + label, 0)
+            for tag, label in zip(self.tags, meanings, strict=True)
+        ]
+        return replace(self, labels=list(labels), answers=answers)
+
+    def save(self, folder: Path) -> None:
+        weights = safetensors.numpy.save({"states": self.states, "transitions": self.transitions})
+        fields = {
+            "labels": self.labels,
+            "tags": self.tags,
+            "answers": self.answers,
+            "temperature": self.temperature,
+            "use_pos": self.use_pos,
+            "features": self.features,
+        }
+        with atomic_path(folder / WEIGHTS_FILE) as draft:
+            draft.write_bytes(weights)
+        header = {"version": FORMAT_VERSION, "sha256": _digest(fields, weights)}
+        write_json(folder / DESCRIPTION_FILE, header | fields)
+
+    @classmethod
+    def load(cls, folder: Path) -> "CrfModel":
+        try:
+            fields = read_json(folder / DESCRIPTION_FILE)
+            if (version := fields["version"]) > FORMAT_VERSION:
+                raise TagloomError(
+                    f"{folder}: this CRF model has format {version}, and this Tagloom reads up to "
+                    f"{FORMAT_VERSION}. Upgrade Tagloom."
+                )
+            del fields["version"]
+            weights = (folder / WEIGHTS_FILE).read_bytes()
+            if fields.pop("sha256") != _digest(fields, weights):
+                raise ValueError("its files do not match their checksum")
+            return cls(**fields, **safetensors.numpy.load(weights))
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+            raise TagloomError(
+                f"{folder}: the CRF model is damaged or incomplete ({error}). "
+                "Copy the whole folder again, or train it again."
+            ) from error
+
+
+def _digest(fields: object, weights: bytes) -> str:
+    digest = hashlib.sha256(weights)
+    digest.update(json.dumps(fields, sort_keys=True).encode())
+    return digest.hexdigest()

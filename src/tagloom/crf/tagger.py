@@ -1,0 +1,110 @@
+"""Tagging with CRFsuite's weights, in batched numpy.
+
+CRFsuite's own tagger takes features as strings, gives marginals one call a tag, and may
+give illegal tag sequences. This one is tested equal to it where its answer is legal.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.corpus.model import Document, Sentence, Span, sentences_of
+from tagloom.corpus.tags import OUTSIDE, may_follow, tag_set, tags_to_spans
+from tagloom.corpus.words import with_word_spans
+from tagloom.crf.features import EDGE, REACH, WINDOW, Token, token_features, tokens_of
+from tagloom.crf.lattice import Scores, best_paths, tag_marginals
+from tagloom.crf.model import CrfModel
+from tagloom.predictions import SentencePrediction, with_raw_scores
+
+BATCH_WORDS = 16_384
+BATCH_SENTENCES = 1_024
+CACHED_TOKENS = 50_000
+
+
+def _batches(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
+    start = words = 0
+    for end, sentence in enumerate(sentences, 1):
+        words += len(sentence)
+        if words >= BATCH_WORDS or end - start == BATCH_SENTENCES or end == len(sentences):
+            yield sentences[start:end]
+            start, words = end, 0
+
+
+class CrfTagger:
+    """A `Predictor`. The pipeline and a saved model both tag through it."""
+
+    def __init__(self, model: CrfModel) -> None:
+        self.model = model
+        self.labels = model.labels
+        self.tags = tag_set(model.labels)
+        self._rows = {name: row for row, name in enumerate(model.features)}
+        self._cache: dict[Token, NDArray[np.float32]] = {}
+        legal = np.array([[may_follow(a, b) for b in model.tags] for a in model.tags])
+        self._transitions = np.where(legal, model.transitions.astype(np.float64), -np.inf)
+        self._openings = np.where([may_follow(OUTSIDE, tag) for tag in model.tags], 0.0, -np.inf)
+
+    @classmethod
+    def load(cls, folder: Path) -> "CrfTagger":
+        return cls(CrfModel.load(Path(folder)))
+
+    def predict(self, documents: Sequence[Document]) -> list[SentencePrediction]:
+        """Spans and marginals for each of `sentences_of(documents)`."""
+        return list(self._predictions(documents))
+
+    def predict_spans(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
+        """Word spans with raw scores, for each of `sentences_of(documents)`."""
+        return [prediction.spans for prediction in self._predictions(documents)]
+
+    def tag(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents with predicted spans in place of their own."""
+        return with_word_spans(documents, self.predict_spans(documents))
+
+    def emissions(self, sentences: Sequence[Sentence]) -> Scores:
+        """(words, the model's tags): the sum of each word's feature weights."""
+        numbers = {EDGE: 0}
+        padded = [0] * REACH
+        for sentence in sentences:
+            tokens = tokens_of(sentence, self.model.use_pos)
+            padded += [numbers.setdefault(token, len(numbers)) for token in tokens]
+            padded += [0] * REACH
+        scores = np.array(
+            [self._token_scores(token) for token in numbers]
+        )  # (tokens, window, tags)
+        sequence = np.array(padded)
+        words = np.flatnonzero(sequence)
+        emissions = np.zeros((len(words), len(self.model.tags)))
+        for place in range(WINDOW):
+            emissions += scores[sequence[words + place - REACH], place]
+        return emissions
+
+    def _token_scores(self, token: Token) -> NDArray[np.float32]:
+        """(window, tags): what a token adds to the word that sees it at each place."""
+        scores = self._cache.get(token)
+        if scores is None:
+            if len(self._cache) >= CACHED_TOKENS:
+                self._cache.clear()
+            wide, own = token_features(token)
+            rows = [row for row in map(self._rows.get, wide + own) if row is not None]
+            scores = self._cache[token] = self.model.states.take(rows, axis=0).sum(axis=0)
+        return scores
+
+    def _predictions(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
+        answers, heat = np.array(self.model.answers), self.model.temperature
+        for batch in _batches(sentences_of(documents)):
+            lengths = [len(sentence) for sentence in batch]
+            emissions = self.emissions(batch)
+            path = best_paths(emissions, lengths, self._transitions, self._openings)
+            inner = tag_marginals(
+                emissions / heat, lengths, self._transitions / heat, self._openings
+            )
+            marginals = np.zeros((len(path), len(self.tags)), np.float32)
+            for column, answer in enumerate(answers):
+                marginals[:, answer] += inner[:, column]
+            tags = [self.tags[answer] for answer in answers[path].tolist()]
+            for start, end in pairwise(accumulate(lengths, initial=0)):
+                own = marginals[start:end]
+                spans = with_raw_scores(tags_to_spans(tags[start:end]), own, self.tags)
+                yield SentencePrediction(spans, own)
