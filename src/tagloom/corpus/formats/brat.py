@@ -1,0 +1,88 @@
+"""Reads brat's standoff format: NAME.txt, with its spans in NAME.ann."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.formats.brat_index import BratIndex, load_index
+from tagloom.corpus.formats.marks import offset_units, with_marks
+from tagloom.corpus.formats.offsets import Mark, choose_counting
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.source import bad_input, files_under, read_lines, read_text, shown
+from tagloom.corpus.model import Document
+
+_RANGE = r"\d{1,12} +\d{1,12}"
+_SPAN_LINE = re.compile(rf"T\S*[ \t]+(\S+)[ \t]+({_RANGE}(?: *; *{_RANGE})*)(?:[ \t](.*))?")
+# Relations, events, attributes, normalisations, notes and equivalences hold no span.
+_OTHER_LINE = re.compile(r"[REAMN]\d\S*\s|[#*]")
+
+
+def _fragments(path: Path, encoding: str) -> list[list[Mark]]:
+    """Each span's fragments, which all carry its whole quote."""
+    spans = []
+    for number, line in read_lines(path, encoding):
+        if match := _SPAN_LINE.fullmatch(line.lstrip()):
+            label, ranges, quote = match.groups()
+            pairs = sorted(tuple(map(int, each.split())) for each in ranges.split(";"))
+            quote = quote if quote and quote.strip() else None
+            spans.append([Mark(start, end, label, quote, line=number) for start, end in pairs])
+        elif line.strip() and not _OTHER_LINE.match(line.lstrip()):
+            message = "is not a brat annotation. A span is written T1<tab>Label 0 4<tab>text."
+            raise bad_input(path, number, f"{shown(line)} {message}")
+    return spans
+
+
+def _marks(text: str, spans: list[list[Mark]], units: tuple[str, ...]) -> list[Mark]:
+    """brat parts a span at each line break. Fragments with only white space between are one."""
+    marks = [replace(parts[0], end=parts[-1].end) if parts[1:] else parts[0] for parts in spans]
+    if all(len(parts) == 1 for parts in spans):
+        return marks
+    locate = choose_counting(text, marks, units)
+    for index, parts in enumerate(spans):
+        gaps = (locate(before.end, after.start) for before, after in pairwise(parts))
+        if any(gap and text[gap[0] : gap[1]].strip() for gap in gaps):
+            marks[index] = replace(marks[index], quote=None, refusal="discontinuous")
+    return marks
+
+
+def _document(
+    name: str,
+    files: Mapping[str, Path],
+    index: BratIndex,
+    options: ReadOptions,
+    account: list[SpanEvent],
+) -> Document:
+    if ".txt" not in files:
+        raise bad_input(files[".ann"], 0, "its text is missing. Put the .txt file beside it.")
+    text = read_text(files[".txt"], options.encoding)
+    identity, meta = index.documents.get(name, (name, {}))
+    document = Document(identity, text, meta=meta, file=str(files.get(".ann", files[".txt"])))
+    if ".ann" not in files:
+        return document
+    units = offset_units(options, "code-points", "utf-16")
+    marks = [
+        replace(mark, label=index.labels[mark.label]) if mark.label in index.labels else mark
+        for mark in _marks(text, _fragments(files[".ann"], options.encoding), units)
+    ]
+    return with_marks(document, marks, account, units)
+
+
+def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator[Document]:
+    """Read a folder and those inside it, or the one pair that a file belongs to."""
+    if path.is_dir():
+        folder, files = path, files_under(path, ".txt", ".ann")
+    else:
+        folder, files = path.parent, [path.with_suffix(".txt"), path.with_suffix(".ann")]
+    pairs: dict[str, dict[str, Path]] = {}
+    for file in filter(Path.exists, files):
+        name = file.relative_to(folder).with_suffix("").as_posix()
+        pairs.setdefault(name, {})[file.suffix.lower()] = file
+    index = load_index(folder)
+    if not pairs and not index.checksums:
+        raise bad_input(path, 0, "there are no .txt and .ann files here. Check the path.")
+    written_first = [name for name in index.documents if name in pairs]
+    for name in dict.fromkeys([*written_first, *pairs]):
+        yield _document(name, pairs[name], index, options, account)

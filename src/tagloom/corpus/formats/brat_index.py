@@ -1,0 +1,45 @@
+"""`tagloom.json`, which holds what brat's own files cannot, in a folder that Tagloom wrote."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tagloom.corpus.formats.records import read_records
+from tagloom.corpus.formats.source import bad_input
+from tagloom.files import write_json
+
+INDEX_NAME = "tagloom.json"
+_VERSION = 1
+
+
+@dataclass
+class BratIndex:
+    documents: dict[str, tuple[str | int, dict[str, Any]]] = field(default_factory=dict)  # by name
+    labels: dict[str, str] = field(default_factory=dict)  # from brat's spelling to the user's
+    checksums: dict[str, str] = field(default_factory=dict)  # of the files as they were written
+
+
+def save_index(folder: Path, index: BratIndex) -> None:
+    documents = [
+        {"name": name, "id": identity, "meta": meta}
+        for name, (identity, meta) in index.documents.items()
+    ]
+    write_json(folder / INDEX_NAME, {"version": _VERSION, **vars(index), "documents": documents})
+
+
+def load_index(folder: Path) -> BratIndex:
+    """An empty index where the folder has none."""
+    path = folder / INDEX_NAME
+    if not path.is_file():
+        return BratIndex()
+    record = next(read_records(path, "utf-8"), None)
+    match record and record.fields:
+        case {"version": int(version)} if version > _VERSION:
+            raise bad_input(path, 0, "a newer Tagloom wrote this file. Upgrade Tagloom.")
+        case {"labels": dict(labels), "checksums": dict(checksums)} if record:
+            documents = {
+                str(part.fields.get("name")): (part.id(), part.meta({"name"}))
+                for part in record.parts("documents")
+            }
+            return BratIndex(documents, {k: str(v) or k for k, v in labels.items()}, checksums)
+    raise bad_input(path, 0, "this is not the index that Tagloom writes. Move it elsewhere.")

@@ -1,0 +1,190 @@
+"""Which columns of a CoNLL file hold the token, the part of speech and the tag."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from pathlib import Path
+
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.source import bad_input, read_lines, shown
+from tagloom.corpus.formats.tokens import TAG
+
+NO_TAG = "_"
+DOCUMENT_START = re.compile(r"\ufeff?\s*(\d+\s+)?(-+DOCSTART-*|DOCSTART)(\s|$)", re.IGNORECASE)
+
+_SAMPLE_LINES = 20_000
+_MOST_PARTS_OF_SPEECH = 400
+_PLACEHOLDERS = frozenset({NO_TAG, "-", ""})
+_KEY_COMMENT = re.compile(r"# ?[\w.]+( id)? = ")
+_HEADER = re.compile(
+    r"((id|index)\s+)?(token|word|form|text)s?\s(.*\s)?(\w+_)?(tag|label|ner?|bio|iob2?)s?\s*",
+    re.IGNORECASE,
+)
+
+
+def split_cells(line: str, width: int = 0) -> list[str]:
+    """A line's cells. Only tabs and ASCII spaces part them, since U+3000 can be a token."""
+    if "\t" in line:
+        cells = line.rstrip(" \t").split("\t")
+        if " " in line or "" in cells:
+            cells = [cell.strip(" ") for cell in cells]
+            if len(cells) > width:  # aligned with runs of tabs
+                cells = [cell for cell in cells if cell]
+        if len(cells) > 1:
+            return cells
+        line = line.replace("\t", " ")
+    cells = line.split(" ")
+    if "" in cells:
+        cells = [cell for cell in cells if cell]
+        if line[0] == " " and len(cells) == width - 1:  # the token is a space
+            cells.insert(0, "")
+    return cells
+
+
+def _join_token(cells: list[str], line: str, width: int, token: int) -> list[str]:
+    """In a file parted by spaces, surplus cells before a closing tag are one token."""
+    after = token + len(cells) - width + 1
+    if "\t" in line or not TAG.fullmatch(cells[-1]):
+        return cells
+    if any(len(cell) > 2 and TAG.fullmatch(cell) for cell in cells[token + 1 : after]):
+        return cells
+    return [*cells[:token], " ".join(cells[token:after]), *cells[after:]]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Columns count from 0. `bare_labels` is for tags such as PERSON, with no B- or I-."""
+
+    width: int
+    token: int = 0
+    pos: int | None = None
+    tag: int | None = None
+    bare_labels: bool = False
+    header_line: int = 0
+
+    def cells(self, line: str) -> list[str] | None:
+        """None for a comment. A line that starts with # is a token if it is shaped as one."""
+        cells = split_cells(line, self.width)
+        if line[0] == "#" and self._is_comment(line, cells):
+            return None
+        if len(cells) > self.width > 1:
+            return _join_token(cells, line, self.width, self.token)
+        return cells
+
+    def _is_comment(self, line: str, cells: list[str]) -> bool:
+        if self.token or _KEY_COMMENT.match(line):
+            return True
+        fits = len(cells) == self.width
+        if self.tag is None or self.bare_labels or "\t" in line:
+            return not fits and not self._has_tag(cells)
+        return not (self._has_tag(cells) and (fits or cells[0] != "#"))
+
+    def _has_tag(self, cells: list[str]) -> bool:
+        if self.tag is None or self.tag >= len(cells):
+            return False
+        return cells[self.tag] == NO_TAG or bool(TAG.fullmatch(cells[self.tag]))
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    return all(after == before + 1 or after <= 1 for before, after in pairwise(map(int, cells)))
+
+
+def _tag_column(columns: Sequence[Counter[str]], token: int) -> int | None:
+    """The last column of tags. A few bad cells do not pass it over: they are errors later."""
+    sparse = None
+    for index in range(len(columns) - 1, token, -1):
+        column = columns[index]
+        tags = sum(count for cell, count in column.items() if TAG.fullmatch(cell))
+        blanks = column[NO_TAG] + column["-"]
+        others = column.total() - tags - blanks
+        if tags and not blanks and (tags >= others or column["O"] * 4 >= others):
+            return index
+        if sparse is None and column[NO_TAG] and not column["-"] and others <= tags // 2:
+            sparse = index
+        elif sparse is None and tags > blanks + others:
+            sparse = index
+    return sparse
+
+
+def _chosen_column(path: Path, choice: int | str, names: list[str], width: int) -> int:
+    if isinstance(choice, str) and choice in names:
+        return names.index(choice)
+    if isinstance(choice, str) or abs(choice) > width or choice in (1, -width):
+        message = f"--tag-column {choice} is not a tag column; the file has {width} columns."
+        raise bad_input(path, 0, f"{message} Give a number from 2, or -1 for the last.")
+    return choice - 1 if choice > 0 else width + choice
+
+
+def _is_pos(column: Counter[str], words: Counter[str]) -> bool:
+    if column.keys() <= _PLACEHOLDERS or all(map(TAG.fullmatch, column)):
+        return False
+    is_lemma = (column & words).total() * 2 > words.total()
+    return len(column) <= _MOST_PARTS_OF_SPEECH and not is_lemma
+
+
+def _has_bare_labels(column: Counter[str]) -> bool:
+    labels = column.keys() - {"O", NO_TAG}
+    return bool(labels) and not any(
+        TAG.fullmatch(label.upper()) or not label[:1].isalpha() for label in labels
+    )
+
+
+def find_layout(path: Path, options: ReadOptions) -> Layout:
+    lines = [
+        (number, line)
+        for number, line in islice(read_lines(path, options.encoding), _SAMPLE_LINES)
+        if line.strip() and not DOCUMENT_START.match(line)
+    ]
+    lines = [each for each in lines if each[1][0] != "#"] or [
+        each for each in lines if not _KEY_COMMENT.match(each[1])
+    ]
+    header_line, header = lines.pop(0) if lines and _HEADER.fullmatch(lines[0][1]) else (0, "")
+    if not lines:
+        return Layout(1, header_line=header_line)
+    widths = Counter(len(split_cells(line)) for _, line in lines)
+    width = max(widths, key=lambda each: (widths[each], each > 1, -each))
+    rows = [split_cells(line, width) for _, line in lines]
+    indexed = width > 1 and _counts_up([row[0] for row in rows])
+    token = int(indexed and not all(TAG.fullmatch(row[1]) for row in rows if len(row) > 1))
+    rows = [
+        _join_token(row, line, width, token) if len(row) > width > 1 else row
+        for row, (_, line) in zip(rows, lines, strict=True)
+    ]
+    columns = [Counter(row[at] for row in rows if at < len(row)) for at in range(min(width, 100))]
+    if options.tag_column is None:
+        tag = _tag_column(columns, token)
+    else:
+        tag = _chosen_column(path, options.tag_column, split_cells(header or " "), len(columns))
+    if tag is None:
+        _check_untagged(path, lines, rows, width, options)
+    has_pos = token + 1 < (tag or width) and _is_pos(columns[token + 1], columns[token])
+    bare_labels = tag is not None and "O" in columns[tag] and _has_bare_labels(columns[tag])
+    return Layout(width, token, token + 1 if has_pos else None, tag, bare_labels, header_line)
+
+
+def _check_untagged(
+    path: Path,
+    lines: Sequence[tuple[int, str]],
+    rows: Sequence[list[str]],
+    width: int,
+    options: ReadOptions,
+) -> None:
+    """Refuse prose, CSV and the like, which would otherwise pass for tokens without tags."""
+    for (number, line), row in zip(lines, rows, strict=True):
+        ragged = len(row) != width
+        prose = width > 1 and "\t" not in line and (width > 3 or len(rows) < 3)
+        other_marks = re.search(r"[,;|/]\"?(O|[BI]-\w+)\"?$|[^。]{8}。", line)
+        tag_first = width > 1 and len(row[0]) > 2 and TAG.fullmatch(row[0])
+        if ragged or (options.format is None and (prose or other_marks or tag_first)):
+            raise bad_input(
+                path,
+                number,
+                f"{shown(line)} fits no format that Tagloom reads. CoNLL has a token on each "
+                "line, then its tag (O, B-Part, ...) after a tab or space. Name the format with "
+                "--from, or the tags' column with --tag-column. For plain text, give the folder "
+                "that holds the .txt files.",
+            )

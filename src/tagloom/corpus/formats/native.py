@@ -1,0 +1,110 @@
+"""Tagloom's own JSON Lines: {"id", "text", "spans": [{"start", "end", "label"}]}."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.formats.detect import record_format
+from tagloom.corpus.formats.marks import json_mark, offset_units, with_marks
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.records import Record, json_line, read_records
+from tagloom.corpus.formats.source import shown
+from tagloom.corpus.model import Document, Sentence
+from tagloom.corpus.store import (
+    FORMAT_VERSION,
+    sentence_from_record,
+    sentence_record,
+    span_record,
+)
+from tagloom.files import atomic_text
+
+
+def _check_version(record: Record) -> None:
+    version = record.fields.get("version")
+    if version is not None and version not in range(1, FORMAT_VERSION + 1):
+        raise record.error(
+            f'"version" is {shown(version)}, and this Tagloom reads version {FORMAT_VERSION} of '
+            'its format. Upgrade Tagloom, or move a version of your own under "meta".'
+        )
+
+
+def _is_sentence(fields: dict[str, Any], first: int, length: int) -> bool:
+    offsets, pos = fields.get("offsets"), fields.get("pos", [])
+    return (
+        isinstance(offsets, list)
+        and set(map(type, offsets)) == {int}
+        and len(offsets) % 2 == 0
+        and all(before <= after for before, after in pairwise([first, *offsets, length]))
+        and all(map(int.__lt__, offsets[::2], offsets[1::2]))
+        and isinstance(pos, list)
+        and ("pos" not in fields or (set(map(type, pos)) == {str} and len(pos) * 2 == len(offsets)))
+        and type(fields.get("line", 0)) is int
+    )
+
+
+def _sentences(record: Record, text: str) -> tuple[Sentence, ...]:
+    sentences: list[Sentence] = []
+    for part in record.parts("sentences"):
+        if not _is_sentence(part.fields, sentences[-1].end if sentences else 0, len(text)):
+            raise record.error(
+                f'sentence {len(sentences) + 1} does not fit the text: "offsets" must give each '
+                'word\'s start and end, in order. If you edited the text, remove "sentences".'
+            )
+        sentences.append(sentence_from_record(text, part.fields))
+    return tuple(sentences)
+
+
+def _gives_sentences(record: Record) -> bool:
+    """A `sentences` key of another shape is the user's own metadata."""
+    match record.fields.get("sentences"):
+        case [] | [{"offsets": _}, *_]:
+            return True
+    return False
+
+
+def _document(record: Record, options: ReadOptions, account: list[SpanEvent]) -> Document:
+    _check_version(record)
+    if options.format is None and (other := record_format(record.fields)) not in (None, "tagloom"):
+        raise record.error(
+            f"this record looks like {other}, unlike those above it. Name the format with --from."
+        )
+    gives_sentences = _gives_sentences(record)
+    own_keys = ["spans", "version", "read_from", *(["sentences"] if gives_sentences else [])]
+    document = record.document(options.text_key or "text", own_keys)
+    if gives_sentences:
+        sentences = _sentences(record, document.text)
+        if sentences or not document.text.strip():
+            document = replace(document, sentences=sentences)
+    if record.fields.get("spans") is not None:
+        marks = [json_mark(record, span.fields) for span in record.parts("spans")]
+        document = with_marks(document, marks, account, offset_units(options, "code-points"))
+    match record.fields.get("read_from"):
+        case [str(file), int(line)] if file:
+            return replace(document, file=file, line=line)
+    return document
+
+
+def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator[Document]:
+    for record in read_records(path, options.encoding):
+        yield _document(record, options, account)
+
+
+def document_record(document: Document) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": document.id, "text": document.text}
+    if document.spans is not None:
+        record["spans"] = [span_record(span) for span in document.spans]
+    if document.meta:
+        record["meta"] = dict(document.meta)
+    if document.sentences is not None:
+        record["sentences"] = [sentence_record(replace(s, line=0)) for s in document.sentences]
+        record["version"] = FORMAT_VERSION
+    return record
+
+
+def write(path: Path, documents: Iterable[Document], language: str) -> list[SpanEvent]:
+    with atomic_text(path) as stream:
+        stream.writelines(json_line(document_record(document)) for document in documents)
+    return []
