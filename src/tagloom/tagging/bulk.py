@@ -1,0 +1,113 @@
+"""A bulk run: documents stream from an input through the workers to an output."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from tagloom.corpus.model import Document
+from tagloom.errors import TagloomError
+from tagloom.machine import core_count
+from tagloom.progress import progress_bar
+from tagloom.tagging.destination import Destination
+from tagloom.tagging.journal import Journal, open_journal
+from tagloom.tagging.model import ChunkSpans, Model, chunks_of, spans_from
+from tagloom.tagging.sources import Source
+from tagloom.tagging.workers import Chunk, Tagged, tag_locally
+
+
+@dataclass
+class Totals:
+    documents: int = 0
+    spans: int = 0
+    resumed: int = 0  # documents whose spans came from an interrupted run
+    losses: list[str] = field(default_factory=list)  # what the output format could not hold
+
+
+@dataclass
+class BulkRun:
+    model: Model
+    source: Source
+    destination: Destination
+    workers: int | None = None
+    scheduler: str | None = None
+    restart: bool = False
+    totals: Totals = field(default_factory=Totals)
+
+    def run(self) -> Totals:
+        self.destination.check(self.source, self.model.folder)
+        if self.destination.path is None:
+            with tempfile.TemporaryDirectory(prefix="tagloom-") as scratch:
+                if not self.source.streams:
+                    self.source.keep_in(Path(scratch))
+                self._write(self._tag(chunks_of(self.source.documents())), None, Path(scratch))
+        else:
+            with open_journal(self.destination.path) as journal:
+                self.source.keep_in(journal.scratch)
+                fingerprint, total = _survey(self.source)
+                done = journal.begin(self.model.manifest.fingerprint, fingerprint, self.restart)
+                self._write(self._journalled(journal, done), total, journal.scratch)
+        return self.totals
+
+    def _tag(self, chunks: Iterator[Chunk]) -> Tagged:
+        if self.scheduler is None:
+            return tag_locally(self.model, chunks, self.workers or core_count())
+        return _cluster()(self.model, chunks, self.scheduler)
+
+    def _journalled(self, journal: Journal, done: int) -> Tagged:
+        chunks = chunks_of(self.source.documents())
+        for spans, chunk in zip(islice(journal.replay(), done), chunks, strict=False):
+            self.totals.resumed += len(chunk)
+            yield chunk, spans
+        with closing(self._tag(chunks)) as tagged:
+            for chunk, spans in tagged:
+                journal.record(spans)
+                yield chunk, spans
+
+    def _write(self, tagged: Tagged, total: int | None, scratch: Path) -> None:
+        with closing(tagged), progress_bar("Tagging", total, "texts") as bar:
+
+            def with_spans(chunk: Chunk, spans: ChunkSpans) -> list[Document]:
+                self.totals.documents += len(chunk)
+                self.totals.spans += sum(map(len, spans))
+                bar.update(len(chunk))
+                return [
+                    Document(
+                        d.id, d.text, tuple(spans_from(v)), d.sentences, d.meta, d.file, d.line
+                    )
+                    for d, v in zip(chunk, spans, strict=True)
+                ]
+
+            documents = chain.from_iterable(with_spans(*each) for each in tagged)
+            self.totals.losses = self.destination.write(
+                documents, self.source, self.model.manifest, scratch
+            )
+
+
+def _survey(source: Source) -> tuple[str, int]:
+    """The input's fingerprint and size. Reading it through also finds a bad line at once."""
+    digest, total = hashlib.sha256(), 0
+    with progress_bar("Reading", None, "texts") as bar:
+        for chunk in chunks_of(source.documents()):
+            content = [
+                (each.id, each.text, each.meta, [s.offsets for s in each.sentences or ()])
+                for each in chunk
+            ]
+            digest.update(ascii(content).encode())
+            total += len(chunk)
+            bar.update(len(chunk))
+    return digest.hexdigest(), total
+
+
+def _cluster() -> Callable[[Model, Iterator[Chunk], str], Tagged]:
+    try:
+        from tagloom.tagging.cluster import tag_on_cluster
+    except ModuleNotFoundError:
+        raise TagloomError(
+            "--scheduler needs Dask. Install Tagloom with its `dask` extra, or run "
+            "`pip install distributed`."
+        ) from None
+    return tag_on_cluster

@@ -1,0 +1,71 @@
+"""The model card: a model's manifest as a page for people."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from tagloom.tagging.manifest import Manifest
+
+_KINDS = {"crf": "A CRFsuite span tagger", "neural": "A neural span tagger"}
+_SIZES = ("documents", "sentences", "words", "spans")
+_MEASURES = ("precision", "recall", "f1")
+
+
+def _plain(value: object) -> str:
+    """Text that Markdown shows as it is: labels and variant names are the user's."""
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    if value is None:
+        return "-"
+    return re.sub(r"[\\`*_\[\]<>|&!~]", r"\\\g<0>", " ".join(str(value).split()))
+
+
+def _table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = [header, ["---"] * len(header), *([_plain(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def render_card(manifest: Manifest) -> str:
+    measures = ["Precision", "Recall", "F"]
+    by_label = manifest.scores.get("test", {}).get("by_label", {})
+    settings = json.dumps(manifest.settings, ensure_ascii=False, indent=2)
+    parts = [
+        f"# Model card: {_plain(manifest.name)}",
+        f"{_KINDS[manifest.kind]} for the language `{manifest.language}`, made by Tagloom. "
+        f"Model format version {manifest.version}.",
+        "    tagloom tag THIS_FOLDER texts.txt -o tagged.jsonl",
+        "The model can reveal words of its training text. Share it as you would share that text.",
+        "## Labels",
+        "Scores are on the test split.",
+        _table(
+            ["Label", *measures],
+            (
+                [label, *(by_label.get(label, {}).get(key) for key in _MEASURES)]
+                for label in manifest.labels
+            ),
+        ),
+        "## Data",
+        _table(
+            ["Split", *map(str.capitalize, _SIZES)],
+            ([split, *map(sizes.get, _SIZES)] for split, sizes in manifest.data.items()),
+        ),
+        "## Scores",
+        f"Of this one model, by {manifest.match} match. It was chosen on dev.",
+        _table(
+            ["Split", *measures],
+            ([split, *map(scores.get, _MEASURES)] for split, scores in manifest.scores.items()),
+        ),
+        "## Span scores",
+        "A span's `score` is the chance that it is right, fitted on dev. The expected "
+        "calibration error is the mean gap between that chance and the share that was right.",
+        _table(
+            ["Split", "Predicted spans", "Error of raw scores", "Error of calibrated scores"],
+            (
+                [split, error["spans"], error["raw"], error["calibrated"]]
+                for split, error in manifest.calibration_error.items()
+            ),
+        ),
+        "## Settings",
+        "\n".join(f"    {line}" for line in settings.split("\n")),
+    ]
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,106 @@
+"""Tags chunks on a Dask cluster, whose workers need not share a disk with the client."""
+
+import sys
+import tempfile
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm import CommClosedError
+
+from tagloom.errors import TagloomError
+from tagloom.tagging.manifest import MANIFEST
+from tagloom.tagging.model import ChunkSpans, Model
+from tagloom.tagging.workers import Chunk, Tagged, Texts, documents_from, in_order
+
+_CONNECT_SECONDS = 10
+
+
+class _ModelCopy(WorkerPlugin):
+    """The scheduler hands a plugin to every worker, also to those that join or restart later."""
+
+    def __init__(self, model: Model) -> None:
+        names = [MANIFEST, *model.manifest.files]
+        self.files = {name: (model.folder / name).read_bytes() for name in names}
+        self.encoder = model.encoder
+        self.version = version("tagloom")
+
+    def setup(self, worker: Any) -> None:
+        self.folder = tempfile.TemporaryDirectory(prefix="tagloom-", dir=worker.local_directory)
+        for name, content in self.files.items():
+            path = Path(self.folder.name, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        self.files = {}
+        self.model = Model(Path(self.folder.name), self.encoder)
+
+    def teardown(self, worker: Any) -> None:
+        self.folder.cleanup()
+
+
+def _tag(plugin: str, texts: Texts) -> ChunkSpans:
+    copy: Any = get_worker().plugins[plugin]
+    if copy.version != version("tagloom"):
+        raise TagloomError(
+            f"A worker has Tagloom {version('tagloom')} and this machine has {copy.version}. "
+            "Install the same version on both."
+        )
+    spans: ChunkSpans = copy.model.tag_chunk(documents_from(texts))
+    return spans
+
+
+def tag_on_cluster(model: Model, chunks: Iterator[Chunk], address: str) -> Tagged:
+    """The scheduler gives a dead worker's chunks to the others."""
+    client = _connect(address)
+    plugin = f"tagloom-{uuid.uuid4().hex}"
+
+    def submit(texts: Texts) -> Any:
+        # As one opaque value, or Dask would search every line for its own keys.
+        return client.submit(_Call(plugin, texts), key=f"tag-{uuid.uuid4().hex}")
+
+    try:
+        client.register_plugin(_ModelCopy(model), name=plugin)
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {address}.", file=sys.stderr)
+        yield from in_order(chunks, submit, lambda: sum(client.nthreads().values()))
+    except KilledWorker:
+        raise TagloomError(
+            "Several Dask workers died on the same text, perhaps for lack of memory. "
+            "See their logs, raise their --memory-limit, and repeat the command."
+        ) from None
+    except ImportError as error:
+        raise TagloomError(
+            f"The cluster lacks a package ({error}). Install Tagloom on every machine of it."
+        ) from None
+    except (CancelledError, CommClosedError):
+        raise TagloomError(
+            f"Lost the Dask scheduler at {address}. Repeat the command when it is back."
+        ) from None
+    finally:
+        if client.status == "running":
+            with suppress(OSError, ValueError, ImportError):
+                client.unregister_worker_plugin(plugin)
+        client.close()
+
+
+class _Call:
+    def __init__(self, plugin: str, texts: Texts) -> None:
+        self.plugin, self.texts = plugin, texts
+
+    def __call__(self) -> ChunkSpans:
+        return _tag(self.plugin, self.texts)
+
+
+def _connect(address: str) -> Any:
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise TagloomError(
+            f"Cannot reach a Dask scheduler at {address} ({error}). "
+            "Give the tcp://HOST:PORT address that `dask scheduler` prints."
+        ) from None

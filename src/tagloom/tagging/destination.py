@@ -1,0 +1,91 @@
+"""Where tagged documents go, and in which format."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from tagloom.corpus.account import count_events
+from tagloom.corpus.formats.native import document_record
+from tagloom.corpus.formats.options import WRITTEN_FORMATS, known_format
+from tagloom.corpus.formats.records import json_line
+from tagloom.corpus.formats.registry import output_format, write_corpus
+from tagloom.corpus.model import Document
+from tagloom.errors import TagloomError
+from tagloom.tagging.manifest import Manifest
+from tagloom.tagging.sources import CSV, STANDARD_STREAM, Source
+from tagloom.tagging.table import write_table
+
+_JSON_LINES, _BRAT = "tagloom", "brat"
+# Tagloom's JSON Lines is the default, so only these endings choose another format.
+_CORPUS_SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".json")
+_MISLEADING_SUFFIXES = (".xlsx", ".xls", ".tsv", ".parquet", ".conllu", ".gz", ".zip", ".ann")
+
+
+class Destination:
+    """A file, a brat folder, or standard output where `path` is None."""
+
+    def __init__(self, path: Path | None, format: str | None) -> None:
+        self._named = None if str(path) == STANDARD_STREAM else path
+        self.path = None if self._named is None else self._named.resolve()
+        if format is not None:
+            self.format = known_format(format, (*WRITTEN_FORMATS, CSV))
+        else:
+            self.format = _JSON_LINES if self._named is None else _format_by_name(self._named)
+
+    def check(self, source: Source, model: Path) -> None:
+        """Refuse, before any work, an output that cannot be written or would destroy something."""
+        path, name = self.path, self._named
+        if path is None or name is None:
+            if self.format == _BRAT:
+                raise TagloomError("brat output is a folder. Name a new one with -o.")
+            return
+        if path.is_relative_to(model.resolve()):
+            raise TagloomError(f"{name} is in the model's folder. Choose another output.")
+        if source.path is not None and path.exists() and path.samefile(source.path):
+            raise TagloomError(f"{name} is the input. Choose another output.")
+        is_text = self.format == _BRAT or path.suffix.lower() in (".txt", ".ann")
+        if is_text and source.path is not None and source.path.resolve() in path.parents:
+            raise TagloomError(f"{name} would become part of the input. Write it elsewhere.")
+        if self.format == _BRAT:
+            if name.exists() and (not name.is_dir() or any(name.iterdir())):
+                raise TagloomError(f"{name} exists. Name a new or empty folder for brat output.")
+        elif name.is_dir():
+            raise TagloomError(f"{name} is a folder. Name a file, or add --to brat.")
+        elif name.exists() and not name.is_file():
+            raise TagloomError(f"{name} is not a regular file. Leave out -o for standard output.")
+
+    def write(
+        self, documents: Iterator[Document], source: Source, model: Manifest, scratch: Path
+    ) -> list[str]:
+        """Returns a line for each kind of span that the format could not hold as it is."""
+        if self.path is None and self.format == _JSON_LINES:
+            for document in documents:
+                sys.stdout.buffer.write(json_line(document_record(document)).encode())
+            sys.stdout.buffer.flush()
+            return []
+        # Drafted in the scratch folder, where the next run clears what a kill leaves.
+        draft, events = scratch / "output", []
+        if self.format == CSV:
+            write_table(draft, documents, source, model.labels)
+        else:
+            events = write_corpus(draft, documents, self.format, language=model.language)
+        if self.path is None:
+            with draft.open("rb") as stream:
+                shutil.copyfileobj(stream, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        else:
+            draft.replace(self.path)
+        return [f"Spans in {self.format}: {line}" for line in count_events(events)]
+
+
+def _format_by_name(path: Path) -> str:
+    suffix = path.suffix.lower()
+    if suffix in _MISLEADING_SUFFIXES:
+        raise TagloomError(
+            f"{path}: Tagloom does not write {suffix} files. "
+            "Name a .jsonl, .csv or .conll file, or choose the format with --to."
+        )
+    if suffix == ".csv":
+        return CSV
+    return output_format(path) if suffix in _CORPUS_SUFFIXES else _JSON_LINES

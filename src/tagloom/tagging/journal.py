@@ -1,0 +1,107 @@
+"""The folder beside an output in which a run keeps its progress, so that it can resume."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tagloom.errors import TagloomError
+from tagloom.files import read_json, write_json
+from tagloom.tagging.model import ChunkSpans
+
+FORMAT_VERSION = 1
+SUFFIX = ".tagloom-resume"
+
+
+class Journal:
+    """A line of spans for each tagged chunk. It holds no text: a resume reads the input again."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.scratch = folder / "scratch"  # the draft output, and a copy of piped input
+        self._run = folder / "run.json"
+        self._chunks = folder / "chunks.jsonl"
+
+    @property
+    def has_progress(self) -> bool:
+        return self._chunks.exists() and self._chunks.stat().st_size > 0
+
+    def begin(self, model: str, source: str, restart: bool) -> int:
+        """Start, or resume a run with the same fingerprints. Returns the chunks already done."""
+        if restart or not self.has_progress:
+            self._chunks.write_bytes(b"")
+            write_json(self._run, {"version": FORMAT_VERSION, "model": model, "input": source})
+            return 0
+        self._check_same_run(model, source)
+        done = size = 0
+        with self._chunks.open("r+b") as stream:
+            for line in stream:
+                if not _is_whole(line):
+                    break
+                done, size = done + 1, size + len(line)
+            stream.truncate(size)
+        return done
+
+    def _check_same_run(self, model: str, source: str) -> None:
+        try:
+            earlier = dict(read_json(self._run))
+        except (OSError, ValueError, TypeError):
+            earlier = {}
+        if not earlier:
+            problem = "whose record is damaged"
+        elif earlier.get("version") != FORMAT_VERSION:
+            problem = "by another version of Tagloom"
+        elif earlier.get("model") != model:
+            problem = "with another model"
+        elif earlier.get("input") != source:
+            problem = "of another input"
+        else:
+            return
+        raise TagloomError(
+            f"{self.folder} holds an unfinished run {problem}. "
+            "Repeat the earlier command to resume it, or add --restart to discard it."
+        )
+
+    def replay(self) -> Iterator[ChunkSpans]:
+        with self._chunks.open("rb") as stream:
+            yield from map(json.loads, stream)
+
+    def record(self, spans: ChunkSpans) -> None:
+        with self._chunks.open("ab") as stream:
+            stream.write(json.dumps(spans, separators=(",", ":")).encode() + b"\n")
+
+
+def _is_whole(line: bytes) -> bool:
+    """A kill or a power cut can leave the last lines torn."""
+    try:
+        json.loads(line)
+    except ValueError:
+        return False
+    return line.endswith(b"\n")
+
+
+@contextmanager
+def open_journal(output: Path) -> Iterator[Journal]:
+    """Hold the output for this run alone. The folder outlasts only an interrupted run."""
+    journal = Journal(output.with_name(output.name + SUFFIX))
+    journal.folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(journal.folder / "lock", timeout=0)  # the system frees it after a kill
+    try:
+        lock.acquire()
+    except Timeout:
+        raise TagloomError(
+            f"Another `tagloom tag` is writing {output}. Wait for it, or choose another output."
+        ) from None
+    finished = False
+    try:
+        shutil.rmtree(journal.scratch, ignore_errors=True)
+        journal.scratch.mkdir()
+        yield journal
+        finished = True
+    finally:
+        keep = journal.has_progress and not finished
+        shutil.rmtree(journal.scratch if keep else journal.folder, ignore_errors=True)
+        lock.release()

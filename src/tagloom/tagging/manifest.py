@@ -1,0 +1,138 @@
+"""model.json: what a model folder holds, and the checks made before it is trusted."""
+
+import hashlib
+import json
+from bisect import bisect_right
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from tagloom.errors import TagloomError
+
+FORMAT = "tagloom-model"
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+CARD = "README.md"
+TAGGER_FOLDER = "tagger"
+NO_MODEL_NOTE = "NO-MODEL.txt"
+
+_COPY_AGAIN = "Copy the whole model folder again, or run `tagloom run` in its project."
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class Calibration(BaseModel):
+    """A rising curve from a raw span score to the chance that the span is right."""
+
+    raw: list[Fraction] = Field(min_length=2)
+    calibrated: list[Fraction]
+
+    @model_validator(mode="after")
+    def _rises_from_zero_to_one(self) -> Self:
+        if len(self.raw) != len(self.calibrated) or (self.raw[0], self.raw[-1]) != (0, 1):
+            raise ValueError("the curve needs a value for each raw score, from 0 to 1")
+        if any(a >= b for a, b in pairwise(self.raw)) or self.calibrated != sorted(self.calibrated):
+            raise ValueError("the curve must rise")
+        return self
+
+    def __call__(self, score: float) -> float:
+        right = min(bisect_right(self.raw, score), len(self.raw) - 1)
+        share = (score - self.raw[right - 1]) / (self.raw[right] - self.raw[right - 1])
+        low, high = self.calibrated[right - 1 : right + 1]
+        return round(low + share * (high - low), 4)
+
+
+class Manifest(BaseModel):
+    """The fields after `files` only describe the model; tagging reads none of them."""
+
+    format: str = FORMAT
+    version: int = FORMAT_VERSION
+    kind: Literal["crf", "neural"]
+    language: str
+    labels: list[str]
+    calibration: Calibration
+    files: dict[str, str] = Field(min_length=1)  # path in the folder -> SHA-256
+    name: str
+    match: str
+    data: dict[str, Any]
+    scores: dict[str, Any]
+    calibration_error: dict[str, Any]
+    settings: dict[str, Any]
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two folders only when they tag alike."""
+        deciding = self.model_dump_json(include={"kind", "language", "calibration", "files"})
+        return hashlib.sha256(deciding.encode()).hexdigest()
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def tagger_hashes(folder: Path) -> dict[str, str]:
+    paths = sorted(path for path in (folder / TAGGER_FOLDER).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): file_hash(path) for path in paths}
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest of a model folder whose files are all there and unchanged."""
+    manifest = _parse(_locate(folder))
+    for name, expected in manifest.files.items():
+        if Path(name).parts[:1] != (TAGGER_FOLDER,) or ".." in Path(name).parts:
+            raise TagloomError(f"{folder / MANIFEST} is damaged: it lists {name}. {_COPY_AGAIN}")
+        if not (folder / name).is_file():
+            raise TagloomError(
+                f"The model is incomplete: {folder / name} is missing. {_COPY_AGAIN}"
+            )
+        if file_hash(folder / name) != expected:
+            raise TagloomError(
+                f"The model is damaged: {folder / name} has changed since it was saved. "
+                f"{_COPY_AGAIN}"
+            )
+    return manifest
+
+
+def _locate(folder: Path) -> Path:
+    if (folder / MANIFEST).is_file():
+        return folder / MANIFEST
+    if (folder / NO_MODEL_NOTE).is_file():
+        note = (folder / NO_MODEL_NOTE).read_text(encoding="utf-8", errors="replace")
+        raise TagloomError(f"{folder} holds no model. {note.strip()}")
+    if (folder / TAGGER_FOLDER).is_dir():
+        raise TagloomError(
+            f"The model is incomplete: {folder / MANIFEST} is missing. {_COPY_AGAIN}"
+        )
+    problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
+    raise TagloomError(
+        f"{folder} {problem if folder.exists() else 'does not exist'}. "
+        "Name a model folder, such as the out/model that `tagloom run` makes."
+    )
+
+
+def _parse(path: Path) -> Manifest:
+    try:
+        record = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        raise TagloomError(f"{path} is damaged: it is not valid JSON. {_COPY_AGAIN}") from None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise TagloomError(
+            f"{path.parent} is not a Tagloom model. Name a project's out/model or out/model-crf."
+        )
+    version = record.get("version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise TagloomError(
+            f"{path.parent} has model format version {version}, and this Tagloom reads up to "
+            f"version {FORMAT_VERSION}. Upgrade Tagloom to use it."
+        )
+    if version != FORMAT_VERSION:
+        raise TagloomError(f"{path} is damaged: its version is {version!r}. {_COPY_AGAIN}")
+    try:
+        return Manifest.model_validate(record)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise TagloomError(f"{path} is damaged: {place}: {first['msg']}. {_COPY_AGAIN}") from None

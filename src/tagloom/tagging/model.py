@@ -1,0 +1,80 @@
+"""A loaded model folder, which tags documents as the pipeline tagged its dev and test text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+
+from tagloom.corpus.model import Document, Span
+from tagloom.corpus.segment import segment
+from tagloom.predictions import Predictor
+from tagloom.tagging.manifest import TAGGER_FOLDER, read_manifest
+
+# Stored journals count in chunks, so a change to these needs a new journal version.
+_CHUNK_CHARACTERS = 40_000
+_CHUNK_DOCUMENTS = 1_000
+
+ChunkSpans = list[list[tuple[int, int, str, float]]]  # plain values travel and store cheaply
+
+
+def chunks_of(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Cut at places that the texts alone decide, so that workers and resumes change nothing."""
+    chunk: list[Document] = []
+    characters = 0
+    for document in documents:
+        chunk.append(document)
+        characters += len(document.text)
+        if characters >= _CHUNK_CHARACTERS or len(chunk) == _CHUNK_DOCUMENTS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
+
+
+class Model:
+    """Checked at once. The weights load on first use, as a cluster's client needs none."""
+
+    def __init__(self, folder: Path, encoder: str | None = None) -> None:
+        self.folder = folder
+        self.encoder = encoder
+        self.manifest = read_manifest(folder)
+        self._lock = Lock()  # CRFsuite and the word splitters keep state between calls
+
+    @cached_property
+    def _predictor(self) -> Predictor:
+        # Imported by kind, so that a CRF model needs no torch.
+        if self.manifest.kind == "crf":
+            from tagloom.crf.tagger import CrfTagger
+
+            return CrfTagger.load(self.folder / TAGGER_FOLDER)
+        from tagloom.neural.tagger import NeuralTagger
+
+        return NeuralTagger.load(self.folder / TAGGER_FOLDER, self.encoder)
+
+    def load_weights(self) -> None:
+        _ = self._predictor
+
+    def tag_chunk(self, documents: Sequence[Document]) -> ChunkSpans:
+        """Each document's spans in characters, with calibrated scores."""
+        with self._lock:
+            segmented = [segment(document, self.manifest.language) for document in documents]
+            with_words = [document for document in segmented if document.sentences]
+            predicted = iter(self._predictor.predict_spans(with_words) if with_words else ())
+        calibrate = self.manifest.calibration
+        return [
+            [
+                (
+                    sentence.offsets[span.start][0],
+                    sentence.offsets[span.end - 1][1],
+                    span.label,
+                    calibrate(span.score or 0.0),
+                )
+                for sentence in document.sentences or ()
+                for span in next(predicted)
+            ]
+            for document in segmented
+        ]
+
+
+def spans_from(values: Iterable[tuple[int, int, str, float]]) -> list[Span]:
+    return [Span(*each) for each in values]

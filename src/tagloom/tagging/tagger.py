@@ -1,0 +1,50 @@
+"""The Python API."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+from tagloom.corpus.model import Document, Span
+from tagloom.tagging.model import Model, chunks_of, spans_from
+
+
+class Tagger:
+    """A saved model. Make one with `Tagger.load`; threads may share it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], encoder: str | os.PathLike[str] | None = None
+    ) -> Self:
+        """Open a model folder, such as a project's `out/model` or `out/model-crf`.
+
+        `encoder` is another place to find a neural model's encoder, such as a local folder.
+        Raises `TagloomError` for a damaged or newer model, or a different encoder.
+        """
+        model = Model(Path(path).expanduser(), None if encoder is None else os.fspath(encoder))
+        model.load_weights()
+        return cls(model)
+
+    def tag(self, text: str) -> list[Span]:
+        """The spans of one document, in order: `text[span.start : span.end]` is each one's text."""
+        return self.tag_many([text])[0]
+
+    def tag_many(self, texts: Iterable[str]) -> list[list[Span]]:
+        """The spans of each document. Faster than calling `tag` on each."""
+        if isinstance(texts, str):
+            raise TypeError("tag_many takes several texts; use tag for a single string")
+        return [
+            spans_from(values)
+            for chunk in chunks_of(_documents(texts))
+            for values in self._model.tag_chunk(chunk)
+        ]
+
+
+def _documents(texts: Iterable[object]) -> Iterator[Document]:
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(f"a text must be a str, and text {index} is {type(text).__name__}")
+        yield Document(index, text)

@@ -1,0 +1,96 @@
+"""Tags chunks in order, here or in worker processes, with a bounded number in flight."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Protocol
+
+from tagloom.corpus.model import Document, Sentence
+from tagloom.errors import TagloomError
+from tagloom.tagging.model import ChunkSpans, Model
+
+Chunk = list[Document]
+Tagged = Generator[tuple[Chunk, ChunkSpans], None, None]
+Texts = list[tuple[str, tuple[Sentence, ...] | None]]  # all that a worker needs of a chunk
+
+_CHUNKS_IN_FLIGHT_A_WORKER = 3
+_CHUNKS_WORTH_A_POOL = 4  # fewer are tagged before workers could start
+
+
+class Pending(Protocol):
+    def result(self) -> ChunkSpans: ...
+
+
+def in_order(
+    chunks: Iterator[Chunk], submit: Callable[[Texts], Pending], workers: Callable[[], int]
+) -> Tagged:
+    pending: deque[tuple[Chunk, Pending]] = deque()
+    for chunk in chunks:
+        pending.append((chunk, submit([(each.text, each.sentences) for each in chunk])))
+        while len(pending) >= _CHUNKS_IN_FLIGHT_A_WORKER * max(1, workers()):
+            first, future = pending.popleft()
+            yield first, future.result()
+    for chunk, future in pending:
+        yield chunk, future.result()
+
+
+def documents_from(texts: Texts) -> Sequence[Document]:
+    return [Document(index, text, None, words) for index, (text, words) in enumerate(texts)]
+
+
+def tag_locally(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
+    """A CRF runs in `workers` processes. A neural model runs here, on torch's threads."""
+    if model.manifest.kind == "crf" and workers > 1:
+        first = list(islice(chunks, _CHUNKS_WORTH_A_POOL))
+        chunks = chain(first, chunks)
+        if len(first) == _CHUNKS_WORTH_A_POOL:
+            yield from _tag_in_processes(model, chunks, workers)
+            return
+    for chunk in chunks:
+        yield chunk, model.tag_chunk(chunk)
+
+
+def _tag_in_processes(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
+    # Spawned, because a forked worker would inherit the lock on the output.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    which = (model.folder, model.manifest.fingerprint)
+    try:
+        yield from in_order(chunks, lambda texts: pool.submit(_tag, *which, texts), lambda: workers)
+    except BrokenProcessPool:
+        raise TagloomError(
+            "A worker process died, perhaps for lack of memory. "
+            "Repeat the command, with fewer --workers if it happens again."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@cache
+def _worker_model(folder: Path, fingerprint: str) -> Model:
+    model = Model(folder)
+    if model.manifest.fingerprint != fingerprint:
+        raise TagloomError(f"{folder} was replaced during the run. Tag with a copy of the model.")
+    return model
+
+
+def _tag(folder: Path, fingerprint: str, texts: Texts) -> ChunkSpans:
+    return _worker_model(folder, fingerprint).tag_chunk(documents_from(texts))

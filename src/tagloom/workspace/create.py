@@ -1,0 +1,136 @@
+"""Makes a new project: a git and DVC repository laid out like Tagloom's own."""
+
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tagloom.errors import TagloomError
+from tagloom.workspace.code import MARKER, template_folder, write_code
+from tagloom.workspace.data import DATA, copy_in, note_origins, track
+from tagloom.workspace.params import load_params
+from tagloom.workspace.project_params import params_text
+from tagloom.workspace.request import Request, checked_corpora
+from tagloom.workspace.tools import git, require_git
+
+JAPANESE_SAMPLE = f"{DATA}/reports_ja.jsonl"
+
+CONFIG_FILES = {
+    ".dvc/config": (
+        "[core]\n    analytics = false\n    check_update = false\n"
+        '[cache]\n    type = "reflink,hardlink,copy"\n'
+    ),
+    ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
+    ".dvcignore": "__pycache__\n*.tmp\n.DS_Store\n",
+    ".gitattributes": "* text=auto eol=lf\n",
+    ".gitignore": (
+        "# Git sees only what is listed here, so that no corpus text can be committed by mistake.\n"
+        "# To keep a file of your own in git, add a line such as !/NOTES.md\n"
+        "/*\n"
+        "!/.dvc/\n!/.dvcignore\n!/.gitattributes\n!/.gitignore\n"
+        f"!/dvc.lock\n!/dvc.yaml\n!/params.yaml\n!/{MARKER}\n!/README.md\n"
+        "!/src/\n!/stages/\n__pycache__/\n"
+        "!/data/\n/data/*\n!/data/*.dvc\n"
+        "!/reports/\n/reports/*\n!/reports/summary.json\n!/reports/plots/\n"
+    ),
+}
+# Everything that init or a run writes at the top of a project.
+_RESERVED = (
+    *(".git", ".dvc", ".dvcignore", ".gitattributes", ".gitignore", ".tagloom", MARKER),
+    *("dvc.yaml", "dvc.lock", "params.yaml", "src", "stages", DATA, "out", "reports"),
+)
+_FALLBACK_IDENTITY = {"user.name": "Tagloom", "user.email": "tagloom@localhost"}
+
+
+def create_project(root: Path, request: Request) -> list[str]:
+    """Returns a line about each corpus file. Nothing is left behind on an error."""
+    _refuse_to_clobber(root)
+    require_git()
+    corpora = checked_corpora(request, root)
+    with _removed_on_error(root):
+        write_code(root, {})
+        for name, text in CONFIG_FILES.items():
+            (root / name).parent.mkdir(exist_ok=True)
+            (root / name).write_text(text, encoding="utf-8", newline="\n")
+        files: dict[str, dict[str, str]] = {}
+        origins, lines = {}, []
+        for source in corpora:
+            name = source.split if source.section == "corpus" else f"other-{source.split}"
+            copy = copy_in(root, source.path, name)
+            files.setdefault(source.section, {})[source.split] = copy
+            origins[copy] = source.path
+            lines.append(f"{copy}: a copy of {source.path} ({source.description})")
+        own_corpus = "corpus" in files
+        if not own_corpus:
+            shutil.copytree(template_folder() / DATA, root / DATA, dirs_exist_ok=True)
+            lines.append(f"{DATA}/: the model-labelled sample corpora")
+        text = params_text(_choices(request, files), own_corpus=own_corpus)
+        (root / "params.yaml").write_text(text, encoding="utf-8", newline="\n")
+        load_params(root / "params.yaml")
+        note_origins(root, origins)
+        git(root, "init", "--quiet")
+        samples = (f"{DATA}/{path.name}" for path in (root / DATA).glob("*.jsonl"))
+        track(root, [*origins, *samples])
+        _first_commit(root)
+    return lines
+
+
+def _choices(request: Request, files: Mapping[str, dict[str, str]]) -> dict[str, Any]:
+    """The keys of params.yaml that differ from the sample's."""
+    choices: dict[str, Any] = {
+        section: {"files": paths} | request.reading(section) for section, paths in files.items()
+    }
+    if "corpus" not in files and request.wants_japanese:
+        choices["corpus"] = {"files": {"train": JAPANESE_SAMPLE}, "language": "ja"}
+    if "corpus" in choices:
+        choices.setdefault("other", {"files": {}})
+    if request.encoder is not None:
+        folder = Path(request.encoder).expanduser()
+        if re.match(r"[./~]", request.encoder) and not folder.is_dir():
+            raise TagloomError(f"--encoder {request.encoder} is not a folder. Check the path.")
+        choices["encoder"] = {"name": str(folder.resolve()) if folder.is_dir() else request.encoder}
+    return choices
+
+
+def _refuse_to_clobber(root: Path) -> None:
+    if (root / MARKER).exists():
+        raise TagloomError(
+            f"{root} is a project already. Choose a new folder, or refresh this one's code with "
+            "`tagloom init --update`."
+        )
+    if root.exists() and not root.is_dir():
+        raise TagloomError(f"{root} is a file. Name a new folder for the project.")
+    if taken := [
+        name for name in _RESERVED if (root / name).exists() or (root / name).is_symlink()
+    ]:
+        raise TagloomError(
+            f"{root} already holds {', '.join(taken)}, which a project would write to. "
+            "Name a new folder for the project."
+        )
+
+
+@contextmanager
+def _removed_on_error(root: Path) -> Iterator[None]:
+    is_new = not root.exists()
+    root.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    except BaseException:
+        for path in [root] if is_new else [root / name for name in _RESERVED]:
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
+        raise
+
+
+def _first_commit(root: Path) -> None:
+    """`dvc exp run` needs a commit to start from, and an identity to commit experiments with."""
+    for key, value in _FALLBACK_IDENTITY.items():
+        if not git(root, "config", key, may_fail=True).strip():
+            git(root, "config", key, value)
+    git(root, "add", "--all")
+    message = "Create a Tagloom project"
+    git(root, "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", message)

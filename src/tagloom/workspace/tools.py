@@ -1,0 +1,49 @@
+"""Runs git and DVC in a project, with the Python that runs Tagloom."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tagloom.errors import TagloomError
+
+DVC = (sys.executable, "-m", "dvc")
+
+
+def environment() -> dict[str, str]:
+    """dvc.yaml says `python`, which must be this one even where its venv is not active."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
+    return os.environ | {"PATH": path}
+
+
+def require_git() -> None:
+    if shutil.which("git") is None:
+        raise TagloomError("A project is a git repository, and git is not installed. Install it.")
+
+
+def git(root: Path, *arguments: str, may_fail: bool = False) -> str:
+    require_git()
+    return _quietly(root, ("git",), "git", arguments, may_fail)
+
+
+def dvc(root: Path, *arguments: str) -> str:
+    return _quietly(root, DVC, "dvc", arguments, may_fail=False)
+
+
+def _quietly(
+    root: Path, program: tuple[str, ...], name: str, arguments: tuple[str, ...], may_fail: bool
+) -> str:
+    done = subprocess.run(
+        [*program, *arguments],
+        cwd=root,
+        env=environment(),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode and not may_fail:
+        said = (done.stderr or done.stdout).strip()
+        raise TagloomError(f"`{name} {' '.join(arguments)}` failed in {root}:\n{said}")
+    return done.stdout
