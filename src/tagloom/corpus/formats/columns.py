@@ -103,9 +103,8 @@ def _tag_column(columns: Sequence[Counter[str]], token: int) -> int | None:
         others = column.total() - tags - blanks
         if tags and not blanks and (tags >= others or column["O"] * 4 >= others):
             return index
-        if sparse is None and column[NO_TAG] and not column["-"] and others <= tags // 2:
-            sparse = index
-        elif sparse is None and tags > blanks + others:
+        partly_labelled = column[NO_TAG] and not column["-"] and others <= tags // 2
+        if sparse is None and (partly_labelled or tags > blanks + others):
             sparse = index
     return sparse
 

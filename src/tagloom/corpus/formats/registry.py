@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats import brat, conll, native
+from tagloom.corpus.formats import (
+    brat,
+    brat_writer,
+    conll,
+    conll_writer,
+    conllu,
+    doccano,
+    huggingface,
+    label_studio,
+    native,
+    prodigy,
+)
 from tagloom.corpus.formats.detect import detect_format
 from tagloom.corpus.formats.options import WRITTEN_FORMATS, Corpus, ReadOptions, known_format
 from tagloom.corpus.formats.source import bad_input, shown
@@ -16,10 +27,19 @@ Writer = Callable[[Path, Iterable[Document], str], list[SpanEvent]]
 _READERS: dict[str, Reader] = {
     "tagloom": native.read,
     "conll": conll.read,
+    "conllu": conllu.read,
     "brat": brat.read,
+    "doccano": doccano.read,
+    "label-studio": label_studio.read,
+    "prodigy": prodigy.read,
+    "huggingface": huggingface.read,
 }
 _WRITERS: dict[str, Writer] = {
     "tagloom": native.write,
+    "conll": conll_writer.write,
+    "brat": brat_writer.write,
+    "doccano": doccano.write,
+    "label-studio": label_studio.write,
 }
 _FORMAT_OF_SUFFIX = {
     ".jsonl": "tagloom",
@@ -35,6 +55,8 @@ def _read(
 ) -> Iterator[Document]:
     if path.is_dir() and format in ("conll", "conllu"):
         raise bad_input(path, 0, f"this is a folder, and {format} is read from one file.")
+    if format == "conllu" and isinstance(options.tag_column, int):
+        format = "conll"  # the tags have a column of their own
     first_lines: dict[str, int] = {}
     for document in _READERS[format](path, options, account):
         if (key := str(document.id)) in first_lines:

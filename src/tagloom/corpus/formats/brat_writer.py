@@ -1,0 +1,98 @@
+"""Writes a brat folder."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.formats.brat_index import INDEX_NAME, BratIndex, load_index, save_index
+from tagloom.corpus.formats.source import bad_input
+from tagloom.corpus.model import Document, Span
+from tagloom.files import atomic_folder
+
+_LONGEST_NAME = 60  # characters; a file system allows 255 bytes
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_WITHIN_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
+
+
+class _Names:
+    """Gives out names that differ even on a file system that ignores case."""
+
+    def __init__(self) -> None:
+        self._uses: dict[str, int] = {}
+
+    def unused(self, wanted: str) -> str:
+        name, key = wanted, wanted.casefold()
+        while name.casefold() in self._uses:
+            self._uses[key] += 1
+            name = f"{wanted}-{self._uses[key]}"
+        self._uses[name.casefold()] = 1
+        return name
+
+
+def _safe_name(identity: str | int) -> str:
+    name = re.sub(r"[^\w.-]|^[.-]", "_", str(identity))[:_LONGEST_NAME]
+    return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _check_replaceable(folder: Path) -> None:
+    """Only what Tagloom wrote, and nobody has labelled since, may be replaced."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise bad_input(folder, 0, "this is a file, and brat needs a folder. Name a new one.")
+    if Path.cwd().is_relative_to(folder):
+        raise bad_input(folder, 0, "this is the working folder. Name a new folder.")
+    checksums = load_index(folder).checksums
+    for file in sorted(folder.iterdir()):
+        if file.name != INDEX_NAME and not (
+            file.name in checksums
+            and file.is_file()
+            and checksums[file.name] == _checksum(file.read_bytes())
+        ):
+            message = f"the folder holds {file.name}, which Tagloom did not write as it stands."
+            raise bad_input(folder, 0, f"{message} Name a new or empty folder.")
+
+
+def _annotation_line(text: str, number: int, span: Span, label: str) -> str:
+    """An annotation is one line, so brat parts a span where its text breaks."""
+    parts = list(_WITHIN_LINE.finditer(text, span.start, span.end))
+    ranges = ";".join(f"{part.start()} {part.end()}" for part in parts)
+    quote = " ".join(part[0] for part in parts)
+    return f"T{number}\t{label} {ranges or f'{span.start} {span.end}'}\t{quote}\n"
+
+
+def write(path: Path, documents: Iterable[Document], language: str) -> list[SpanEvent]:
+    path = path.resolve()
+    _check_replaceable(path)
+    index, names, label_names = BratIndex(), _Names(), _Names()
+    spellings: dict[str, str] = {}
+
+    def save(file: Path, text: str) -> None:
+        file.write_bytes(content := text.encode())
+        index.checksums[file.name] = _checksum(content)
+
+    with atomic_folder(path) as draft:
+        for document in documents:
+            name = names.unused(_safe_name(document.id))
+            index.documents[name] = (document.id, dict(document.meta))
+            save(draft / f"{name}.txt", document.text)
+            if document.spans is None:
+                continue
+            lines = []
+            for number, span in enumerate(document.spans, 1):
+                if span.label not in spellings:
+                    spellings[span.label] = label_names.unused(re.sub(r"\s", "_", span.label))
+                lines.append(_annotation_line(document.text, number, span, spellings[span.label]))
+            save(draft / f"{name}.ann", "".join(lines))
+        entities = "".join(f"{label}\n" for label in sorted(spellings.values()))
+        sections = f"[entities]\n{entities}\n[relations]\n\n[events]\n\n[attributes]\n"
+        save(draft / "annotation.conf", sections)
+        index.labels = {brat: label for label, brat in spellings.items() if brat != label}
+        save_index(draft, index)
+    return []

@@ -1,0 +1,62 @@
+"""A Parquet file's rows as records. pyarrow is slow to import, so only these functions do."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tagloom.corpus.formats import source
+from tagloom.corpus.formats.records import Record
+
+MAX_PARQUET_VALUES = 500_000_000  # repeated values take no room in the file, so size cannot tell
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    import pyarrow
+    import pyarrow.parquet
+
+    source.check_size(path)
+    try:
+        with pyarrow.parquet.ParquetFile(path) as table:
+            _check_unpacked_size(path, table.metadata)
+            yield table
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        message = f"the Parquet file is damaged ({error}). Download or export it again."
+        raise source.bad_input(path, 0, message) from None
+
+
+def _check_unpacked_size(path: Path, metadata: Any) -> None:
+    groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+    values = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
+    if (
+        values > MAX_PARQUET_VALUES
+        or sum(g.total_byte_size for g in groups) > source.MAX_FILE_BYTES
+    ):
+        limits = f"{source.MAX_FILE_BYTES:,} bytes or {MAX_PARQUET_VALUES:,} values"
+        raise source.bad_input(path, 0, f"unpacked, it is over the limit of {limits}. Split it.")
+
+
+def read_parquet(path: Path) -> Iterator[Record]:
+    """A record's line is its row, from 1."""
+    with _opened(path) as table:
+        rows = (row for batch in table.iter_batches(batch_size=256) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            yield Record(row, str(path), number, number)
+
+
+def tag_names_of(path: Path) -> dict[str, list[str]]:
+    """The class names that the `datasets` library stores for each column of lists."""
+    with _opened(path) as table:
+        metadata = table.schema_arrow.metadata or {}
+    try:
+        features = dict(json.loads(metadata[b"huggingface"])["info"]["features"])
+    except (KeyError, TypeError, ValueError, RecursionError):
+        return {}  # numbered tags then ask for --tag-names
+    names = {}
+    for key, feature in features.items():
+        match feature:
+            case {"feature": {"names": list(classes)}} | [{"names": list(classes)}]:
+                names[key] = [str(name) for name in classes]
+    return names
