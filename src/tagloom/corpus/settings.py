@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, StringConstraints, field_validator, model_validator
 
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.errors import TagloomError
 from tagloom.settings import Settings
 
 Split = Literal["train", "dev", "test"]
@@ -31,8 +33,8 @@ class SplitSettings(Settings):
     dev: float = Field(default=0.15, gt=0, lt=1)
     test: float = Field(default=0.15, gt=0, lt=1)
     by: Name | None = None
-    dev_values: list[str] = []
-    test_values: list[str] = []
+    dev_values: list[str] = Field(default=[])
+    test_values: list[str] = Field(default=[])
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -46,15 +48,18 @@ class SplitSettings(Settings):
 
 
 class CorpusSettings(Settings):
-    files: dict[Split, Name] = {}
+    files: dict[Split, Name] = Field(default={})
     format: Name | None = None
     encoding: str = "utf-8"
     language: str = "auto"
     tag_column: int | Name | None = None
-    label_map: dict[Name, Name] = {}
-    labels: list[Name] = []  # after mapping; empty means all
+    tag_names: tuple[Name, ...] | None = None
+    offsets: str = "auto"
+    text_key: Name | None = None
+    label_map: dict[Name, Name] = Field(default={})
+    labels: list[Name] = Field(default=[])  # after mapping; empty means all
     split: SplitSettings = SplitSettings()
-    max_sentences: dict[Split, PositiveInt | None] = {}
+    max_sentences: dict[Split, PositiveInt | None] = Field(default={})
 
     @field_validator("files")
     @classmethod
@@ -76,3 +81,15 @@ class CorpusSettings(Settings):
     @classmethod
     def _known_language(cls, language: str) -> str:
         return language_code(language)
+
+    @model_validator(mode="after")
+    def _readable(self) -> Self:
+        try:
+            self.read_options()
+        except TagloomError as error:
+            message = str(error).replace("--tag-column", "tag_column").replace("--", "")
+            raise ValueError(message) from None
+        return self
+
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(**self.model_dump(include=set(ReadOptions.__dataclass_fields__)))

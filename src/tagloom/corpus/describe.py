@@ -1,0 +1,155 @@
+"""What a prepared corpus holds, as counts, and the files that report it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
+
+from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.duplicates import Duplicate, find_duplicates
+from tagloom.corpus.model import Document, labels_of, sentences_of
+from tagloom.corpus.prepare import PreparedCorpus
+from tagloom.corpus.spans import unreachable_spans
+from tagloom.corpus.store import save_documents
+from tagloom.files import atomic_folder, write_json
+from tagloom.spreadsheet import write_csv
+
+FORMAT_VERSION = 1
+SPLIT_PAIRS = (("dev", "train"), ("test", "train"), ("test", "dev"))
+_OTHER_TRAIN = "other train"
+_EVENT_COLUMNS = tuple(SpanEvent.__dataclass_fields__)
+_PLACE_COLUMNS = ("split", "file", "line", "document", "text")
+
+
+def sizes(documents: Sequence[Document]) -> dict[str, int]:
+    sentences = sentences_of(documents)
+    return {
+        "documents": len(documents),
+        "sentences": len(sentences),
+        "words": sum(map(len, sentences)),
+        "spans": sum(len(document.spans or ()) for document in documents),
+    }
+
+
+def save_corpus(folder: Path, corpus: PreparedCorpus) -> None:
+    sentences = sentences_of(corpus.documents)
+    info = {
+        "version": FORMAT_VERSION,
+        "language": corpus.language,
+        "labels": labels_of(corpus.documents),
+        "has_pos": bool(sentences) and all(sentence.pos for sentence in sentences),
+        "sizes": {split: sizes(documents) for split, documents in corpus.splits.items()},
+    }
+    with atomic_folder(folder) as draft:
+        for split, documents in corpus.splits.items():
+            save_documents(draft / f"{split}.jsonl", documents)
+        write_json(draft / "info.json", info)
+
+
+def duplicates_of(corpus: PreparedCorpus, other: PreparedCorpus | None = None) -> list[Duplicate]:
+    """Held-out text that was seen before. Sharing also trains on the `other` corpus."""
+    splits = {**corpus.splits, _OTHER_TRAIN: other.splits["train"] if other else []}
+    return find_duplicates(splits, (*SPLIT_PAIRS, ("dev", _OTHER_TRAIN), ("test", _OTHER_TRAIN)))
+
+
+def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> dict[str, Any]:
+    """Counts only, with no text of the corpus."""
+    split_sizes = {split: sizes(documents) for split, documents in corpus.splits.items()}
+    used = sum(each["spans"] for each in split_sizes.values())
+    outcomes = Counter(event.outcome for event in corpus.account)
+    reasons = Counter((event.outcome, event.reason) for event in corpus.account)
+    by_split = {
+        split: Counter(span.label for document in documents for span in document.spans or ())
+        for split, documents in corpus.splits.items()
+    }
+    crossing = Counter((d.place.split, d.other.split, d.unit, d.kind) for d in duplicates)
+    return {
+        "language": corpus.language,
+        "sizes": split_sizes,
+        "unlabelled_documents": len(corpus.unlabelled),
+        "empty_documents": corpus.empty,
+        "labels": {
+            label: {split: counts[label] for split, counts in by_split.items()}
+            for label in labels_of(corpus.documents)
+        },
+        "spans": {
+            "read": used + outcomes["left out"],
+            "kept": used - outcomes["moved"],
+            "moved": outcomes["moved"],
+            "left_out": outcomes["left out"],
+            "reasons": [
+                {"outcome": outcome, "reason": reason, "count": count}
+                for (outcome, reason), count in reasons.most_common()
+            ],
+            "unreachable": {
+                split: sum(len(unreachable_spans(document)) for document in corpus.splits[split])
+                for split in ("dev", "test")
+            },
+        },
+        "duplicates": [
+            {"split": split, "other_split": other, "unit": unit, "kind": kind, "count": count}
+            for (split, other, unit, kind), count in sorted(crossing.items())
+        ],
+        "notices": corpus.notices,
+    }
+
+
+def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
+    """`corpus_counts` for a person to read."""
+    for split, size in counts["sizes"].items():
+        if size["documents"]:
+            yield f"{split + ':':7}" + ", ".join(f"{n:,} {name}" for name, n in size.items())
+    for key, kind in (
+        ("unlabelled_documents", "nobody labelled"),
+        ("empty_documents", "are empty"),
+    ):
+        if counts[key]:
+            yield f"Not used: {counts[key]:,} documents that {kind}."
+    spans = counts["spans"]
+    yield (
+        f"Spans: {spans['read']:,} read, {spans['kept']:,} kept, {spans['moved']:,} moved, "
+        f"{spans['left_out']:,} left out."
+    )
+    for each in spans["reasons"]:
+        yield f"  {each['count']:,} {each['outcome']}: {each['reason']}"
+    for split, count in spans["unreachable"].items():
+        if count:
+            yield (
+                f"{count:,} {split} spans overlap another or are cut by a word or sentence "
+                "break. They are scored as labelled, so exact recall cannot reach 100%."
+            )
+    yield "Duplicates across splits:" + ("" if counts["duplicates"] else " none.")
+    for each in counts["duplicates"]:
+        yield (
+            f"  {each['split']} has {each['count']:,} {each['kind']} {each['unit']}(s) "
+            f"of {each['other_split']}"
+        )
+    yield from counts["notices"]
+
+
+def save_report(folder: Path, main: PreparedCorpus, other: PreparedCorpus) -> dict[str, Any]:
+    """Write spans.csv, duplicates.csv and summary.json, and return the last."""
+    corpora = {"a": main, "b": other}
+    duplicates = {"a": duplicates_of(main, other), "b": duplicates_of(other)}
+    summary: dict[str, Any] = {"version": FORMAT_VERSION}
+    for name, corpus in corpora.items():
+        summary[name] = corpus_counts(corpus, duplicates[name]) if corpus.documents else None
+    events = (
+        (name, *(getattr(event, column) for column in _EVENT_COLUMNS))
+        for name, corpus in corpora.items()
+        for event in corpus.account
+    )
+    twins = (
+        (name, each.unit, each.kind, each.similarity, *astuple(each.place), *astuple(each.other))
+        for name, found in duplicates.items()
+        for each in found
+    )
+    places = (*_PLACE_COLUMNS, *(f"other_{column}" for column in _PLACE_COLUMNS))
+    with atomic_folder(folder) as draft:
+        write_csv(draft / "spans.csv", ("corpus", *_EVENT_COLUMNS), events)
+        write_csv(
+            draft / "duplicates.csv", ("corpus", "unit", "kind", "similarity", *places), twins
+        )
+        write_json(draft / "summary.json", summary)
+    return summary

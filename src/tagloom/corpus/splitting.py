@@ -1,0 +1,103 @@
+"""Takes dev and test from train by hash, so that adding documents moves none between splits."""
+
+import hashlib
+from collections.abc import Sequence
+
+from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.model import Document
+from tagloom.corpus.parts import blocks, text_key
+from tagloom.corpus.settings import SplitSettings
+from tagloom.errors import TagloomError
+
+BLOCK_SENTENCES = 10
+
+
+def split_documents(
+    documents: Sequence[Document],
+    missing: Sequence[str],
+    settings: SplitSettings,
+    language: str,
+    notices: list[str],
+) -> dict[str, list[Document]]:
+    """Train and each `missing` split, none of them empty, in the documents' order."""
+    if settings.by is None:
+        documents = _units(documents, 1 + len(missing), language)
+        keys = [text_key(document.text).hex() for document in documents]
+    else:
+        keys = [_value(document, settings.by) for document in documents]
+    named = {"dev": settings.dev_values, "test": settings.test_values}
+    place = {value: split for split in missing for value in named[split]}
+    if absent := place.keys() - set(keys):
+        raise TagloomError(
+            f"No labelled document has {settings.by} = {min(absent)!r}, which corpus.split names. "
+            f"The values include: {', '.join(sorted(set(keys))[:20])}."
+        )
+    drawn = [split for split in missing if not named[split]]
+    position = {key: _position(key) for key in keys if key not in place}
+    if len(position) <= len(drawn):
+        unit = f"values of {settings.by!r}" if settings.by else "different sentences"
+        raise TagloomError(
+            f"The corpus has too few {unit} to fill train, {' and '.join(missing)}. "
+            "Label more documents, or name dev and test files in corpus.files."
+        )
+    for key, at in position.items():
+        # Dev and test grow from opposite ends, so a change to one share leaves the other alone.
+        in_test, in_dev = at < settings.test, at >= 1 - settings.dev
+        split = "test" if in_test else "dev" if in_dev else "train"
+        place[key] = split if split in drawn else "train"
+    with_spans = {key for key, document in zip(keys, documents, strict=True) if document.spans}
+    _fill_empty(place, position, with_spans, drawn, notices)
+    splits: dict[str, list[Document]] = {split: [] for split in ("train", *missing)}
+    for key, document in zip(keys, documents, strict=True):
+        splits[place[key]].append(document)
+    return splits
+
+
+def _units(documents: Sequence[Document], needed: int, language: str) -> Sequence[Document]:
+    if len(documents) >= MIN_DOCUMENTS:
+        return documents
+    for size in (BLOCK_SENTENCES, 1):
+        units = [block for document in documents for block in blocks(document, size, language)]
+        if len({text_key(unit.text) for unit in units if unit.spans}) >= needed:
+            break
+    return units
+
+
+def _value(document: Document, key: str) -> str:
+    if document.meta.get(key) is None:
+        raise TagloomError(
+            f"{document.file}:{document.line}: document {document.id!r} has no metadata key "
+            f"{key!r}, which corpus.split.by names. It has: {', '.join(document.meta) or 'none'}. "
+            "Add the key to every labelled document, or remove corpus.split.by."
+        )
+    return str(document.meta[key])
+
+
+def _position(key: str) -> float:
+    digest = hashlib.sha256(key.encode("utf-8", "surrogatepass")).digest()
+    return int.from_bytes(digest[:6]) / (1 << 48)
+
+
+def _fill_empty(
+    place: dict[str, str],
+    position: dict[str, float],
+    with_spans: set[str],
+    drawn: Sequence[str],
+    notices: list[str],
+) -> None:
+    """Give a split that drew no spans the nearest group that another can spare."""
+    usable = [key for key in position if key in with_spans]
+    if len(usable) <= len(drawn):
+        usable = list(position)
+    for split in ("train", *drawn):
+        held = [place[key] for key in usable]
+        if split not in held:
+            rich = {other for other in set(held) if held.count(other) > 1}
+            spare = [key for key in usable if place[key] in rich]
+            aim = {"test": 0.0, "train": 0.5, "dev": 1.0}[split]
+            chosen = min(spare, key=lambda key: (place[key] != "train", abs(position[key] - aim)))
+            place[chosen] = split
+            notices.append(
+                f"The corpus is so small that {split} drew no spans, so some text was moved "
+                "there. It may move back when documents are added."
+            )

@@ -1,0 +1,69 @@
+"""Resampled counts, and intervals for precision, recall and F."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.evaluation.system import CORRECT, GOLD, PREDICTED
+
+Floats = NDArray[np.float64]
+
+RESAMPLES = 2000
+MEASURES = ("precision", "recall", "f1")
+_DRAWS_AT_ONCE = 1 << 21
+_Z_95 = 1.96
+
+
+def measures(counts: NDArray[Any]) -> Floats:
+    """(..., 3) counts to (..., 3) precision, recall and F. Nothing over nothing is 0."""
+    correct, predicted, gold = counts[..., CORRECT], counts[..., PREDICTED], counts[..., GOLD]
+    totals = np.stack([predicted, gold, (predicted + gold) / 2], axis=-1)
+    shares: Floats = correct[..., None] / np.where(totals > 0, totals, 1)
+    return shares
+
+
+def f1_of(counts: NDArray[Any]) -> Floats:
+    return measures(counts)[..., 2]
+
+
+def resampled_totals(counts: NDArray[Any], resamples: int = RESAMPLES) -> Floats:
+    """(runs, units, ...) to (resamples, runs, ...): sums over units drawn with replacement.
+
+    Every run gets the same draws, which is what pairs them. The draws are always the same.
+    """
+    units = counts.shape[1]
+    by_unit = np.moveaxis(counts, 1, 0)
+    table = by_unit.reshape(units, -1).astype(np.float64)
+    random = np.random.default_rng(0)
+    step = max(1, _DRAWS_AT_ONCE // units)
+    sums = []
+    for done in range(0, resamples, step):
+        rows = min(step, resamples - done)
+        drawn = random.integers(units, size=(rows, units)) + units * np.arange(rows)[:, None]
+        weights = np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)
+        sums.append(weights @ table)
+    return np.concatenate(sums).reshape(resamples, *by_unit.shape[1:])
+
+
+def intervals(counts: NDArray[Any]) -> tuple[Floats, Floats]:
+    """(runs, units, ..., 3) counts to the ends of 95% intervals for the mean of `measures`.
+
+    A bootstrap of three right spans out of three is always 100%, so an interval is never
+    narrower than Wilson's.
+    """
+    drawn = measures(resampled_totals(counts)).mean(axis=1)
+    low, high = np.quantile(drawn, [0.025, 0.975], axis=0)
+    wilson_low, wilson_high = _wilson(counts.sum(axis=1).mean(axis=0))
+    return np.minimum(low, wilson_low), np.maximum(high, wilson_high)
+
+
+def _wilson(counts: Floats) -> tuple[Floats, Floats]:
+    correct, predicted, gold = counts[..., CORRECT], counts[..., PREDICTED], counts[..., GOLD]
+    # F is 2J / (1 + J), where J is the share of right spans among those found or wanted.
+    trials = np.stack([predicted, gold, predicted + gold - correct], axis=-1)
+    right, square = correct[..., None], _Z_95**2
+    reach = _Z_95 * np.sqrt(right * (trials - right) / np.maximum(trials, 1e-9) + square / 4)
+    ends = (right + square / 2 + np.stack([-reach, reach])) / (trials + square)
+    ends[..., 2] = 2 * ends[..., 2] / (1 + ends[..., 2])
+    return ends[0].clip(0, 1), ends[1].clip(0, 1)
