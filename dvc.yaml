@@ -79,7 +79,7 @@ stages:
   augment:
     matrix: {variant: "${run}"}
     cmd: python -m stages.augment ${item.variant}
-    deps: [out/corpus/a, out/corpus/b, out/sharing/correction, "out/settings/variants/${item.variant}/views.json"]
+    deps: [out/corpus/a, out/sharing/correction, "out/settings/variants/${item.variant}/views.json"]
     outs: ["out/views/${item.variant}", "out/passages/${item.variant}.json"]
 
   extract:

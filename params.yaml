@@ -23,6 +23,7 @@ folds: 0                       # 2 or more adds cross-validation over the traini
 
 encoder:
   name: auto                   # a Hugging Face name or a local folder; auto picks by language
+  by_language: {en: sentence-transformers/all-MiniLM-L6-v2}
 
 train:
   recipe: laptop               # or paper

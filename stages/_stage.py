@@ -16,6 +16,7 @@ from tagloom.settings import Settings
 # Outside DVC's view: checkpoints, timings and vectors found again by content.
 SCRATCH = Path(".tagloom")
 VECTOR_CACHE = Path(os.environ.get("TAGLOOM_VECTOR_CACHE", SCRATCH / "vectors"))
+CHECKPOINTS = SCRATCH / "checkpoints"
 TIMINGS = SCRATCH / "timings"
 
 Kind = TypeVar("Kind", bound=Settings)

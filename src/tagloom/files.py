@@ -1,5 +1,6 @@
 """Atomic writes: a reader sees the old output or the whole new one."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -55,3 +56,8 @@ def write_json(path: Path, value: object) -> None:
 def read_json(path: Path) -> Any:
     """Read a JSON file that Tagloom wrote."""
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,152 @@
+"""From prepared corpora to a variant's examples."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tagloom.augment.examples import NO_SENTENCE, PADS_FILE, Example, save_examples, save_scheme
+from tagloom.augment.maker import ViewMaker
+from tagloom.augment.mention import swap_mentions
+from tagloom.augment.randpad import find_pads
+from tagloom.augment.scheme import Side, TagScheme, joint_scheme, own_scheme, two_head_scheme
+from tagloom.augment.settings import ViewSettings
+from tagloom.augment.view import NO_ORIGIN, Excerpt, passages_of
+from tagloom.corpus.model import SPLITS, Document, Span, labels_of, sentences_of
+from tagloom.corpus.tags import spans_to_tags, tag_set
+from tagloom.corpus.words import word_spans_of
+from tagloom.encoding.passage import Passage
+from tagloom.errors import TagloomError
+from tagloom.files import atomic_folder, write_json
+from tagloom.sharing.joint import parse_label
+
+Documents = Sequence[Document]
+
+
+@dataclass(frozen=True)
+class VariantExamples:
+    scheme: TagScheme
+    pads: list[Excerpt]
+    parts: dict[str, list[Example]]  # the splits, and "extra"
+
+    def passages(self) -> list[Passage]:
+        return passages_of(each.view for part in self.parts.values() for each in part)
+
+    def save(self, folder: Path) -> None:
+        with atomic_folder(folder) as draft:
+            save_scheme(draft, self.scheme)
+            write_json(draft / PADS_FILE, self.pads)
+            for name, examples in self.parts.items():
+                save_examples(draft, name, examples)
+
+
+def build_examples(
+    splits: Mapping[str, Documents],
+    labels: Sequence[str],
+    settings: ViewSettings,
+    joint: tuple[Documents, Documents] | None = None,
+) -> VariantExamples:
+    """`joint` is both training splits in the joint scheme, where the variant uses corpus B."""
+    _refuse_short_cycles(splits["train"], settings)
+    pads = find_pads(splits["train"], settings)
+    maker = ViewMaker(settings, pads)
+    own_tags = tag_set(labels)
+    side: Side = "network" if joint is None else "a"
+    parts = {split: list(_examples(splits[split], maker, own_tags, side)) for split in SPLITS}
+    parts["extra"] = list(_swapped(splits["train"], settings, own_tags, side))
+    if joint is None:
+        return VariantExamples(own_scheme(labels), pads, parts)
+
+    joint_a, joint_b = joint
+    restored_b = [_restored_to_b(document) for document in joint_b]
+    labels_b = labels_of(restored_b)
+    if settings.other == "heads":
+        scheme = two_head_scheme(labels, labels_b)
+    else:
+        pairs = {name: parse_label(name) for name in labels_of([*joint_a, *joint_b])}
+        scheme = joint_scheme(_covering(pairs, labels, labels_b), labels, labels_b)
+    if settings.other == "joint":
+        parts["train"] = _relabelled(parts["train"], splits["train"], joint_a, scheme.tags)
+        other = _examples(joint_b, maker, scheme.tags, "network")
+    else:
+        other = _examples(restored_b, maker, tag_set(labels_b), "b")
+    parts["extra"] += [replace(example, sentence=NO_SENTENCE) for example in other]
+    return VariantExamples(scheme, pads, parts)
+
+
+def _refuse_short_cycles(train: Documents, settings: ViewSettings) -> None:
+    longest = max(map(len, sentences_of(train)))
+    if settings.method == "cycle" and settings.f.positions(longest) <= longest:
+        raise TagloomError(
+            f"cycle needs f above every training sentence's length, and one has {longest} words. "
+            f"Set `views.f.size` to {longest + 1} or more, or use `form: stepped`."
+        )
+
+
+def _tag_numbers(spans: Sequence[Span], length: int, tags: Sequence[str]) -> list[int]:
+    # Dev and test may have a label that training lacks. It is scored, but cannot be a target.
+    return [tags.index(tag) if tag in tags else 0 for tag in spans_to_tags(spans, length)]
+
+
+def _follow(origin: Sequence[int], gold: Sequence[int]) -> tuple[int, ...]:
+    return tuple(0 if word == NO_ORIGIN else gold[word] for word in origin)
+
+
+def _gold_tags(documents: Documents, tags: Sequence[str]) -> list[list[int]]:
+    labelled = zip(sentences_of(documents), word_spans_of(documents), strict=True)
+    return [_tag_numbers(spans, len(sentence), tags) for sentence, spans in labelled]
+
+
+def _examples(
+    documents: Documents, maker: ViewMaker, tags: Sequence[str], side: Side
+) -> Iterator[Example]:
+    gold = _gold_tags(documents, tags)
+    for number, views in enumerate(maker.views(documents)):
+        for view in views:
+            yield Example(view, _follow(view.origin, gold[number]), side, number)
+
+
+def _swapped(
+    train: Documents, settings: ViewSettings, tags: Sequence[str], side: Side
+) -> Iterator[Example]:
+    if settings.method == "mention":
+        sentences = [sentence.words for sentence in sentences_of(train)]
+        for swap in swap_mentions(sentences, word_spans_of(train), settings):
+            targets = tuple(_tag_numbers(swap.spans, len(swap.view), tags))
+            yield Example(swap.view, targets, side, swap.sentence, swap.donors)
+
+
+def _restored_to_b(document: Document) -> Document:
+    labelled = ((span, parse_label(span.label)[1]) for span in document.spans or ())
+    return replace(document, spans=tuple(replace(span, label=b) for span, b in labelled if b))
+
+
+def _covering(
+    pairs: dict[str, tuple[str | None, str | None]], labels_a: Sequence[str], labels_b: list[str]
+) -> dict[str, tuple[str | None, str | None]]:
+    """The pairs of labels that this training knows, with at least one for each label."""
+    known = {
+        name: (a if a in labels_a else None, b if b in labels_b else None)
+        for name, (a, b) in pairs.items()
+    }
+    unpaired = set(labels_a) - {a for a, _ in known.values()}
+    return known | {f"{label}\tA": (label, None) for label in sorted(unpaired)}
+
+
+def _relabelled(
+    examples: list[Example], train: Documents, joint_a: Documents, tags: Sequence[str]
+) -> list[Example]:
+    """A sentence that the sharing chain left out keeps its own tags."""
+
+    def places(documents: Documents) -> list[tuple[str | int, int]]:
+        return [
+            (each.id, sentence.start) for each in documents for sentence in each.sentences or ()
+        ]
+
+    joint_tags = dict(zip(places(joint_a), _gold_tags(joint_a, tags), strict=True))
+    gold = [joint_tags.get(place) for place in places(train)]
+    return [
+        each
+        if (found := gold[each.sentence]) is None
+        else replace(each, targets=_follow(each.view.origin, found), side="network")
+        for each in examples
+    ]

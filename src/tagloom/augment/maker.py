@@ -1,0 +1,32 @@
+"""The views of any text, made the same way for training, testing and tagging."""
+
+from collections.abc import Iterable
+
+from tagloom.augment.context import context_views
+from tagloom.augment.cycle import cycle_views
+from tagloom.augment.randpad import PadRing, randpad_views
+from tagloom.augment.settings import ViewSettings
+from tagloom.augment.view import Excerpt, View, plain_view
+from tagloom.corpus.model import Document
+
+
+class ViewMaker:
+    def __init__(self, settings: ViewSettings, pads: Iterable[Excerpt] = ()) -> None:
+        self._settings = settings
+        self._ring = PadRing(pads)
+
+    def views(self, documents: Iterable[Document]) -> list[list[View]]:
+        """The views of each of `sentences_of(documents)`."""
+        return [views for document in documents for views in self._views_in(document)]
+
+    def _views_in(self, document: Document) -> list[list[View]]:
+        sentences = [sentence.words for sentence in document.sentences or ()]
+        match self._settings.method:
+            case "context":
+                return context_views(sentences, self._settings)
+            case "cycle":
+                return [cycle_views(words, self._settings) for words in sentences]
+            case "randpad":
+                return [randpad_views(words, self._settings, self._ring) for words in sentences]
+            case _:
+                return [[plain_view(words)] for words in sentences]

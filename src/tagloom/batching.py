@@ -1,0 +1,17 @@
+"""Batches that need no padding."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+
+def equal_length_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Indices of equally long items, about `budget` positions at a time.
+
+    No work goes to padding, and an item's result cannot depend on how far it was padded.
+    """
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    for length, group in groupby(order, key=lengths.__getitem__):
+        members = list(group)
+        count = -(-len(members) // max(1, budget // length))
+        for first in range(count):
+            yield members[first::count]

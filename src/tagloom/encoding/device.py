@@ -1,0 +1,30 @@
+"""The device and number format that this machine is fastest with."""
+
+import os
+
+import torch
+
+from tagloom.encoding.settings import Precision
+from tagloom.machine import core_count
+
+
+def best_device() -> torch.device:
+    """CUDA, then MPS, then every core of the CPU. TAGLOOM_DEVICE overrides the choice."""
+    if "OMP_NUM_THREADS" not in os.environ:
+        torch.set_num_threads(core_count())
+    if name := os.environ.get("TAGLOOM_DEVICE"):
+        return torch.device(name)
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def number_format(precision: Precision, device: torch.device) -> torch.dtype:
+    """Emulated bfloat16 is slower than float32, so `auto` takes it only where it is native."""
+    if precision != "auto":
+        return torch.bfloat16 if precision == "bfloat16" else torch.float32
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32

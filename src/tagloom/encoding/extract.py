@@ -1,0 +1,71 @@
+"""Encodes the passages that no earlier run has encoded."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tagloom.corpus import normalise
+from tagloom.encoding import encoder as encoder_module
+from tagloom.encoding import pieces, windows
+from tagloom.encoding.encoder import Encoder
+from tagloom.encoding.passage import Passage, content_key
+from tagloom.encoding.store import RECORD_FILE, VectorStore
+from tagloom.errors import TagloomError
+from tagloom.files import atomic_folder, write_json
+from tagloom.progress import progress_bar
+
+SHARD_BYTES = 128 * 2**20
+SHARD_PASSAGES = 1024
+SPARE_BYTES = 200 * 2**20  # for the models and predictions that follow
+
+
+def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destination: Path) -> int:
+    """Make `destination` a store of these passages. Returns how many had to be encoded."""
+    store = VectorStore(cache / _cache_name(encoder))
+    sizes = {passage: encoder.size_of(passage) for passage in passages if passage not in store}
+    missing = sorted(sizes, key=sizes.__getitem__)
+    byte_counts = [2 * encoder.record.width * sizes[passage][1] for passage in missing]
+    print(
+        f"{encoder.record.settings.name}: {len(missing):,} of {len(passages):,} passages to "
+        f"encode, which need {sum(byte_counts) / 1e9:.2f} GB of disk.",
+        flush=True,
+    )
+    _require_disk(cache, sum(byte_counts))
+    with progress_bar("encoding", sum(size[0] for size in sizes.values()), "pieces") as bar:
+        for shard in _shards(missing, byte_counts):
+            store.add(shard, encoder.encode(shard, bar.update))
+    with atomic_folder(destination) as draft:
+        store.link_into(draft, passages)
+        write_json(draft / RECORD_FILE, encoder.record.model_dump())
+    return len(missing)
+
+
+def _cache_name(encoder: Encoder) -> str:
+    """All that a vector depends on but its passage. The code is part of that."""
+    modules = (encoder_module, normalise, pieces, windows)
+    code = [Path(str(module.__file__)).read_text(encoding="utf-8") for module in modules]
+    shape = encoder.record.settings.model_dump(include={"layers", "depth", "tune_layers"})
+    return content_key([encoder.record.sha256, shape, str(encoder.dtype), code])
+
+
+def _require_disk(cache: Path, needed: int) -> None:
+    cache.mkdir(parents=True, exist_ok=True)
+    free = shutil.disk_usage(cache).free
+    if needed and needed + SPARE_BYTES > free:
+        raise TagloomError(
+            f"the vectors need {(needed + SPARE_BYTES) / 1e9:.1f} GB, and the disk of {cache} has "
+            f"{free / 1e9:.1f} GB free. Free some, or lower `views.n_aug` or `encoder.layers`."
+        )
+
+
+def _shards(passages: Sequence[Passage], byte_counts: Sequence[int]) -> Iterator[list[Passage]]:
+    shard: list[Passage] = []
+    held = 0
+    for passage, size in zip(passages, byte_counts, strict=True):
+        shard.append(passage)
+        held += size
+        if held >= SHARD_BYTES or len(shard) == SHARD_PASSAGES:
+            yield shard
+            shard, held = [], 0
+    if shard:
+        yield shard

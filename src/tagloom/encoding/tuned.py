@@ -1,0 +1,52 @@
+"""An encoder's top layers, trained on the stored output of the frozen ones."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn.utils.rnn import pad_sequence
+
+from tagloom.encoding.passage import Passage
+from tagloom.encoding.pretrained import keep_layers, layer_plan, load_pretrained, piece_cutter
+from tagloom.encoding.settings import EncoderSettings
+
+WINDOWS_AT_ONCE_PIECES = 2048  # bounds the memory of one call; a long passage takes several
+
+
+class _AlreadyEmbedded(nn.Module):
+    def forward(self, *_: Any, inputs_embeds: torch.Tensor, **__: Any) -> torch.Tensor:
+        return inputs_embeds
+
+
+class TunedLayers(nn.Module):
+    def __init__(self, settings: EncoderSettings) -> None:
+        super().__init__()
+        model, tokenizer = load_pretrained(settings.name)
+        self._cutter = piece_cutter(model, tokenizer)
+        keep_layers(model, *layer_plan(model, settings))
+        model.embeddings = _AlreadyEmbedded()
+        self.model = model.requires_grad_(True)
+
+    def forward(
+        self, passages: Sequence[Passage], states: Sequence[torch.Tensor]
+    ) -> list[torch.Tensor]:
+        """For each passage, from its (pieces, width) states to its (words, width) vectors."""
+        cut = [self._cutter.windows(passage) for passage in passages]
+        windows = [window for each in cut for window in each]
+        inputs = torch.cat(list(states)).split([len(window.pieces) for window in windows])
+        step = max(1, WINDOWS_AT_ONCE_PIECES // max(map(len, inputs)))
+        outputs = [
+            output
+            for first in range(0, len(inputs), step)
+            for output in self._run(inputs[first : first + step])
+        ]
+        words = [out[window.first_pieces] for out, window in zip(outputs, windows, strict=True)]
+        return list(torch.cat(words).split([len(passage) for passage in passages]))
+
+    def _run(self, inputs: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
+        padded = pad_sequence(list(inputs), batch_first=True)  # (windows, pieces, width)
+        lengths = torch.tensor([len(each) for each in inputs])
+        mask = (torch.arange(padded.shape[1]) < lengths[:, None]).to(padded.device)
+        states: torch.Tensor = self.model(inputs_embeds=padded, attention_mask=mask)[0]
+        return states.unbind()

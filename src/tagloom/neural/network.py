@@ -1,0 +1,102 @@
+"""The BiLSTM-CRF over an encoder's word vectors."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torchcrf import CRF
+
+from tagloom.augment.legal import legal_transitions
+from tagloom.augment.view import View, passages_of
+from tagloom.encoding.device import best_device
+from tagloom.encoding.passage import Passage
+from tagloom.encoding.tuned import TunedLayers
+from tagloom.errors import TagloomError
+from tagloom.files import write_json
+from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint, load_blueprint
+
+ReadVectors = Callable[[Passage], NDArray[np.float16]]
+
+# As good as impossible, and finite, which keeps gradients finite too.
+FORBIDDEN = -1e3
+
+
+class Network(nn.Module):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.blueprint = blueprint
+        settings, encoder, tags = blueprint.train, blueprint.encoder, blueprint.scheme.tags
+        self.tuned = TunedLayers(encoder.settings) if encoder.settings.tune_layers else None
+        self.projection = nn.Linear(encoder.width, settings.projection or encoder.width)
+        self.lstm = nn.LSTM(self.projection.out_features, settings.hidden, bidirectional=True)
+        self.output = nn.Linear(2 * settings.hidden, len(tags))
+        self.crf = CRF(len(tags))
+        # A few hundred updates are too few to learn what BIO forbids.
+        illegal = torch.from_numpy(np.isinf(legal_transitions(tags)))
+        self.crf.transitions.data.masked_fill_(illegal, FORBIDDEN)
+
+    @property
+    def device(self) -> torch.device:
+        return self.output.weight.device
+
+    def forward(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
+        """Emission scores, (positions, views, tags), zero past a view's end."""
+        lengths = torch.tensor([len(view) for view in views])
+        # Packing the words' numbers, and not their vectors, spends nothing on padding.
+        starts = torch.tensor([0, *accumulate(map(len, views[:-1]))])
+        numbers = torch.arange(int(lengths.max()))[:, None] + starts  # (positions, views)
+        packed = pack_padded_sequence(numbers, lengths, enforce_sorted=False).to(self.device)
+
+        vectors = self._drop(self._vectors(views, read), lengths)  # (words, width)
+        projected = self.projection(vectors)[packed.data]  # (words, projection), packed order
+        states = self.lstm(packed._replace(data=projected))[0].data  # (words, 2 * hidden)
+        states = nn.functional.dropout(states, self.blueprint.train.output_dropout, self.training)
+        return pad_packed_sequence(packed._replace(data=self.output(states).float()))[0]
+
+    def _vectors(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
+        passages = passages_of(views)
+        excerpts = [excerpt for view in views for excerpt in view.excerpts]
+        if self.tuned is not None:
+            states = [torch.tensor(read(each), device=self.device).float() for each in passages]
+            words = dict(zip(passages, self.tuned(passages, states), strict=True))
+            words[()] = states[0].new_zeros(1, self.projection.in_features)
+            return torch.cat([words[passage][start:stop] for passage, start, stop in excerpts])
+        stored = {passage: read(passage) for passage in passages}
+        stored[()] = np.zeros((1, self.projection.in_features), np.float16)
+        rows = np.concatenate([stored[passage][start:stop] for passage, start, stop in excerpts])
+        return torch.from_numpy(rows).to(self.device).float()
+
+    def _drop(self, vectors: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        settings = self.blueprint.train
+        if not self.training or settings.recipe == "paper":
+            return nn.functional.dropout(vectors, settings.dropout, self.training)
+        # One mask for each view: drawing one for each word takes as long as the projection.
+        masks = nn.functional.dropout(
+            vectors.new_ones(len(lengths), vectors.shape[1]), settings.dropout
+        )
+        return vectors * masks.repeat_interleave(lengths.to(self.device), dim=0)
+
+
+def save_network(folder: Path, network: Network) -> None:
+    write_json(folder / BLUEPRINT_FILE, network.blueprint.model_dump())
+    weights = {name: each.detach().cpu().clone() for name, each in network.state_dict().items()}
+    save_file(weights, folder / WEIGHTS_FILE)
+
+
+def load_network(folder: Path, encoder: str | None = None) -> Network:
+    """`encoder` says where the same encoder is now."""
+    network = Network(load_blueprint(folder, encoder))
+    try:
+        network.load_state_dict(load_file(folder / WEIGHTS_FILE))
+    except (SafetensorError, RuntimeError, FileNotFoundError) as error:
+        raise TagloomError(
+            f"{folder / WEIGHTS_FILE} is missing or damaged. Copy the whole model folder again."
+        ) from error
+    return network.to(best_device()).eval()

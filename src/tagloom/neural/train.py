@@ -1,0 +1,141 @@
+"""Trains one network, and resumes a killed run to the same result."""
+
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from tagloom.augment.examples import Example
+from tagloom.corpus.tags import tags_to_spans
+from tagloom.encoding.device import best_device, number_format
+from tagloom.errors import TagloomError
+from tagloom.neural.batches import EpochPlanner, in_turns
+from tagloom.neural.blueprint import Blueprint
+from tagloom.neural.checkpoint import TrainingState, restore_checkpoint, save_checkpoint
+from tagloom.neural.decode import decode, emissions_of
+from tagloom.neural.loss import summed_loss
+from tagloom.neural.network import Network, ReadVectors
+from tagloom.neural.schedule import OneCycle, Plateau, Progress
+from tagloom.progress import progress_bar
+
+CHECKPOINT_SECONDS = 10.0
+WEIGHT_DECAY = 0.01
+
+
+def train_network(
+    blueprint: Blueprint,
+    examples: Sequence[Example],
+    dev: Sequence[Example],
+    read: ReadVectors,
+    seed: int,
+    checkpoint: Path,
+) -> tuple[Network, list[dict[str, float]]]:
+    """The trained network and its learning curve."""
+    settings = blueprint.train
+    torch.manual_seed(seed)
+    network = Network(blueprint).to(best_device())
+    state = TrainingState(network, make_optimiser(network), Progress(), {})
+    if checkpoint.exists():
+        restore_checkpoint(checkpoint, state)
+        print(f"Resuming after epoch {state.progress.epoch}.", flush=True)
+    progress = state.progress
+
+    planner = EpochPlanner(examples, settings, seed, by_passage=network.tuned is not None)
+    paper = settings.recipe == "paper"
+    schedule = Plateau(settings) if paper else OneCycle(settings, planner.batch_count)
+    if not paper:  # only the curve reads dev, and one view of each sentence serves for that
+        dev = list({example.sentence: example for example in reversed(dev)}.values())
+    saved_at = time.monotonic()
+    total = schedule.epochs * planner.batch_count
+    title = "training (at most)" if paper else "training"
+    with progress_bar(title, total, "updates", done=progress.updates) as bar:
+        while not schedule.finished(progress):
+            # Seeded afresh, so that a checkpoint needs no generator's state.
+            torch.manual_seed(hash((seed, progress.epoch)) % 2**63)
+            losses = []
+            for batch in planner.batches(progress.epoch):
+                losses.append(update(state, batch, read, schedule.rate_scale(progress)))
+                bar.update()
+            progress.epoch += 1
+            if dev and schedule.wants_dev(progress):
+                loss, f1 = _dev_scores(network, dev, read)
+                point = {"epoch": progress.epoch, "updates": progress.updates}
+                measured = {"train_loss": sum(losses) / len(losses), "dev_loss": loss, "dev_f1": f1}
+                progress.curve.append(point | {key: round(x, 5) for key, x in measured.items()})
+                bar.set_postfix_str(f"dev F {f1:.3f}", refresh=False)
+                if schedule.note_dev_loss(progress, loss):
+                    state.best_weights = {k: w.clone() for k, w in network.state_dict().items()}
+            if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                save_checkpoint(checkpoint, state)
+                saved_at = time.monotonic()
+    if state.best_weights:
+        network.load_state_dict(state.best_weights)
+    checkpoint.unlink(missing_ok=True)
+    return network.eval(), progress.curve
+
+
+def make_optimiser(network: Network) -> torch.optim.Optimizer:
+    settings = network.blueprint.train
+    head = [
+        p
+        for layer in (network.projection, network.lstm, network.output)
+        for p in layer.parameters()
+    ]
+    groups = [
+        {"params": head, "peak": settings.learning_rate},
+        {"params": network.crf.parameters(), "peak": settings.learning_rate, "weight_decay": 0.0},
+    ]
+    if network.tuned is not None:
+        groups.append(
+            {"params": network.tuned.parameters(), "peak": settings.encoder_learning_rate}
+        )
+    if settings.recipe == "paper":
+        return torch.optim.SGD(groups)
+    return torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+
+
+def update(
+    state: TrainingState, batch: Sequence[Example], read: ReadVectors, rate_scale: float
+) -> float:
+    """One step of the optimiser. Returns the mean loss of a view."""
+    network, optimiser = state.network.train(), state.optimiser
+    settings = network.blueprint.train
+    mixed = number_format(settings.precision, network.device) == torch.bfloat16
+    views = [example.view for example in batch]
+    total = 0.0
+    for turn in in_turns(views, by_passage=network.tuned is not None):
+        with torch.autocast(network.device.type, torch.bfloat16, enabled=mixed):
+            emissions = network(views[turn], read)
+        loss = summed_loss(network, emissions, batch[turn]) / len(batch)
+        torch.autograd.backward(loss)
+        total += loss.item()
+    if not math.isfinite(total):
+        raise TagloomError(
+            "training diverged: the loss is not finite. Lower `train.learning_rate`."
+        )
+    torch.nn.utils.clip_grad_norm_(network.parameters(), settings.clip)
+    for group in optimiser.param_groups:
+        group["lr"] = group["peak"] * rate_scale
+    optimiser.step()
+    optimiser.zero_grad()
+    state.progress.updates += 1
+    return total
+
+
+@torch.no_grad()
+def _dev_scores(network: Network, dev: Sequence[Example], read: ReadVectors) -> tuple[float, float]:
+    """The mean loss, and exact F on the views' own words, before any vote."""
+    names = network.blueprint.scheme.own_tags
+    loss, right, counted = 0.0, 0, 0
+    for batch, emissions in emissions_of(network, [each.view for each in dev], read):
+        examples = [dev[at] for at in batch]
+        loss += summed_loss(network, emissions, examples).item()
+        ballots = decode(network, emissions, [each.view for each in examples])
+        for example, ballot in zip(examples, ballots, strict=True):
+            gold = set(tags_to_spans([names[tag] for tag in example.targets]))
+            found = set(tags_to_spans([names[tag] for tag in ballot.tags]))
+            right += len(gold & found)
+            counted += len(gold) + len(found)
+    return loss / len(dev), 2 * right / max(1, counted)

@@ -1,0 +1,158 @@
+"""Reads params.yaml, and names the key, the line and the fix for each mistake in it."""
+
+import difflib
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from tagloom.augment.settings import VoteSettings
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.crf.settings import CrfSettings
+from tagloom.encoding.settings import EncoderSettings
+from tagloom.errors import TagloomError
+from tagloom.evaluation.settings import EvaluationSettings
+from tagloom.neural.settings import TrainSettings, Variant
+from tagloom.report.settings import ReportSettings
+from tagloom.review.settings import ReviewSettings
+from tagloom.sharing.settings import SharingSettings
+from tagloom.workspace.plan import Plan
+
+MAX_BYTES = 1_000_000
+INHERITED = ("encoder", "train", "vote")
+_VARIANT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+Location = Sequence[int | str]
+
+
+class Params(Plan):
+    """Each of `variants` has the top-level `encoder`, `train` and `vote` merged in."""
+
+    corpus: CorpusSettings
+    other: CorpusSettings = CorpusSettings()
+    encoder: EncoderSettings = EncoderSettings()
+    train: TrainSettings = TrainSettings()
+    vote: VoteSettings = VoteSettings()
+    variants: dict[str, Variant] = Field(default={"baseline": Variant()})
+    crf: CrfSettings = CrfSettings()
+    sharing: SharingSettings = SharingSettings()
+    evaluation: EvaluationSettings = EvaluationSettings()
+    review: ReviewSettings = ReviewSettings()
+    report: ReportSettings = ReportSettings()
+
+
+def load_params(path: Path) -> Params:
+    given = _read_yaml(path)
+    try:
+        # The shared parts go first, so that a mistake there is not repeated for each variant.
+        Params.model_validate({key: value for key, value in given.items() if key != "variants"})
+        params = Params.model_validate(_with_inherited(given))
+    except ValidationError as error:
+        problems = [_explain(each) for each in error.errors()]
+    else:
+        problems = _conflicts(params, path.parent)
+    if problems:
+        lines = {f"{path}{_locate(given, where)}: {what}": None for where, what in problems}
+        raise TagloomError("\n".join(lines))
+    return params
+
+
+def _read_yaml(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_BYTES:
+        raise TagloomError(f"{path} is over {MAX_BYTES:,} bytes, too large to be settings.")
+    try:
+        given = YAML().load(path)
+    except (YAMLError, RecursionError) as error:
+        raise TagloomError(f"{path} is not valid UTF-8 YAML. Mend it here:\n{error}") from error
+    if not isinstance(given, dict):
+        raise TagloomError(f"{path} must hold keys such as `corpus:`. See docs/parameters.md.")
+    return given
+
+
+def _with_inherited(given: dict[str, Any]) -> dict[str, Any]:
+    def merged(variant: Any) -> Any:
+        variant = {} if variant is None else variant
+        if not isinstance(variant, dict):
+            return variant
+        own = {part: variant.get(part, {}) for part in INHERITED}
+        return dict(variant) | {
+            part: {**given.get(part, {}), **keys}
+            for part, keys in own.items()
+            if isinstance(keys, dict)
+        }
+
+    variants = given.get("variants", {"baseline": None})
+    if not isinstance(variants, dict):
+        return given
+    return dict(given) | {"variants": {name: merged(each) for name, each in variants.items()}}
+
+
+def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
+    problems: list[tuple[Location, str]] = []
+    if "train" not in params.corpus.files:
+        problems.append((["corpus", "files"], "name a `train` file"))
+    for section, corpus in (("corpus", params.corpus), ("other", params.other)):
+        for split, file in corpus.files.items():
+            if not (root / file).exists():
+                fix = "Paths are relative to params.yaml, and `~` is not expanded."
+                problems.append(([section, "files", split], f"{file} does not exist. {fix}"))
+    if params.run and "baseline" not in params.run:
+        problems.append((["run"], "add `baseline`, which the other variants are judged against"))
+    for name in params.run:
+        if name not in params.variants:
+            problems.append(
+                (["run"], f"{name!r} is not one of `variants`{_hint(name, [*params.variants])}")
+            )
+        elif name == "crf" or not _VARIANT_NAME.fullmatch(name):
+            fix = "use letters, digits, - and _ for a variant's name, and not `crf`"
+            problems.append((["variants", name], fix))
+        elif params.variants[name].views.other != "none" and not (
+            params.other.files and params.sharing.enabled
+        ):
+            fix = "this needs a second corpus: set `other.files` and `sharing.enabled`"
+            problems.append((["variants", name, "views", "other"], fix))
+    return problems
+
+
+def _explain(error: Mapping[str, Any]) -> tuple[Location, str]:
+    where = error["loc"]
+    if error["type"] == "extra_forbidden":
+        return where, f"unknown key{_hint(str(where[-1]), _keys_at(where[:-1]))}"
+    message = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "union_tag_not_found":
+        message = "add `form`: stepped, linear or constant"
+    elif error["type"] == "model_type":
+        message = "expected keys and values, or {}"
+    given = error["input"]
+    return where, message if isinstance(given, dict | list) else f"{message} (it is {given!r})"
+
+
+def _hint(word: str, choices: Sequence[str]) -> str:
+    if close := difflib.get_close_matches(word, choices, n=1):
+        return f"; did you mean `{close[0]}`?"
+    return f"; use one of {', '.join(choices)}" if choices else ""
+
+
+def _keys_at(where: Location) -> list[str]:
+    kind: Any = Params
+    for key in where:
+        fields = getattr(kind, "model_fields", None)
+        if fields is None:
+            kind = (get_args(kind) or [None])[-1]  # a mapping's values
+        elif key in fields:
+            kind = fields[key].annotation
+    return list(kind.model_fields) if isinstance(kind, type) and issubclass(kind, BaseModel) else []
+
+
+def _locate(given: Any, where: Location) -> str:
+    """ ", line N: a.b.c", as far as the file has that key."""
+    line, keys = "", []
+    for key in where:
+        if isinstance(given, dict) and key in given:
+            if (place := getattr(given, "lc", None)) and key in (place.data or ()):
+                line = f", line {place.key(key)[0] + 1}"
+            keys.append(str(key))
+            given = given[key]
+    return f"{line}: {'.'.join(keys or map(str, where))}"
