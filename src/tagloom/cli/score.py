@@ -1,2 +1,33 @@
-def score() -> None:
-    raise NotImplementedError
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, echo
+
+from tagloom.cli import scoring
+
+
+def score(
+    gold: scoring.Gold,
+    predictions: Annotated[Path, Argument(metavar="PRED", help="Any tool's tags for that text.")],
+    match: scoring.MatchRule = "exact",
+    as_json: scoring.AsJson = False,
+    gold_column: scoring.GoldColumn = None,
+    pred_column: scoring.PredColumn = None,
+    encoding: scoring.Encoding = "utf-8",
+    pred_encoding: scoring.PredEncoding = None,
+    language: scoring.Language = "auto",
+) -> None:
+    """Give precision, recall and F for a file of predictions, overall and by label."""
+    from tagloom.evaluation.files import Scorer, score_lines, scores_record
+
+    scorer = Scorer.read(gold, scoring.read_options(encoding, language, gold_column), match)
+    options = scoring.read_options(pred_encoding or encoding, language, pred_column)
+    scores = scorer.score(predictions, options)
+    for notice in scorer.notices:
+        echo(notice, err=True)
+    if as_json:
+        echo(json.dumps(scores_record(scores, match), indent=2))
+    else:
+        rows = [*scores.by_label.items(), (f"all labels, {match} match", scores)]
+        echo("\n".join(score_lines(rows)))

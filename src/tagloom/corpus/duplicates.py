@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagloom.corpus.model import Document
-from tagloom.corpus.parts import line_at, source_id, text_key
+from tagloom.corpus.parts import place_at, source_id, text_key
 
 NEAR = 0.7
 MIN_SENTENCE_WORDS = 5  # headings and greetings repeat without harm
@@ -78,8 +78,10 @@ class _Index:
     def place(self, index: int) -> Place:
         passage = self.passages[index]
         document, end = passage.document, min(passage.end, passage.start + _SHOWN_CHARACTERS)
-        line, text = line_at(document, passage.start), document.text[passage.start : end]
-        return Place(self.split, document.file, line, source_id(document), text)
+        file, line = place_at(document, passage.start)
+        return Place(
+            self.split, file, line, source_id(document), document.text[passage.start : end]
+        )
 
 
 def _passages(document: Document, unit: str) -> list[_Passage]:

@@ -8,7 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from tagloom.errors import TagloomError
+
 UNDETERMINED = "und"
+_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*")
 _SAMPLE_CHARACTERS = 100_000
 _CHARACTERS_PER_TEXT = 10_000
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
@@ -23,6 +26,18 @@ _FUNCTION_WORDS = {
     "it": "di il la che e del della un per con non una è nel sono",
     "pt": "de o que e do da em um com não uma os dos para foi",
 }
+
+
+def checked_language(language: str) -> str:
+    """`auto`, or the code without its region: `ja-JP` is `ja`."""
+    if language == "auto":
+        return language
+    found = _CODE.fullmatch(language.lower())
+    if not found or found[1] in ("jp", "jpn"):
+        raise TagloomError(
+            f"{language!r} is not a language code. Use auto, or one such as en, es or ja."
+        )
+    return found[1]
 
 
 def _sample(texts: Iterable[str]) -> str:

@@ -1,12 +1,14 @@
 """Parts of documents, and the way back from a prepared document to its source file."""
 
 import hashlib
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import TypeVar
 
 from tagloom.corpus.model import Document, Sentence, Span
@@ -16,6 +18,7 @@ from tagloom.corpus.segment import segment
 SOURCE_ID = "tagloom_source_id"
 SOURCE_START = "tagloom_source_start"
 
+_RECORD_FILES = (".json", ".jsonl", ".ndjson", ".parquet")
 _START = attrgetter("start")
 Piece = TypeVar("Piece", Span, Sentence)
 
@@ -31,11 +34,25 @@ def source_id(document: Document) -> str | int:
     return found
 
 
-def line_at(document: Document, offset: int) -> int:
-    """The source line of the sentence at `offset` where it is known, else the document's."""
+def place_at(document: Document, offset: int) -> tuple[str, int]:
+    """The source file and line that hold the character at `offset`."""
+    if document.file.endswith(".ann"):
+        passed = bisect_left(_line_breaks(document.text), offset)
+        return document.file.removesuffix(".ann") + ".txt", max(document.line, 1) + passed
     sentences = document.sentences or ()
     index = bisect_right(sentences, offset, key=_START) - 1
-    return (sentences[index].line if index >= 0 else 0) or document.line
+    if index < 0 or not sentences[index].line:
+        return document.file, max(document.line, 1)
+    sentence = sentences[index]
+    if document.file.lower().endswith(_RECORD_FILES):
+        return document.file, sentence.line
+    word = bisect_right(sentence.offsets, offset, key=itemgetter(0)) - 1
+    return document.file, sentence.line + word  # the other token formats have a word to a line
+
+
+@lru_cache(maxsize=4)
+def _line_breaks(text: str) -> list[int]:
+    return [found.start() for found in re.finditer("\n", text)]
 
 
 def renamed(document: Document, new_id: str) -> Document:
@@ -52,7 +69,7 @@ def excerpt(document: Document, start: int, end: int) -> Document:
         replace(each, offsets=tuple((left - start, right - start) for left, right in each.offsets))
         for each in _between(document.sentences, start, end)
     )
-    line = line_at(document, start)
+    _, line = place_at(document, start)
     return replace(
         document, text=document.text[start:end], spans=spans, sentences=sentences, line=line
     )

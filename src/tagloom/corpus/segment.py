@@ -6,10 +6,8 @@ from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 
 from tagloom.corpus.breaks import Offsets, icu_words, japanese_words, masked, sentence_ends
-from tagloom.corpus.language import detect_language
+from tagloom.corpus.language import checked_language, detect_language
 from tagloom.corpus.model import Document, Sentence, Span
-from tagloom.corpus.settings import language_code
-from tagloom.errors import TagloomError
 
 __all__ = ["MAX_SENTENCE_WORDS", "detect_language", "segment"]
 
@@ -27,10 +25,7 @@ def segment(document: Document, language: str, *, respect_spans: bool = False) -
         if not spans:
             return document
         return replace(document, sentences=_joined(document.sentences, spans))
-    try:
-        language = language_code(language)
-    except ValueError as error:
-        raise TagloomError(f"Bad language: {error}.") from None
+    language = checked_language(language)
     if language == "auto":
         language = detect_language([document.text])
     return replace(document, sentences=tuple(_sentences(document.text, language, spans)))

@@ -1,30 +1,24 @@
 """Where a corpus is, how it is read, which labels count, and how it is split."""
 
-import re
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, StringConstraints, field_validator, model_validator
 
 from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.language import checked_language
 from tagloom.errors import TagloomError
 from tagloom.settings import Settings
 
 Split = Literal["train", "dev", "test"]
 Name = Annotated[str, StringConstraints(min_length=1)]
 
-LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*")
-
 
 def language_code(language: str) -> str:
-    """`auto`, or the code without its region: `ja-JP` is `ja`."""
-    if language == "auto":
-        return language
-    found = LANGUAGE_CODE.fullmatch(language.lower())
-    if not found:
-        raise ValueError(f"{language!r} is not a language code; use auto, or en, es, ja, ...")
-    if found[1] in ("jp", "jpn"):
-        raise ValueError("the code for Japanese is ja")
-    return found[1]
+    """`checked_language` for validators, which report a ValueError."""
+    try:
+        return checked_language(language)
+    except TagloomError as error:
+        raise ValueError(str(error)) from None
 
 
 class SplitSettings(Settings):
@@ -67,15 +61,6 @@ class CorpusSettings(Settings):
         if files and "train" not in files:
             raise ValueError("add `train`: dev and test are of no use without it")
         return files
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, encoding: str) -> str:
-        try:
-            "a".encode(encoding)
-        except LookupError:
-            raise ValueError(f"{encoding!r} is not a text encoding; try utf-8 or cp932") from None
-        return encoding
 
     @field_validator("language")
     @classmethod

@@ -1,6 +1,7 @@
 """Reads the file or folder of a split, and keeps what was read for the next stage."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
@@ -14,6 +15,9 @@ from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, read_json, write_json
 
 FORMAT_VERSION = 1
+_FLAG = re.compile(
+    r"(?<![\w/-])--(?:from|encoding|language|tag-column|tag-names|text-key|offsets)\b"
+)
 _SUBFOLDERS = {
     "train": "train",
     "training": "train",
@@ -39,6 +43,11 @@ class Source:
     def read(cls, path: Path, settings: CorpusSettings) -> Self:
         corpus = read_corpus(path, settings.read_options())
         return cls(path.as_posix(), corpus.format, corpus.documents, corpus.account)
+
+
+def reworded(error: TagloomError, name_of: Callable[[str], str]) -> TagloomError:
+    """Readers name the flags of `tagloom convert`; other callers have other names for them."""
+    return TagloomError(_FLAG.sub(lambda flag: name_of(flag[0]), str(error)))
 
 
 def read_sources(settings: CorpusSettings, split: str) -> dict[str, Source]:

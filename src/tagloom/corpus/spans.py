@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tagloom.corpus.account import Outcome, SpanEvent
 from tagloom.corpus.model import Document, Span
-from tagloom.corpus.parts import SOURCE_START, line_at, source_id
+from tagloom.corpus.parts import SOURCE_START, place_at, source_id
 from tagloom.corpus.words import character_span, word_spans
 
 LABEL_NOT_CHOSEN = "label not chosen"
@@ -20,9 +20,10 @@ PAST_SLICE = "past max_sentences"
 
 def source_event(document: Document, span: Span, outcome: Outcome, reason: str) -> SpanEvent:
     shift = document.meta.get(SOURCE_START, 0)
+    file, line = place_at(document, span.start)
     return SpanEvent(
-        file=document.file,
-        line=line_at(document, span.start),
+        file=file,
+        line=line,
         document=source_id(document),
         start=span.start + shift,
         end=span.end + shift,
@@ -106,10 +107,10 @@ def unreachable_spans(document: Document) -> list[Span]:
 def one_event_a_span(events: Iterable[SpanEvent]) -> list[SpanEvent]:
     """Fold a span's trimming by its reader into what befell it later, so that counts add up."""
     merged: list[SpanEvent] = []
-    moved: dict[tuple[str, str | int, int], list[int]] = defaultdict(list)
+    moved: dict[tuple[str | int, int], list[int]] = defaultdict(list)
     for event in events:
         start = event.start + len(event.text) - len(event.text.lstrip())
-        earlier = moved[event.file, event.document, start]
+        earlier = moved[event.document, start]
         same = [at for at in earlier if merged[at].text.strip() == event.text]
         if same and event.text != merged[same[0]].text:
             earlier.remove(same[0])

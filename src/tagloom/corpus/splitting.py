@@ -12,6 +12,10 @@ from tagloom.errors import TagloomError
 BLOCK_SENTENCES = 10
 
 
+class TooSmallError(TagloomError):
+    """There is too little text to fill every split."""
+
+
 def split_documents(
     documents: Sequence[Document],
     missing: Sequence[str],
@@ -36,7 +40,7 @@ def split_documents(
     position = {key: _position(key) for key in keys if key not in place}
     if len(position) <= len(drawn):
         unit = f"values of {settings.by!r}" if settings.by else "different sentences"
-        raise TagloomError(
+        raise TooSmallError(
             f"The corpus has too few {unit} to fill train, {' and '.join(missing)}. "
             "Label more documents, or name dev and test files in corpus.files."
         )

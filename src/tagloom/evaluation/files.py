@@ -1,0 +1,113 @@
+"""Scores and compares prediction files of any readable format."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from tagloom.corpus.account import count_events
+from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.registry import read_corpus
+from tagloom.corpus.model import Document, labels_of
+from tagloom.corpus.segment import detect_language, segment
+from tagloom.corpus.sources import reworded
+from tagloom.errors import TagloomError
+from tagloom.evaluation.align import align
+from tagloom.evaluation.scores import Counts, Scores, score_documents
+from tagloom.evaluation.settings import Match
+from tagloom.evaluation.system import score_system
+from tagloom.evaluation.verdict import Verdict, judge
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A gold file. `notices` collects what a user should know about the files read."""
+
+    documents: Sequence[Document]
+    language: str
+    match: Match
+    notices: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, path: Path, options: ReadOptions, match: Match) -> Self:
+        notices: list[str] = []
+        documents = _read(path, options, {"--tag-column": "--gold-column"}, notices)
+        if not labels_of(documents):
+            raise TagloomError(f"{path} has no spans to score against. Put the gold file first.")
+        if count := sum(document.spans is None for document in documents):
+            notices.append(f"{path}: {count:,} documents that nobody labelled are not scored.")
+        language = options.language
+        if language == "auto":
+            language = detect_language(document.text for document in documents)
+        return cls(documents, language, match, notices)
+
+    def score(self, path: Path, options: ReadOptions) -> Scores:
+        predicted = self._predictions(path, options)
+        return score_documents(self._gold(self.match != "exact"), predicted, self.match)
+
+    def compare(
+        self, base: Path, candidate: Path, options: ReadOptions
+    ) -> tuple[Scores, Scores, Verdict]:
+        runs = [self._predictions(path, options) for path in (base, candidate)]
+        gold = {"test": self._gold(self.match != "exact" or len(runs[0]) < MIN_DOCUMENTS)}
+        before, after = (score_system(gold, {"1": {"test": run}}, self.match) for run in runs)
+        verdict = judge({0: (before.splits["test"], after.splits["test"])})[0]
+        return before.scores("test", "1"), after.scores("test", "1"), verdict
+
+    def _gold(self, with_words: bool) -> list[Document]:
+        labelled = [document for document in self.documents if document.spans is not None]
+        return [segment(each, self.language) for each in labelled] if with_words else labelled
+
+    def _predictions(self, path: Path, options: ReadOptions) -> list[Document]:
+        flags = {"--tag-column": "--pred-column", "--encoding": "--pred-encoding"}
+        documents = _read(path, options, flags, self.notices)
+        unlabelled = sum(document.spans is None for document in documents)
+        if unlabelled == len(documents):
+            raise TagloomError(f"{path} holds no predictions. Name the tagger's output.")
+        aligned = align(self.documents, documents)
+        if unlabelled:
+            self.notices.append(f"{path}: {unlabelled:,} unlabelled documents count as no spans.")
+        if strange := sorted(set(labels_of(documents)) - set(labels_of(self.documents))):
+            self.notices.append(f"{path}: no gold span is labelled {', '.join(strange[:10])}.")
+        pairs = zip(self.documents, aligned, strict=True)
+        return [predicted for gold, predicted in pairs if gold.spans is not None]
+
+
+def _read(
+    path: Path, options: ReadOptions, flags: dict[str, str], notices: list[str]
+) -> list[Document]:
+    try:
+        corpus = read_corpus(path, options)
+    except TagloomError as error:
+        raise reworded(error, lambda flag: flags.get(flag, _elsewhere(flag))) from None
+    notices += [f"{path}: spans: {line}" for line in count_events(corpus.account)]
+    return corpus.documents
+
+
+def _elsewhere(flag: str) -> str:
+    return flag if flag in ("--encoding", "--language") else f"`tagloom convert` with {flag}"
+
+
+def scores_record(scores: Scores, match: Match) -> dict[str, Any]:
+    by_label = {label: counts.record() for label, counts in scores.by_label.items()}
+    return {"version": FORMAT_VERSION, "match": match, **scores.record(), "by_label": by_label}
+
+
+def comparison_record(
+    base: Scores, candidate: Scores, verdict: Verdict, match: Match
+) -> dict[str, Any]:
+    sides = {"base": base.record(), "candidate": candidate.record()}
+    return {"version": FORMAT_VERSION, "match": match, **verdict.record(), **sides}
+
+
+def score_lines(rows: Sequence[tuple[str, Counts]]) -> Iterator[str]:
+    """A table of named counts. Names come last, so that wide characters cannot skew it."""
+    yield "     F  precision  recall   correct  predicted      gold"
+    for name, each in rows:
+        yield (
+            f"{100 * each.f1:6.2f}  {100 * each.precision:9.2f}  {100 * each.recall:6.2f}  "
+            f"{each.correct:8}  {each.predicted:9}  {each.gold:8}  {name}"
+        )
