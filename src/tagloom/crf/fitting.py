@@ -48,7 +48,10 @@ def train_crfsuite(table: FeatureTable, problem: Problem, settings: CrfSettings,
     """A fitted `sklearn_crfsuite.CRF`, whose own model is in `file`."""
     from sklearn_crfsuite import CRF
 
-    options = {"c1": settings.l1, "c2": settings.l2} if settings.learner == "lbfgs" else {}
+    options = {
+        "lbfgs": {"c1": settings.l1, "c2": settings.l2},
+        "arow": {"variance": 0.05},  # the default of 1 overfits with this many features
+    }.get(settings.learner, {})
     crf = CRF(
         algorithm=settings.learner,
         max_iterations=settings.passes,

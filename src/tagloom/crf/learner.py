@@ -27,7 +27,7 @@ from tagloom.machine import core_count
 from tagloom.progress import progress_bar
 
 MOST_PROCESSES = 4  # each holds its own copy of the training set
-TYPICAL_MARGIN = 8.0
+TYPICAL_MARGIN = 5.0  # gave the likeliest dev tags on Dutch news, with each online learner
 MARGIN_SENTENCES = 500
 
 
@@ -74,7 +74,7 @@ def _fresh_processes() -> BaseContext:
 def _temperature(model: CrfModel, examples: Sequence[Example]) -> float:
     """Online learners' weights have no natural scale, and their marginals would all be 0 or 1.
 
-    So scale them until a typical word's lead over its second tag is what `lbfgs` gives it.
+    So scale them until the median word's best tag leads its second by `TYPICAL_MARGIN`.
     """
     if len(model.tags) < 2:
         return 1.0

@@ -7,7 +7,7 @@ from pydantic import Field
 from tagloom.settings import Settings
 
 Learner = Literal["lbfgs", "ap", "pa", "arow"]
-DEFAULT_ITERATIONS: dict[Learner, int] = {"lbfgs": 60, "ap": 15, "pa": 15, "arow": 15}
+DEFAULT_ITERATIONS: dict[Learner, int] = {"lbfgs": 60, "ap": 12, "pa": 12, "arow": 12}
 
 
 class CrfSettings(Settings):

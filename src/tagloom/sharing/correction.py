@@ -1,0 +1,49 @@
+"""Step 4: let each corpus's joint model correct the other, where nothing original changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tagloom.corpus.model import Span
+from tagloom.crf.learner import fit_all
+from tagloom.crf.settings import CrfSettings
+from tagloom.crf.tagger import CrfTagger
+from tagloom.sharing.candidates import overlapping
+from tagloom.sharing.corpora import Corpora, Relabelled
+from tagloom.sharing.joint import SIDES, Side, label_in, opposite
+
+
+def correct_spans(
+    current: Sequence[Span], predicted: Sequence[Span], side: Side
+) -> tuple[Span, ...]:
+    """Take each prediction, of a span or of none, that restores to the same original."""
+    gold = [span for span in current if label_in(side, span.label) is not None]
+    originals = {(span.start, span.end): label_in(side, span.label) for span in gold}
+    taken, refused = [], []
+    for span in predicted:
+        own = label_in(side, span.label)
+        if own is None:
+            restores = not overlapping(gold, span)
+        else:
+            restores = originals.get((span.start, span.end)) == own
+        (taken if restores else refused).append(Span(span.start, span.end, span.label))
+    # A span that is O to this corpus goes where the model says O, and stays where it was refused.
+    kept = [
+        span
+        for span in current
+        if not overlapping(taken, span)
+        and (label_in(side, span.label) is not None or overlapping(refused, span))
+    ]
+    return tuple(sorted(taken + kept))
+
+
+def correct(corpora: Corpora, joint: Relabelled, settings: CrfSettings) -> Relabelled:
+    fitted = fit_all([corpora[side].examples(joint[side]) for side in SIDES], settings)
+    models = dict(zip(SIDES, fitted, strict=True))
+    corrected = {}
+    for side in SIDES:
+        predicted = CrfTagger(models[opposite(side)]).tag(joint[side])
+        corrected[side] = [
+            replace(document, spans=correct_spans(document.spans or (), other.spans or (), side))
+            for document, other in zip(joint[side], predicted, strict=True)
+        ]
+    return corrected
