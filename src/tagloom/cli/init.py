@@ -8,6 +8,8 @@ import typer
 
 from tagloom.errors import TagloomError
 
+_AS_IN_CONVERT = "As in `tagloom convert`, for your own corpus."
+
 
 def init(
     folder: Annotated[
@@ -33,12 +35,11 @@ def init(
     encoder: Annotated[
         str | None, typer.Option(help="A Hugging Face name or a local folder.")
     ] = None,
-    corpus_format: Annotated[
-        str | None, typer.Option("--from", help="Your corpus's format, where it is ambiguous.")
-    ] = None,
-    tag_column: Annotated[
-        str | None, typer.Option(help="Your corpus's tag column, where it is ambiguous.")
-    ] = None,
+    corpus_format: Annotated[str | None, typer.Option("--from", help=_AS_IN_CONVERT)] = None,
+    tag_column: Annotated[str | None, typer.Option(help=_AS_IN_CONVERT)] = None,
+    tag_names: Annotated[str | None, typer.Option(help=_AS_IN_CONVERT)] = None,
+    text_key: Annotated[str | None, typer.Option(help=_AS_IN_CONVERT)] = None,
+    offsets: Annotated[str | None, typer.Option(help=_AS_IN_CONVERT)] = None,
     update: Annotated[
         bool, typer.Option("--update", help="Refresh a project's code after an upgrade.")
     ] = False,
@@ -47,11 +48,15 @@ def init(
     from tagloom.workspace.create import create_project
     from tagloom.workspace.request import Request
 
-    column = int(tag_column) if tag_column and tag_column.removeprefix("-").isdecimal() else None
-    request = Request(
-        train, dev, test, other, language, encoding, encoder, corpus_format,
-        tag_column if column is None else column,
-    )  # fmt: skip
+    layout = {
+        "format": corpus_format,
+        "tag_column": tag_column,
+        "tag_names": [name.strip() for name in tag_names.split(",")] if tag_names else None,
+        "text_key": text_key,
+        "offsets": offsets,
+    }
+    given = {key: value for key, value in layout.items() if value is not None}
+    request = Request(train, dev, test, other, language, encoding, encoder, given)
     if update:
         if request != Request():
             raise TagloomError("--update keeps your settings. To change them, edit params.yaml.")

@@ -31,6 +31,9 @@ def tag(
     column: Annotated[
         str | None, typer.Option(help="The CSV column to tag, by name or by number from 1.")
     ] = None,
+    text_key: Annotated[
+        str | None, typer.Option(help="The JSON key that holds the text or the tokens.")
+    ] = None,
     encoder: Annotated[
         str | None, typer.Option(help="A local copy of a neural model's encoder.")
     ] = None,
@@ -52,7 +55,8 @@ def tag(
     from tagloom.tagging.sources import InputOptions, Source
 
     loaded = Model(model, encoder)
-    texts = Source(source, InputOptions(input_format, encoding, column), loaded.manifest.language)
+    options = InputOptions(input_format, encoding, column, text_key)
+    texts = Source(source, options, loaded.manifest.language)
     destination = Destination(output, output_format)
     if workers is not None and (scheduler is not None or loaded.manifest.kind != "crf"):
         typer.echo("--workers is ignored: it applies to a CRF model on this machine.", err=True)
@@ -60,7 +64,12 @@ def tag(
         typer.echo(
             f"Not .txt, so not tagged: {len(others):,} files, such as {others[0]}.", err=True
         )
-    totals = BulkRun(loaded, texts, destination, workers, scheduler, restart).run()
+    try:
+        totals = BulkRun(loaded, texts, destination, workers, scheduler, restart).run()
+    except KeyboardInterrupt:
+        if destination.path is not None:
+            typer.echo("Stopped. Repeat the command to resume.", err=True)
+        raise
     for loss in totals.losses:
         typer.echo(loss, err=True)
     if destination.path is not None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.options import READ_FORMATS, ReadOptions, known_format
 from tagloom.corpus.formats.registry import iter_documents
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
@@ -25,6 +25,7 @@ class InputOptions:
     format: str | None = None  # lines, csv, files, or a corpus format
     encoding: str = "utf-8"
     column: str | None = None
+    text_key: str | None = None
 
 
 class Source:
@@ -40,8 +41,12 @@ class Source:
         self.is_pipe = self.path is None or not (path.is_file() or path.is_dir())
         self.is_folder = self.path is not None and path.is_dir()
         self.options, self.language = options, language
-        self.format = options.format or self._format_of(path)
+        self.format = None if options.format else self._format_of(path)
+        if options.format is not None:
+            self.format = known_format(options.format, (LINES, CSV, FILES, *READ_FORMATS))
         self.table: CsvTable | None = None  # set once a CSV's header has been read
+        if options.text_key is not None and self.format in (LINES, CSV, FILES):
+            raise TagloomError("--text-key is for JSON and Parquet. A CSV takes --column.")
         if options.column is not None and self.format != CSV:
             raise TagloomError(f"--column is for CSV input, not for --from {self.format}.")
         if self.format == CSV and self.is_folder:
@@ -53,6 +58,8 @@ class Source:
         """None leaves it to the content."""
         if self.options.column is not None or path.suffix.lower() == ".csv":
             return CSV
+        if self.options.text_key is not None:
+            return None
         if self.is_folder:
             is_plain = _has(path, ".txt") and not _has(path, ".ann")
             return FILES if is_plain else None
@@ -103,19 +110,23 @@ class Source:
 
     def _corpus(self, path: Path) -> Iterator[Document]:
         options = ReadOptions(
-            format=self.format, encoding=self.options.encoding, language=self.language
+            format=self.format,
+            encoding=self.options.encoding,
+            language=self.language,
+            text_key=self.options.text_key,
         )
-        documents = iter_documents(path, options, [])
         started = False
         try:
-            for document in documents:
+            for document in iter_documents(path, options):
                 started = True
                 yield document
         except TagloomError as error:
+            message = str(error).replace(str(path), self.name)  # piped input is read from a copy
             if started or self.is_folder:
-                raise
+                raise TagloomError(message) from None
             raise TagloomError(
-                f"{error}\nFor plain text use --from {LINES}, and for a table --from {CSV}."
+                f"{message}\nFor plain text add --from {LINES}, and for a table --from {CSV}. "
+                "A corpus that needs other reading options goes through `tagloom convert` first."
             ) from None
 
     def passed_over(self) -> list[Path]:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tagloom.errors import TagloomError
 from tagloom.workspace.code import MARKER, is_out_of_date
-from tagloom.workspace.data import edited_originals, make_editable, track
+from tagloom.workspace.data import DATA, edited_originals, make_editable, track
 from tagloom.workspace.estimate import estimate
-from tagloom.workspace.params import load_params
+from tagloom.workspace.params import Params, load_params
 from tagloom.workspace.tools import DVC, environment, git
 
 
@@ -30,13 +30,8 @@ def run_pipeline(root: Path, say: Callable[[str], None]) -> None:
             "This project's code is from another version of Tagloom. "
             "`tagloom init --update` refreshes it."
         )
-    params = load_params(root / "params.yaml")
+    params = _load_params(root)
     paths = [*params.corpus.files.values(), *params.other.files.values()]
-    for path in paths:
-        if not (root / path).exists():
-            tracked = (root / f"{path}.dvc").exists()
-            advice = "Fetch it with `dvc pull`" if tracked else "Give a path from the project's top"
-            raise TagloomError(f"params.yaml names {path}, which does not exist. {advice}.")
     for copy, source in edited_originals(root, paths).items():
         say(
             f"Warning: {source} has changed, but the project reads {copy}. Copy it there to use it."
@@ -53,3 +48,12 @@ def run_pipeline(root: Path, say: Callable[[str], None]) -> None:
             "The run stopped, for the reason above. Fix that and repeat `tagloom run`: "
             "finished stages are kept."
         )
+
+
+def _load_params(root: Path) -> Params:
+    try:
+        return load_params(root / "params.yaml")
+    except TagloomError as error:
+        if all(pointer.with_suffix("").exists() for pointer in (root / DATA).glob("*.dvc")):
+            raise
+        raise TagloomError(f"{error}\nA clone has no data until `dvc pull` fetches it.") from None

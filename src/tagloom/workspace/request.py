@@ -1,7 +1,8 @@
 """What a user asks `init` for, and the check of their files before anything is written."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -27,8 +28,8 @@ class Request:
     language: str | None = None
     encoding: str | None = None
     encoder: str | None = None
-    format: str | None = None
-    tag_column: int | str | None = None
+    # How to read the user's own corpus, where its content leaves that open: keys of `corpus`.
+    layout: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def wants_japanese(self) -> bool:
@@ -38,7 +39,7 @@ class Request:
         """The keys that the user chose for a corpus's section of params.yaml."""
         keys: dict[str, object] = {"language": self.language, "encoding": self.encoding}
         if section == "corpus":
-            keys |= {"format": self.format, "tag_column": self.tag_column}
+            keys |= self.layout
         return {key: value for key, value in keys.items() if value is not None}
 
 
@@ -57,8 +58,8 @@ def checked_corpora(request: Request, root: Path) -> list[CorpusFile]:
     if request.train is not None:
         given = {"dev": request.dev, "test": request.test}
         paths["corpus"] = _splits_in(request.train) | {k: v for k, v in given.items() if v}
-    elif request.dev or request.test or request.format or request.tag_column:
-        raise TagloomError("--dev, --test, --from and --tag-column need a corpus. Add --train.")
+    elif request.dev or request.test or request.layout:
+        raise TagloomError("These options describe a corpus of your own. Name it with --train.")
     elif settings["corpus"].language not in ("auto", "en", "ja"):
         raise TagloomError(
             f"There is no sample in {request.language!r}, only in en and ja. "
@@ -77,8 +78,9 @@ def _settings(request: Request, section: str) -> CorpusSettings:
         return CorpusSettings.model_validate(request.reading(section))
     except ValidationError as error:
         first = error.errors()[0]
-        flag = {"format": "from"}.get(str(first["loc"][0]), str(first["loc"][0]).replace("_", "-"))
-        raise TagloomError(f"--{flag}: {first['msg'].removeprefix('Value error, ')}.") from None
+        flags = (f"--{key}: ".replace("_", "-") for key in first["loc"][:1])
+        problem = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise TagloomError(f"{''.join(flags).replace('--format', '--from')}{problem}.") from None
 
 
 def _splits_in(path: Path) -> dict[str, Path]:

@@ -1,0 +1,53 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from tagloom import Span, Tagger, TagloomError
+from tagloom.corpus.model import Document
+from tagloom.corpus.store import save_documents
+from tagloom.files import write_json
+from tagloom.tagging.export import Trained, copy_folder, export_model, export_note
+
+GOLD = Document(1, "The feed pump tripped.", (Span(4, 13, "Part"), Span(14, 21, "A|<b>")))
+GUESS = replace(GOLD, spans=(Span(4, 13, "Part", 0.9), Span(14, 21, "Part", 0.6)))
+SIZES = {"train": {"documents": 7, "sentences": 8, "words": 9, "spans": 10}}
+
+
+@pytest.fixture
+def exported(tmp_path, model):
+    info = {"language": "en", "labels": ["A|<b>", "Part"], "sizes": SIZES}
+    write_json(tmp_path / "corpus/info.json", info)
+    for split in ("dev", "test"):
+        save_documents(tmp_path / f"corpus/{split}.jsonl", [GOLD])
+        save_documents(tmp_path / f"predicted/{split}.jsonl", [GUESS])
+
+    def save(folder):
+        copy_folder(model / "tagger", folder)
+        return {"encoder": {"name": str(tmp_path / "local-encoder")}}
+
+    trained = Trained("mine", "crf", tmp_path / "predicted", save)
+    export_model(trained, tmp_path / "corpus", "exact", tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_the_manifest_holds_this_models_scores_and_calibration_error(exported):
+    manifest = json.loads((exported / "model.json").read_text())
+    assert manifest["scores"]["test"]["f1"] == 0.5
+    assert manifest["scores"]["test"]["by_label"]["Part"]["recall"] == 1
+    assert manifest["calibration_error"]["test"]["raw"] == pytest.approx((0.1 + 0.6) / 2)
+    assert Tagger.load(exported).tag(GOLD.text)[0] == Span(4, 13, "Part")
+
+
+def test_the_card_shows_labels_as_text_and_no_machine_path(exported, tmp_path):
+    card = (exported / "README.md").read_text()
+    assert r"| A\|\<b\> |" in card
+    assert "| train | 7 | 8 | 9 | 10 |" in card
+    assert "local-encoder" in card
+    assert str(tmp_path) not in card + (exported / "model.json").read_text()
+
+
+def test_a_note_explains_why_there_is_no_model(tmp_path):
+    export_note("It needs parts of speech.", tmp_path / "model")
+    with pytest.raises(TagloomError, match=r"holds no model\. It needs parts of speech"):
+        Tagger.load(tmp_path / "model")
