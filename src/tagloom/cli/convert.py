@@ -47,11 +47,12 @@ def convert(
     """Convert a corpus to another format, and list each span that was moved or left out."""
     from tagloom.corpus.formats.convert import convert_corpus
     from tagloom.corpus.formats.options import ReadOptions
+    from tagloom.corpus.language import checked_language
 
     options = ReadOptions(
         format=source_format,
         encoding=encoding,
-        language=language,
+        language=checked_language(language),
         tag_column=tag_column,
         tag_names=tuple(name.strip() for name in tag_names.split(",")) if tag_names else None,
         offsets=offsets,

@@ -7,7 +7,6 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
-from tagloom.corpus.model import Document, Span
 from tagloom.spreadsheet import write_csv
 
 Outcome = Literal["moved", "left out"]
@@ -26,12 +25,6 @@ class SpanEvent:
     text: str
     outcome: Outcome
     reason: str
-
-
-def span_event(document: Document, span: Span, outcome: Outcome, reason: str) -> SpanEvent:
-    text = document.text[span.start : span.end]
-    place = (document.file, document.line, document.id, span.start, span.end)
-    return SpanEvent(*place, span.label, text, outcome, reason)
 
 
 def count_events(events: Iterable[SpanEvent]) -> list[str]:

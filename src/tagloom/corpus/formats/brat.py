@@ -11,7 +11,14 @@ from tagloom.corpus.formats.brat_index import BratIndex, load_index
 from tagloom.corpus.formats.marks import offset_units, with_marks
 from tagloom.corpus.formats.offsets import Mark, choose_counting
 from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.source import bad_input, files_under, read_lines, read_text, shown
+from tagloom.corpus.formats.source import (
+    bad_input,
+    brat_pair,
+    files_under,
+    read_lines,
+    read_text,
+    shown,
+)
 from tagloom.corpus.model import Document
 
 _RANGE = r"\d{1,12} +\d{1,12}"
@@ -75,9 +82,9 @@ def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator
     if path.is_dir():
         folder, files = path, files_under(path, ".txt", ".ann")
     else:
-        folder, files = path.parent, [path.with_suffix(".txt"), path.with_suffix(".ann")]
+        folder, files = path.parent, brat_pair(path)
     pairs: dict[str, dict[str, Path]] = {}
-    for file in filter(Path.exists, files):
+    for file in files:
         name = file.relative_to(folder).with_suffix("").as_posix()
         pairs.setdefault(name, {})[file.suffix.lower()] = file
     index = load_index(folder)

@@ -12,12 +12,15 @@ from tagloom.corpus.formats.source import bad_input, read_lines, shown
 from tagloom.corpus.formats.tokens import TAG
 
 NO_TAG = "_"
-DOCUMENT_START = re.compile(r"\ufeff?\s*(\d+\s+)?(-+DOCSTART-*|DOCSTART)(\s|$)", re.IGNORECASE)
+DOCUMENT_START = re.compile(r'\ufeff?\s*(\d+\s+)?"?(-+DOCSTART-*|DOCSTART)"?(\s|$)', re.IGNORECASE)
 
 _SAMPLE_LINES = 20_000
 _MOST_PARTS_OF_SPEECH = 400
 _PLACEHOLDERS = frozenset({NO_TAG, "-", ""})
 _KEY_COMMENT = re.compile(r"# ?[\w.]+( id)? = ")
+# A tag before the token or after another mark, or a sentence of Japanese.
+_NOT_A_TOKEN = re.compile(r"""^(O|[BI]-\S+)(\s|$)|[,;|/]"?(O|[BI]-\S+)"?$|[^。]{8}。""")
+_QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*)"(?![^\t])')
 _HEADER = re.compile(
     r"((id|index)\s+)?(token|word|form|text)s?\s(.*\s)?(\w+_)?(tag|label|ner?|bio|iob2?)s?\s*",
     re.IGNORECASE,
@@ -43,12 +46,30 @@ def split_cells(line: str, width: int = 0) -> list[str]:
     return cells
 
 
+def _unquoted(line: str) -> str:
+    return _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
+
+
+def _is_from_spreadsheet(lines: Sequence[tuple[int, str]]) -> bool:
+    """A spreadsheet saves the token " as four of them, and leaves no quotation mark bare."""
+    quoting = [line for _, line in lines if '"' in line]
+    return any(line.startswith('""""\t') or '\t"O"' in line for line in quoting) and not any(
+        '"' in _QUOTED_CELL.sub("", line) for line in quoting
+    )
+
+
+def _is_typed(cell: str) -> bool:
+    return len(cell) > 2 and bool(TAG.fullmatch(cell))
+
+
 def _join_token(cells: list[str], line: str, width: int, token: int) -> list[str]:
     """In a file parted by spaces, surplus cells before a closing tag are one token."""
     after = token + len(cells) - width + 1
     if "\t" in line or not TAG.fullmatch(cells[-1]):
         return cells
-    if any(len(cell) > 2 and TAG.fullmatch(cell) for cell in cells[token + 1 : after]):
+    surplus = cells[token + 1 : after]
+    ends_in_letter = len(cells[-1]) == 1 and cells[-1] != "O"  # a note such as "see table B"
+    if any(map(_is_typed, surplus)) or ("O" in surplus and ends_in_letter):
         return cells
     return [*cells[:token], " ".join(cells[token:after]), *cells[after:]]
 
@@ -63,10 +84,11 @@ class Layout:
     tag: int | None = None
     bare_labels: bool = False
     header_line: int = 0
+    quoted: bool = False
 
     def cells(self, line: str) -> list[str] | None:
         """None for a comment. A line that starts with # is a token if it is shaped as one."""
-        cells = split_cells(line, self.width)
+        cells = split_cells(_unquoted(line) if self.quoted else line, self.width)
         if line[0] == "#" and self._is_comment(line, cells):
             return None
         if len(cells) > self.width > 1:
@@ -87,6 +109,14 @@ class Layout:
         return cells[self.tag] == NO_TAG or bool(TAG.fullmatch(cells[self.tag]))
 
 
+def _usual_width(lines: Sequence[str]) -> int:
+    tabs = {line.rstrip(" \t").count("\t") for line in lines}
+    if len(tabs) == 1 and tabs != {0} and not all(line[0] == "\t" for line in lines):
+        return tabs.pop() + 1  # an empty cell between tabs is still a column
+    widths = Counter(len(split_cells(line)) for line in lines)
+    return max(widths, key=lambda width: (widths[width], width > 1, -width))
+
+
 def _counts_up(cells: Sequence[str]) -> bool:
     if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
         return False
@@ -101,7 +131,8 @@ def _tag_column(columns: Sequence[Counter[str]], token: int) -> int | None:
         tags = sum(count for cell, count in column.items() if TAG.fullmatch(cell))
         blanks = column[NO_TAG] + column["-"]
         others = column.total() - tags - blanks
-        if tags and not blanks and (tags >= others or column["O"] * 4 >= others):
+        beyond_letters = "O" in column or any(map(_is_typed, column))  # not initials or grades
+        if beyond_letters and not blanks and (tags >= others or column["O"] * 4 >= others):
             return index
         partly_labelled = column[NO_TAG] and not column["-"] and others <= tags // 2
         if sparse is None and (partly_labelled or tags > blanks + others):
@@ -138,14 +169,15 @@ def find_layout(path: Path, options: ReadOptions) -> Layout:
         for number, line in islice(read_lines(path, options.encoding), _SAMPLE_LINES)
         if line.strip() and not DOCUMENT_START.match(line)
     ]
+    if quoted := _is_from_spreadsheet(lines):
+        lines = [(number, _unquoted(line) or " ") for number, line in lines]
     lines = [each for each in lines if each[1][0] != "#"] or [
         each for each in lines if not _KEY_COMMENT.match(each[1])
     ]
     header_line, header = lines.pop(0) if lines and _HEADER.fullmatch(lines[0][1]) else (0, "")
     if not lines:
         return Layout(1, header_line=header_line)
-    widths = Counter(len(split_cells(line)) for _, line in lines)
-    width = max(widths, key=lambda each: (widths[each], each > 1, -each))
+    width = _usual_width([line for _, line in lines])
     rows = [split_cells(line, width) for _, line in lines]
     indexed = width > 1 and _counts_up([row[0] for row in rows])
     token = int(indexed and not all(TAG.fullmatch(row[1]) for row in rows if len(row) > 1))
@@ -159,31 +191,28 @@ def find_layout(path: Path, options: ReadOptions) -> Layout:
     else:
         tag = _chosen_column(path, options.tag_column, split_cells(header or " "), len(columns))
     if tag is None:
-        _check_untagged(path, lines, rows, width, options)
+        _check_untagged(path, lines, width, options)
     has_pos = token + 1 < (tag or width) and _is_pos(columns[token + 1], columns[token])
     bare_labels = tag is not None and "O" in columns[tag] and _has_bare_labels(columns[tag])
-    return Layout(width, token, token + 1 if has_pos else None, tag, bare_labels, header_line)
+    pos = token + 1 if has_pos else None
+    return Layout(width, token, pos, tag, bare_labels, header_line, quoted)
 
 
 def _check_untagged(
-    path: Path,
-    lines: Sequence[tuple[int, str]],
-    rows: Sequence[list[str]],
-    width: int,
-    options: ReadOptions,
+    path: Path, lines: Sequence[tuple[int, str]], width: int, options: ReadOptions
 ) -> None:
     """Refuse prose, CSV and the like, which would otherwise pass for tokens without tags."""
-    for (number, line), row in zip(lines, rows, strict=True):
-        ragged = len(row) != width
-        prose = width > 1 and "\t" not in line and (width > 3 or len(rows) < 3)
-        other_marks = re.search(r"[,;|/]\"?(O|[BI]-\w+)\"?$|[^。]{8}。", line)
-        tag_first = width > 1 and len(row[0]) > 2 and TAG.fullmatch(row[0])
-        if ragged or (options.format is None and (prose or other_marks or tag_first)):
-            raise bad_input(
-                path,
-                number,
-                f"{shown(line)} fits no format that Tagloom reads. CoNLL has a token on each "
-                "line, then its tag (O, B-Part, ...) after a tab or space. Name the format with "
-                "--from, or the tags' column with --tag-column. For plain text, give the folder "
-                "that holds the .txt files.",
-            )
+    odd = [(number, line) for number, line in lines if len(split_cells(line, width)) != width]
+    if not odd and options.format is None:
+        prose = width > 1 and "\t" not in lines[0][1] and (width > 3 or len(lines) < 3)
+        if prose or 2 * sum(bool(_NOT_A_TOKEN.search(line)) for _, line in lines) > len(lines):
+            odd = list(lines)
+    if odd:
+        raise bad_input(
+            path,
+            odd[0][0],
+            f"{shown(odd[0][1])} fits no format that Tagloom reads. CoNLL has a token on each "
+            "line, then its tag (O, B-Part, ...) after a tab or space. Name the format with "
+            "--from, or the tags' column with --tag-column. For plain text, give the folder "
+            "that holds the .txt files.",
+        )

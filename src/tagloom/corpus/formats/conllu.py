@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from tagloom.corpus.account import SpanEvent, span_event
+from tagloom.corpus.account import SpanEvent
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.source import bad_input, read_lines, shown
 from tagloom.corpus.formats.tokens import TAG, TAG_HELP, TokenText
@@ -126,5 +126,7 @@ def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator
         for index, span, line in widened:
             moved = character_span(text.sentences[index], span)
             reason = "widened to a whole multiword token"
-            account.append(replace(span_event(document, moved, "moved", reason), line=line))
+            place = (document.file, line, document.id, moved.start, moved.end)
+            phrase = document.text[moved.start : moved.end]
+            account.append(SpanEvent(*place, moved.label, phrase, "moved", reason))
         yield document

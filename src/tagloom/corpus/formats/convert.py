@@ -8,7 +8,7 @@ from tagloom.corpus.account import SpanEvent, count_events, write_account
 from tagloom.corpus.formats.detect import detect_format
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.registry import iter_documents, output_format, write_corpus
-from tagloom.corpus.formats.source import bad_input
+from tagloom.corpus.formats.source import bad_input, brat_pair
 from tagloom.corpus.model import Document
 
 _ACCOUNT_START = "\ufefffile,line,document,".encode()
@@ -52,10 +52,7 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _check_apart(source: Path, target: Path, source_format: str) -> None:
-    inputs = [source]
-    if source_format == "brat" and source.is_file():
-        inputs = [source.with_suffix(".txt"), source.with_suffix(".ann")]
-    for path in filter(Path.exists, inputs):
+    for path in brat_pair(source) if source_format == "brat" and source.is_file() else [source]:
         if (
             path.resolve().is_relative_to(target.resolve())
             or (target.exists() and target.samefile(path))

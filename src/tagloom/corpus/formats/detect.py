@@ -11,6 +11,7 @@ from tagloom.corpus.formats.records import JSON_SUFFIXES, read_records
 from tagloom.corpus.formats.source import (
     BYTE_ORDER_MARK,
     bad_input,
+    brat_pair,
     files_under,
     read_lines,
     read_text,
@@ -116,7 +117,7 @@ def detect_format(path: Path, options: ReadOptions) -> str:
         return _folder_format(path, options.encoding)
     if is_parquet(path):
         return "huggingface"
-    if path.suffix in (".txt", ".ann") and path.with_suffix(".ann").exists():
+    if path.suffix.lower() == ".ann" or (path.suffix.lower() == ".txt" and brat_pair(path)[1:]):
         return "brat"
     head = read_text(path, options.encoding, 4096).removeprefix(BYTE_ORDER_MARK)
     if "\0" in head:

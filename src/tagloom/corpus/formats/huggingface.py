@@ -113,7 +113,7 @@ def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator
         word_keys = _word_keys(record, token_key)
         if words:
             tag_key = tag_key or _tag_key(record, token_key, names, options.tag_column)
-        tags = None if words or not word_keys else []
+        tags: list[str] | None = None if words or not word_keys else []
         if tag_key is not None:
             tags = _tags(record, tag_key, options.tag_names or names.get(tag_key), len(words))
         text = TokenText(options.language)

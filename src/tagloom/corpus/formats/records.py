@@ -80,8 +80,9 @@ class Record:
     def document(self, text_key: str, own_keys: Collection[str]) -> Document:
         """The record as a document that is not labelled yet."""
         if text_key not in self.fields:
+            keys = [key for key in self.fields if key != KEPT_ID]
             raise self.error(
-                f'there is no "{text_key}" key, only {shown(list(self.fields))}. '
+                f'there is no "{text_key}" key, only {shown(keys)}. '
                 "Name the key that holds the text with --text-key."
             )
         text = self.fields[text_key]
@@ -94,7 +95,7 @@ class Record:
 def tool_fields(document: Document, own_keys: Collection[str]) -> dict[str, Any]:
     """Text, id and metadata for a labelling tool; keys that it uses itself go under `meta`."""
     taken = {"id", "text", "meta", KEPT_ID, *own_keys}
-    fields = {"text": document.text, KEPT_ID: document.id}
+    fields: dict[str, Any] = {"text": document.text, KEPT_ID: document.id}
     fields |= {key: value for key, value in document.meta.items() if key not in taken}
     if nested := {key: value for key, value in document.meta.items() if key in taken}:
         fields["meta"] = nested
@@ -185,6 +186,7 @@ def _objects_of(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]
 def read_records(path: Path, encoding: str) -> Iterator[Record]:
     number = 0
     for file in files_under(path, *JSON_SUFFIXES) if path.is_dir() else [path]:
+        name = str(file)
         for line, fields in _objects_of(file, encoding):
             number += 1
-            yield Record(fields, str(file), line, number)
+            yield Record(fields, name, line, number)

@@ -57,16 +57,18 @@ def _read(
         raise bad_input(path, 0, f"this is a folder, and {format} is read from one file.")
     if format == "conllu" and isinstance(options.tag_column, int):
         format = "conll"  # the tags have a column of their own
-    first_lines: dict[str, int] = {}
+    first_uses: dict[str, tuple[str, int]] = {}
     for document in _READERS[format](path, options, account):
-        if (key := str(document.id)) in first_lines:
+        if (key := str(document.id)) in first_uses:
+            file, line = first_uses[key]
+            place = f"line {line}" if file == document.file else file
             raise bad_input(
                 document.file,
                 document.line,
-                f"the id {shown(document.id)} was used before, at line {first_lines[key]}. Give "
+                f"the id {shown(document.id)} was used before, in {place}. Give "
                 "each document an id of its own; one without an id is numbered by its place.",
             )
-        first_lines[key] = document.line
+        first_uses[key] = (document.file, document.line)
         yield document
 
 

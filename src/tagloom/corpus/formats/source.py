@@ -71,6 +71,12 @@ def read_lines(path: Path, encoding: str, limit: int | None = None) -> Iterator[
             yield number, line.removeprefix(BYTE_ORDER_MARK) if number == 1 else line
 
 
+def brat_pair(path: Path) -> list[Path]:
+    """Those of the .txt and .ann files with this file's name that exist."""
+    spellings = ([path.with_suffix(s), path.with_suffix(s.upper())] for s in (".txt", ".ann"))
+    return [found for each in spellings if (found := next(filter(Path.exists, each), None))]
+
+
 def files_under(folder: Path, *suffixes: str) -> list[Path]:
     """In name order, at any depth, without hidden files such as macOS's `._` companions."""
     depth = len(folder.parts)

@@ -1,0 +1,98 @@
+import pytest
+
+from tagloom.corpus.formats.registry import read_corpus, write_corpus
+from tagloom.corpus.model import Document, Span
+from tagloom.errors import TagloomError
+
+
+@pytest.fixture
+def brat(tmp_path):
+    def brat(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_bytes(content.encode())
+        return read_corpus(tmp_path)
+
+    return brat
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("a\nb\npump.", 4),
+        ("a\r\nb\r\npump.", 6),
+        ("a\r\nb\r\npump.", 4),
+        ("a\nb\npump.", 6),
+        ("\ufeffa pump.", 3),
+        ("\ufeffa pump.", 2),
+        ("a pump.", 3),
+        ("😀😀 pump.", 3),
+        ("😀😀 pump.", 5),
+        ("\ufeff😀\r\npump.", 3),
+    ],
+)
+def test_the_quote_settles_how_offsets_count(brat, phrases, text, start):
+    corpus = brat({"a.txt": text, "a.ann": f"\ufeffT1\tPart {start} {start + 4}\tpump\r\n"})
+    assert phrases(corpus) == [[("pump", "Part")]]
+    assert (corpus.documents[0].text, corpus.account) == (text, [])
+
+
+def test_a_missing_ann_differs_from_an_empty_one_in_nested_folders(brat):
+    corpus = brat({"x/a.txt": "t", "x/a.ann": "", "y/a.txt": "t", "y/._a.ann": "junk"})
+    assert [(d.id, d.spans) for d in corpus.documents] == [("x/a", ()), ("y/a", None)]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.ANN"])
+def test_either_file_of_a_pair_names_it(brat, tmp_path, phrases, name):
+    brat({"a.txt": "pump", "a.ANN": "T1\tPart 0 4\tpump", "b.txt": "other"})
+    assert phrases(read_corpus(tmp_path / name)) == [[("pump", "Part")]]
+
+
+def test_discontinuous_spans_are_accounted_for_and_line_breaks_are_bridged(brat, phrases):
+    lines = [
+        "T1\tPart 0 4;15 19\tfeed pump",
+        "R1\tIn Arg1:T1 Arg2:T2",
+        "#1\tAnnotatorNotes T1\tsure?",
+        "T2\tPart 9 14;15 19\tdrain pump",
+    ]
+    corpus = brat({"a.txt": "feed and drain\npump", "a.ann": "\n".join(lines)})
+    assert phrases(corpus) == [[("drain\npump", "Part")]]
+    assert [(e.line, e.outcome, e.reason) for e in corpus.account] == [
+        (1, "left out", "discontinuous")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.txt": "the seal", "a.ann": "T1\tPart 4 8\tpump"}, "a.ann, line 1: .*'pump'.*'seal'"),
+        ({"a.txt": "the", "a.ann": "\nT1\tPart 4 8\tpump"}, "line 2: .*does not fit"),
+        ({"a.txt": "the", "a.ann": "T1\tPart four\tpump"}, "not a brat annotation"),
+        ({"a.ann": ""}, "text is missing"),
+        ({"a.txt": "", "a.ann": "", "tagloom.json": '{"version": 2}'}, "newer Tagloom"),
+    ],
+)
+def test_bad_folders_are_refused(brat, files, message):
+    with pytest.raises(TagloomError, match=message):
+        brat(files)
+
+
+def test_ids_become_safe_distinct_file_names(tmp_path):
+    ids = ["../up", "/up", "A", "a", "a-2", "CON", "", ".x", "x" * 300, 7, "a.txt"]
+    documents = [Document(identity, "t", ()) for identity in ids]
+    write_corpus(tmp_path / "out", documents)
+    assert len({file.name.lower() for file in tmp_path.glob("out/*.ann")}) == len(ids)
+    assert [file.name for file in tmp_path.iterdir()] == ["out"]
+    assert read_corpus(tmp_path / "out").documents == documents
+
+
+@pytest.mark.parametrize("name", ["notes.md", "1.ann"])
+def test_only_an_untouched_export_is_replaced(tmp_path, name):
+    folder, documents = tmp_path / "out", [Document(1, "pump", (Span(0, 4, "Part"),))]
+    write_corpus(folder, [Document(2, "old")])
+    write_corpus(folder, documents)
+    assert read_corpus(folder).documents == documents
+    (folder / name).write_text("mine")
+    with pytest.raises(TagloomError, match=name):
+        write_corpus(folder, documents)
+    assert (folder / name).read_text() == "mine"

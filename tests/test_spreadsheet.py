@@ -1,0 +1,23 @@
+import csv
+
+import pytest
+
+from tagloom.spreadsheet import safe_cell, write_csv
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "@SUM(A1)", " =1", "\t1", "＝1"])
+def test_text_that_would_be_a_formula_gets_an_apostrophe(text):
+    assert safe_cell(text) == f"'{text}"
+
+
+def test_numbers_and_plain_text_are_left_alone():
+    assert [safe_cell(value) for value in (-1, 0.5, "a=b", "")] == [-1, 0.5, "a=b", ""]
+
+
+def test_csv_has_a_byte_order_mark_and_keeps_cells_apart(tmp_path):
+    path = tmp_path / "a.csv"
+    write_csv(path, ["text", "n"], iter([('配管,\n"x"', -2), ("=A1", None), ("a;=A1", 1)]))
+    assert path.read_bytes().startswith(b"\xef\xbb\xbftext,n\r\n")
+    assert b'"a;=A1"' in path.read_bytes()
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        assert list(csv.reader(stream))[1:3] == [['配管,\n"x"', "-2"], ["'=A1", ""]]
