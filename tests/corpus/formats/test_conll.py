@@ -93,7 +93,7 @@ def test_labels_without_a_prefix_mark_runs(read, phrases):
     assert phrases(read("Ann PERSON\nLee PERSON\nleft O\n")) == [[("Ann Lee", "PERSON")]]
 
 
-@pytest.mark.parametrize("bad", ["x I-NP 0", "x I-NP b-part", "x I-NP B-", "x I-NP"])
+@pytest.mark.parametrize("bad", ["x I-NP 0", "x I-NP b-part", "x I-NP B-", "x I-NP", "#x I-NP o"])
 def test_a_bad_tag_is_an_error_and_not_a_reason_to_read_another_column(read, bad):
     with pytest.raises(TagloomError, match=r"corpus.txt, line 3: "):
         read(f"a I-NP O\nb I-NP B-Part\n{bad}\nc I-NP O\n")

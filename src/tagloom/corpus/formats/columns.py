@@ -86,19 +86,21 @@ class Layout:
     header_line: int = 0
     quoted: bool = False
 
-    def cells(self, line: str) -> list[str] | None:
+    def cells(self, line: str, in_sentence: bool) -> list[str] | None:
         """None for a comment. A line that starts with # is a token if it is shaped as one."""
         cells = split_cells(_unquoted(line) if self.quoted else line, self.width)
-        if line[0] == "#" and self._is_comment(line, cells):
+        if line[0] == "#" and self._is_comment(line, cells, in_sentence):
             return None
         if len(cells) > self.width > 1:
             return _join_token(cells, line, self.width, self.token)
         return cells
 
-    def _is_comment(self, line: str, cells: list[str]) -> bool:
+    def _is_comment(self, line: str, cells: list[str], in_sentence: bool) -> bool:
         if self.token or _KEY_COMMENT.match(line):
             return True
         fits = len(cells) == self.width
+        if in_sentence and cells[0] != "#":
+            return False  # even with a bad tag, which must be reported
         if self.tag is None or self.bare_labels or "\t" in line:
             return not fits and not self._has_tag(cells)
         return not (self._has_tag(cells) and (fits or cells[0] != "#"))

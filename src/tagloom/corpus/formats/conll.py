@@ -27,7 +27,7 @@ def _sentences(path: Path, encoding: str, layout: Layout) -> Iterator[Rows | Non
                 rows = {}
             if ends_document:
                 yield None
-        elif number != layout.header_line and (cells := layout.cells(line)):
+        elif number != layout.header_line and (cells := layout.cells(line, bool(rows))):
             rows[number] = cells
 
 
