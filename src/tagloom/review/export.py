@@ -1,0 +1,87 @@
+"""Takes the documents at the top of the review list back out of the user's own files."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from tagloom.corpus.formats.registry import output_format
+from tagloom.corpus.model import Document
+from tagloom.corpus.parts import place_at
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.corpus.sources import Source, read_sources
+from tagloom.errors import TagloomError
+from tagloom.review.findings import Finding
+from tagloom.review.output import check_new, write_documents
+
+
+def _source(settings: CorpusSettings, split: str) -> Source:
+    sources = read_sources(settings, split if split in settings.files else "train")
+    if split not in sources:
+        raise TagloomError(
+            f"The corpus has no {split} file of its own. Leave out --split: the training file "
+            "holds the splits that were taken from it."
+        )
+    return sources[split]
+
+
+def _suspects(source: Source, findings: Sequence[Finding]) -> tuple[list[Document], int]:
+    """The source's documents that have findings, the worst first, and the findings elsewhere."""
+    originals = {(place_at(each, 0)[0], str(each.id)): each for each in source.documents}
+    files = {file for file, _ in originals}
+    suspects: dict[tuple[str, str], Document] = {}
+    elsewhere = 0
+    for finding in findings:
+        key = (finding.file, str(finding.document))
+        if finding.file not in files:
+            elsewhere += 1
+            continue
+        quotes = finding.present + finding.suggested
+        if key not in originals or any(
+            originals[key].text[quote.start : quote.end] != quote.text for quote in quotes
+        ):
+            raise TagloomError(
+                f"{finding.file} has changed since the review list was made: document "
+                f"{finding.document} is gone or has other text. Run `tagloom run` again."
+            )
+        suspects[key] = originals[key]
+    return list(suspects.values()), elsewhere
+
+
+def export_suspects(
+    findings: Sequence[Finding],
+    settings: CorpusSettings,
+    target: Path,
+    *,
+    top: int,
+    split: str = "train",
+    format: str | None = None,
+) -> str:
+    """Write the `top` documents of one of the corpus's files, and say what was done.
+
+    One file at a time, because files may use the same ids, and a merge is into one file.
+    """
+    format = output_format(target, format)
+    if format == "conll":
+        raise TagloomError(
+            "CoNLL columns hold no ids, so the corrections could not be merged back. "
+            "Add --to with tagloom, brat, doccano or label-studio."
+        )
+    check_new(target, map(Path, settings.files.values()))
+    source = _source(settings, split)
+    suspects, elsewhere = _suspects(source, findings)
+    hint = f"{elsewhere:,} findings are in the corpus's other files; --split chooses the file."
+    if not suspects:
+        if split == "test":
+            hint = "Test documents are listed only with `review.include_test: true`."
+        reason = hint if elsewhere else ""
+        raise TagloomError(f"The review list has nothing in {source.path}. {reason}".strip())
+    chosen = suspects[:top]
+    ids = {str(document.id) for document in chosen}
+    lost = [event for event in source.account if str(event.document) in ids]
+    lines = [write_documents(target, chosen, (source.format, format), lost, settings.language)]
+    if len(chosen) < len(suspects):
+        lines.append(f"{len(suspects) - len(chosen):,} more have weaker findings; see --top.")
+    if elsewhere:
+        lines.append(hint)
+    command = f"tagloom review merge {shlex.quote(source.path)} CORRECTED -o NEW"
+    return "\n".join([*lines, f"Correct them in your labelling tool, then run: {command}"])

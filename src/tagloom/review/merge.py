@@ -1,0 +1,134 @@
+"""Puts corrected documents back into their corpus, by id."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tagloom.corpus.formats.options import Corpus, ReadOptions
+from tagloom.corpus.formats.registry import output_format, read_corpus
+from tagloom.corpus.formats.source import bad_input, shown
+from tagloom.corpus.model import Document, labels_of
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.corpus.sources import reworded
+from tagloom.errors import TagloomError
+from tagloom.review.output import check_new, write_documents
+from tagloom.review.places import differences
+
+_CHANGES = {
+    "missing span": "added",
+    "spurious span": "removed",
+    "wrong label": "relabelled",
+    "wrong boundary": "given other boundaries",
+}
+_IDS_SHOWN = 10
+
+
+@dataclass
+class Merge:
+    documents: list[Document]
+    changed: list[str | int] = field(default_factory=list)
+    emptied: list[str | int] = field(default_factory=list)
+    skipped: list[str | int] = field(default_factory=list)
+    unchanged: int = 0
+    edits: Counter[str] = field(default_factory=Counter)
+    new_labels: list[str] = field(default_factory=list)
+
+    def lines(self) -> Iterator[str]:
+        yield f"Changed: {_listed(self.changed)}. Came back the same: {self.unchanged:,}."
+        if self.edits:
+            yield "Spans: " + ", ".join(f"{n:,} {how}" for how, n in self.edits.items()) + "."
+        if self.skipped:
+            yield f"Kept as before, having come back unlabelled or skipped: {_listed(self.skipped)}."
+        if self.emptied:
+            yield f"Check that you meant to remove every span of {_listed(self.emptied)}."
+        if self.new_labels:
+            yield f"Labels that the corpus did not have: {', '.join(self.new_labels)}."
+
+
+def _listed(ids: Sequence[str | int]) -> str:
+    names = ", ".join(map(str, ids[:_IDS_SHOWN])) + ", ..." * (len(ids) > _IDS_SHOWN)
+    return f"{len(ids):,} document{'s' * (len(ids) != 1)}" + (f" ({names})" if ids else "")
+
+
+def _check_text(original: Document, corrected: Document) -> None:
+    if original.text != corrected.text:
+        pairs = enumerate(zip(original.text, corrected.text, strict=False))
+        shorter = min(len(original.text), len(corrected.text))
+        at = next((index for index, (old, new) in pairs if old != new), shorter)
+        raise bad_input(
+            corrected.file,
+            corrected.line,
+            f"the text of document {shown(corrected.id)} differs from the corpus's at character "
+            f"{at + 1}: {corrected.text[at : at + 20]!r} for {original.text[at : at + 20]!r}. "
+            "Only spans may change. Check that this is the corpus that it was exported from.",
+        )
+
+
+def merge_documents(corpus: Sequence[Document], corrected: Sequence[Document]) -> Merge:
+    """Only spans are taken from `corrected`; order, ids and metadata stay the corpus's."""
+    merge = Merge(list(corpus))
+    places = {str(document.id): place for place, document in enumerate(corpus)}
+    for document in corrected:
+        if (place := places.get(str(document.id))) is None:
+            raise bad_input(
+                document.file,
+                document.line,
+                f"the corpus has no document with the id {shown(document.id)}. Name the file that "
+                "these were exported from first, and keep their ids (`tagloom_id`) in your tool.",
+            )
+        original = corpus[place]
+        _check_text(original, document)
+        if document.spans is None:
+            merge.skipped.append(original.id)
+        elif document.spans == original.spans:
+            merge.unchanged += 1
+        else:
+            merge.documents[place] = replace(original, spans=document.spans)
+            merge.changed.append(original.id)
+            if original.spans and not document.spans:
+                merge.emptied.append(original.id)
+            for each in differences(original.spans or (), document.spans):
+                merge.edits[_CHANGES[each.kind]] += len(each.present or each.suggested)
+    merge.new_labels = sorted(set(labels_of(corrected)) - set(labels_of(corpus)))
+    return merge
+
+
+def _read(path: Path, options: ReadOptions) -> Corpus:
+    try:
+        corpus = read_corpus(path, options)
+    except TagloomError as error:
+        raise reworded(error, lambda flag: f"`tagloom convert {flag}` first") from None
+    if not corpus.documents:
+        raise bad_input(path, 0, "there are no documents in it. Check the export.")
+    return corpus
+
+
+def merge_files(
+    corpus_path: Path,
+    corrected_path: Path,
+    target: Path,
+    format: str | None = None,
+    project: CorpusSettings | None = None,
+) -> str:
+    """Write the merged corpus, and say what changed.
+
+    A corpus that is one of the `project`'s own files is read as the project reads it.
+    """
+    format = output_format(target, format)
+    check_new(target, (corpus_path, corrected_path))
+    options = ReadOptions()
+    if project and any(
+        corpus_path.resolve().is_relative_to(Path(path).resolve())
+        for path in project.files.values()
+    ):
+        options = project.read_options()
+    corpus = _read(corpus_path, options)
+    corrected = _read(corrected_path, ReadOptions(language=options.language))
+    merge = merge_documents(corpus.documents, corrected.documents)
+    lost = corpus.account + corrected.account
+    written = write_documents(
+        target, merge.documents, (corpus.format, format), lost, options.language
+    )
+    advice = f"To train on it, put {target} in the place of {corpus_path} in params.yaml."
+    return "\n".join([*merge.lines(), written, advice])

@@ -1,0 +1,101 @@
+"""Places in a sentence where other spans fit the evidence about as well as the given ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.corpus.model import Span
+from tagloom.corpus.tags import may_follow, spans_to_tags, tags_to_spans
+from tagloom.review.pooling import Table
+
+# A second search handicaps the given tags by this many nats, to find close runners-up.
+HANDICAP = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Given spans, and the spans that would replace them. At most one side is empty."""
+
+    present: tuple[Span, ...]
+    suggested: tuple[Span, ...]
+
+    @property
+    def start(self) -> int:
+        return min(span.start for span in self.present + self.suggested)
+
+    @property
+    def end(self) -> int:
+        return max(span.end for span in self.present + self.suggested)
+
+    @property
+    def kind(self) -> str:
+        if not self.present:
+            return "missing span"
+        if not self.suggested:
+            return "spurious span"
+        ranges = [[(s.start, s.end) for s in side] for side in (self.present, self.suggested)]
+        return "wrong label" if ranges[0] == ranges[1] else "wrong boundary"
+
+
+def differences(present: Iterable[Span], suggested: Iterable[Span]) -> list[Place]:
+    """The spans that only one side has, with those that overlap gathered into one place."""
+    given = set(present)
+    groups: list[list[Span]] = []
+    end = 0
+    for span in sorted(given.symmetric_difference(suggested)):
+        if span.start >= end:
+            groups.append([])
+        groups[-1].append(span)
+        end = max(end, span.end)
+    return [
+        Place(tuple(s for s in group if s in given), tuple(s for s in group if s not in given))
+        for group in groups
+    ]
+
+
+class PlaceFinder:
+    def __init__(self, tags: Sequence[str]) -> None:
+        self._tags = tags
+        self._numbers = {tag: number for number, tag in enumerate(tags)}
+        legal = [[may_follow(previous, tag) for tag in tags] for previous in tags]
+        self._transitions = np.where(legal, 0, -np.inf)
+
+    def numbers(self, spans: Iterable[Span], length: int) -> NDArray[np.int64]:
+        return np.array([self._numbers[tag] for tag in spans_to_tags(spans, length)], np.int64)
+
+    def best_spans(self, scores: Table) -> tuple[Span, ...]:
+        """Viterbi: the legal tag sequence with the highest total. O(words * tags ** 2)."""
+        best = self._transitions[self._numbers["O"]] + scores[0]
+        sources = []
+        for row in scores[1:]:
+            paths = best[:, None] + self._transitions  # (previous tag, tag)
+            sources.append(paths.argmax(axis=0))
+            best = paths.max(axis=0) + row
+        path = [int(best.argmax())]
+        for source in reversed(sources):
+            path.append(int(source[path[-1]]))
+        return tags_to_spans([self._tags[number] for number in reversed(path)])
+
+    def find(self, present: Sequence[Span], scores: Table) -> list[Place]:
+        """Places that do not overlap, from a sentence's log probabilities."""
+        given = self.numbers(present, len(scores))
+        places: list[Place] = []
+        taken = np.zeros(len(scores), bool)
+        for handicap in (0, HANDICAP):
+            handicapped = scores.copy()
+            handicapped[np.arange(len(scores)), given] -= handicap
+            if (handicapped.argmax(axis=1) == given).all():
+                continue
+            for place in differences(present, self.best_spans(handicapped)):
+                if not taken[place.start : place.end].any():
+                    taken[place.start : place.end] = True
+                    places.append(place)
+        return places
+
+    def changes(self, place: Place) -> tuple[NDArray[np.int64], ...]:
+        """The words whose tag would change, their present tags and their suggested ones."""
+        old, new = (self.numbers(side, place.end) for side in (place.present, place.suggested))
+        words = np.flatnonzero(old != new)
+        return words, old[words], new[words]
