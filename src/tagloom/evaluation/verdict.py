@@ -20,6 +20,7 @@ from tagloom.evaluation.system import CORRECT, GOLD, PREDICTED, SplitCounts
 
 ALPHA = 0.05
 _Z_POWER = 0.84  # the data asked for would settle the matter four times in five
+_SAFETY = 1.05  # the bootstrap is approximate, and 5% must be a ceiling, not an average
 _POINT = 0.01
 _MANY = 1000
 
@@ -65,7 +66,7 @@ class _Spread:
     def margin(self, alpha: float) -> float:
         if self.freedom == 0:
             return 0.0
-        return float(stdtrit(self.freedom, 1 - alpha / 2)) * sqrt(self.variance)
+        return _SAFETY * float(stdtrit(self.freedom, 1 - alpha / 2)) * sqrt(self.variance)
 
 
 def judge(
