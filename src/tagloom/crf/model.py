@@ -72,7 +72,7 @@ class CrfModel:
             weights = (folder / WEIGHTS_FILE).read_bytes()
             if fields.pop("sha256") != _digest(fields, weights):
                 raise ValueError("its files do not match their checksum")
-            return cls(**fields, **safetensors.numpy.load(weights))
+            return cls(**(fields | safetensors.numpy.load(weights)))
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise TagloomError(
                 f"{folder}: the CRF model is damaged or incomplete ({error}). "

@@ -18,7 +18,8 @@ def correct_spans(
     """Take each prediction, of a span or of none, that restores to the same original."""
     gold = [span for span in current if label_in(side, span.label) is not None]
     originals = {(span.start, span.end): label_in(side, span.label) for span in gold}
-    taken, refused = [], []
+    taken: list[Span] = []
+    refused: list[Span] = []
     for span in predicted:
         own = label_in(side, span.label)
         if own is None:
