@@ -18,7 +18,7 @@ other:
 
 # The neural chain: each variant in `run` is trained once for each seed. `run: []` turns it off.
 run: [baseline, cycle, randpad, context]
-seeds: [1, 2]
+seeds: [1, 2]                  # two or more, so that a verdict covers their spread
 folds: 0                       # 2 or more adds cross-validation over the training split
 
 encoder:
@@ -26,16 +26,27 @@ encoder:
   by_language: {en: sentence-transformers/all-MiniLM-L6-v2}
 
 train:
-  recipe: laptop               # or paper
+  projection: 128
+  hidden: 128
+  batch_size: 16
+  learning_rate: 0.003
+  epochs: 10
+  min_updates: 200             # a small corpus gets more epochs, up to this many updates
 
 variants:
   baseline: {}
   cycle:
-    views: {method: cycle, n_aug: 3}
+    views: {method: cycle, n_aug: 3, f: {form: linear, a: 2, b: 1}}
   randpad:
     views: {method: randpad, n_aug: 3, n_pad: 1}
   context:
     views: {method: context, n_aug: 3}
+  mention:
+    views: {method: mention, n_aug: 3}
+  tuned:                       # fine-tunes the encoder's top layers
+    encoder: {tune_layers: 2}
+  shared:                      # trains on the second corpus too
+    views: {other: summed}
 
 # The CRFsuite tagger, which is always trained.
 crf:

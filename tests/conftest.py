@@ -24,3 +24,10 @@ def shared():
     if not (folder / "corpora").is_dir():
         pytest.skip("the public corpora are absent; TAGLOOM_SHARED names their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    from tests.tiny import save_encoder
+
+    return str(save_encoder(tmp_path_factory.mktemp("encoder")))

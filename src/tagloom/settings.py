@@ -1,6 +1,8 @@
 """The base of every settings type. Each type lives beside its algorithm."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any, get_args
+
+from pydantic import BaseModel, ConfigDict, model_validator
 
 
 class Settings(BaseModel):
@@ -9,3 +11,12 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _true_is_no_number(cls, given: Any) -> Any:
+        for name, field in cls.model_fields.items() if isinstance(given, dict) else ():
+            kinds = (field.annotation, *get_args(field.annotation))
+            if isinstance(given.get(name), bool) and bool not in kinds:
+                raise ValueError(f"`{name}` takes a value, not true or false")
+        return given

@@ -15,7 +15,7 @@ WINDOWS_AT_ONCE_PIECES = 2048  # bounds the memory of one call; a long passage t
 
 
 class _AlreadyEmbedded(nn.Module):
-    def forward(self, *_: Any, inputs_embeds: torch.Tensor, **__: Any) -> torch.Tensor:
+    def forward(self, input_ids: None, inputs_embeds: torch.Tensor, *_: Any, **__: Any) -> Any:
         return inputs_embeds
 
 

@@ -33,7 +33,7 @@ class TrainSettings(Settings):
     learning_rate: PositiveFloat = 1e-3
     encoder_learning_rate: PositiveFloat = 1e-4
     epochs: PositiveInt = 10
-    min_updates: NonNegativeInt = 500
+    min_updates: NonNegativeInt = 300
     patience: PositiveInt = 4
     min_learning_rate: PositiveFloat = 1e-5
     clip: PositiveFloat = 5.0

@@ -98,8 +98,6 @@ def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
             if not (root / file).exists():
                 fix = "Paths are relative to params.yaml, and `~` is not expanded."
                 problems.append(([section, "files", split], f"{file} does not exist. {fix}"))
-    if params.run and "baseline" not in params.run:
-        problems.append((["run"], "add `baseline`, which the other variants are judged against"))
     for name in params.run:
         if name not in params.variants:
             problems.append(

@@ -1,0 +1,73 @@
+"""The named settings of the accuracy benchmark, as parts of params.yaml."""
+
+from pathlib import Path
+from typing import Any
+
+UNCASED = "google-bert/bert-base-uncased"
+CASED = "google-bert/bert-base-cased"
+MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
+
+FILES = {
+    "conll2003": {"train": "eng.train", "dev": "eng.testa", "test": "eng.testb"},
+    "wnut17": {
+        "train": "wnut17train.conll",
+        "dev": "emerging.dev.conll",
+        "test": "emerging.test.annotated",
+    },
+    "ja_car_recall": {split: f"causal/{split}" for split in ("train", "dev", "test")},
+    "wikigold": {"train": "wikigold.conll.txt"},
+    "sec_filings": {"train": "FIN5.txt", "test": "FIN3.txt"},
+}
+CONTEXT = {"method": "context", "n_aug": 3}
+VARIANTS: dict[str, Any] = {
+    "baseline": {},
+    "cycle": {"views": {"method": "cycle", "n_aug": 3}},
+    "cycle_reuse": {"views": {"method": "cycle", "n_aug": 3, "vectors": "reuse"}},
+    "randpad": {"views": {"method": "randpad", "n_aug": 3}},
+    "randpad_x5": {"views": {"method": "randpad", "n_aug": 5}},
+    "context": {"views": CONTEXT},
+    "context_x1": {"views": {"method": "context"}},
+    "context_soft": {"views": CONTEXT, "vote": {"rule": "soft", "across_seeds": True}},
+    "mention": {"views": {"method": "mention", "n_aug": 3}},
+    "tuned_top": {"encoder": {"tune_layers": 2}},
+    "tuned_all": {"views": CONTEXT, "encoder": {"tune_layers": "all"}, "train": {"epochs": 5}},
+    **{name: {"views": {"other": name}} for name in ("joint", "summed", "heads")},
+}
+
+
+def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
+    def corpus(name: str, *sentences: int) -> dict[str, Any]:
+        files = {split: str(corpora / name / file) for split, file in FILES[name].items()}
+        limits = dict(zip(("train", "dev", "test"), sentences, strict=False))
+        return {"files": files, "max_sentences": limits}
+
+    def setting(data: dict[str, Any], encoder: str, *run: str, **more: Any) -> dict[str, Any]:
+        return {
+            "corpus": data,
+            "other": {"files": {}},
+            "encoder": {"name": encoder},
+            "train": {},
+            "variants": VARIANTS,
+            "run": ["baseline", *run],
+            "seeds": [1, 2, 3],
+        } | more
+
+    with_conll = {"other": corpus("conll2003", 3000, 500, 500)}
+    return {
+        "conll2003": setting(corpus("conll2003"), UNCASED, seeds=[1]),
+        "conll2003-views": setting(corpus("conll2003"), UNCASED, "context", "randpad_x5"),
+        "conll2003-cased": setting(corpus("conll2003"), CASED, "context", "context_soft"),
+        "conll2003-tuned": setting(corpus("conll2003"), CASED, "tuned_all", seeds=[1]),
+        "wnut17": setting(corpus("wnut17"), UNCASED, seeds=[1]),
+        "conll2003-500": setting(corpus("conll2003", 500, 300, 500), UNCASED, "cycle", "randpad"),
+        "wnut17-500": setting(corpus("wnut17", 500), UNCASED, "context", "tuned_top"),
+        "ja_car_recall-500": setting(
+            corpus("ja_car_recall", 500, 150, 300), MULTILINGUAL, "context", "tuned_top"
+        ),
+        **{
+            f"{name}-shared": setting(
+                corpus(name), UNCASED, "joint", "summed", "heads", **with_conll
+            )
+            for name in ("wikigold", "sec_filings", "wnut17")
+        },
+    }
