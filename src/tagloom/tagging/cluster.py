@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from tagloom.errors import TagloomError
 from tagloom.tagging.manifest import MANIFEST
@@ -98,7 +98,7 @@ class _Call:
 
 def _connect(address: str) -> Any:
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise TagloomError(
             f"Cannot reach a Dask scheduler at {address} ({error}). "

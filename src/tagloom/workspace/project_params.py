@@ -1,6 +1,7 @@
 """A new project's params.yaml: the checkout's, with the user's choices and its comments kept."""
 
 import io
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -21,30 +22,43 @@ def _yaml() -> YAML:
 
 
 def params_text(choices: Mapping[str, Any], *, own_corpus: bool) -> str:
-    """`choices` holds keys of params.yaml. A `files` mapping replaces the template's."""
-    template = (template_folder() / "params.yaml").read_text(encoding="utf-8")
-    if not choices and not own_corpus:
-        return template
-    params = _yaml().load(template)
+    """`choices` holds keys of params.yaml. For a user's corpus, USER_DEFAULTS go in first."""
+    text = (template_folder() / "params.yaml").read_text(encoding="utf-8")
     if own_corpus:
-        _merge(params, _yaml().load(USER_DEFAULTS.read_text(encoding="utf-8")) or {})
-    _merge(params, choices)
+        text = edited(text, _yaml().load(USER_DEFAULTS.read_text(encoding="utf-8")))
+    return edited(text, choices)
+
+
+def edited(text: str, changes: Mapping[str, Any]) -> str:
+    """Mappings are merged, but `files` and an empty mapping replace what was there.
+
+    Each paragraph is edited alone. ruamel ties a comment to the key above it, so a key added
+    at a section's end would otherwise land below the next section's heading.
+    """
+    paragraphs, remaining = [], dict(changes)
+    for paragraph in re.split(r"(?<=\n)\n(?=\S)", text):
+        keys = _yaml().load(paragraph) or CommentedMap()
+        if own := [key for key in keys if key in remaining]:
+            for key in own:
+                _set(keys, key, changes)
+                del remaining[key]
+            paragraph = _dumped(keys)
+        paragraphs.append(paragraph)
+    return "\n".join([*paragraphs, *(_dumped({key: changes[key]}) for key in remaining)])
+
+
+def _set(target: CommentedMap, key: str, changes: Mapping[str, Any]) -> None:
+    present, value = target.get(key), changes[key]
+    if key != "files" and value and isinstance(value, Mapping) and isinstance(present, Mapping):
+        for inner in value:
+            _set(target[key], inner, value)
+    else:
+        target[key] = value
+    if key == "files" and value and not {"dev", "test"} <= value.keys():
+        target.yaml_add_eol_comment("the keys are train, dev and test", key, column=31)
+
+
+def _dumped(value: object) -> str:
     text = io.StringIO()
-    _yaml().dump(params, text)
+    _yaml().dump(value, text)
     return text.getvalue()
-
-
-def _merge(target: CommentedMap, changes: Mapping[str, Any]) -> None:
-    for key, value in changes.items():
-        present = target.get(key)
-        if key == "files":
-            target[key] = CommentedMap(value)
-            if "files" in target.ca.items and not value:
-                del target.ca.items["files"]
-        elif isinstance(value, Mapping) and isinstance(present, CommentedMap) and present:
-            _merge(present, value)
-        elif key in target:
-            target[key] = value
-        else:
-            # At the top, because the comment after a mapping's last key is about what follows.
-            target.insert(0, key, value)
