@@ -1,6 +1,6 @@
 """How often equal systems get a false verdict, and how often a one-point gain is found.
 
-    python -m benchmarks.verdicts [--trials 1500]
+    python -m benchmarks.verdicts [--trials 1000]
 
 Simulated documents vary in length and difficulty. A system has its own luck on each document,
 which no seed changes; a seed shifts all documents at once, and has its own luck too.
@@ -108,7 +108,7 @@ def rate(setting: Setting, gain: float, trials: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Simulate the verdict's error rate and power.")
-    parser.add_argument("--trials", type=int, default=1500, help="for each false-verdict rate")
+    parser.add_argument("--trials", type=int, default=1000, help="for each false-verdict rate")
     trials = parser.parse_args().trials
     print("| test documents | seeds | seed sd (points) | comparisons | false | power, +1 point |")
     print("|---:|---:|---:|---:|---:|---:|")

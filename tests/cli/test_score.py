@@ -19,7 +19,9 @@ def marked(text, **more):
     """A record from text with [Label words] in it."""
     spans = []
     while found := re.search(r"\[(\w+) ([^]]+)]", text):
-        spans.append({"start": found.start(), "end": found.start() + len(found[2]), "label": found[1]})
+        spans.append(
+            {"start": found.start(), "end": found.start() + len(found[2]), "label": found[1]}
+        )
         text = text[: found.start()] + found[2] + text[found.end() :]
     return {"text": text, "spans": spans, **more}
 
@@ -41,9 +43,13 @@ def counts(record):
 def test_exact_match_equals_conlleval(shared):
     folder = shared / "formats/conlleval"
     record = tagloom("score", folder / "output.txt", folder / "output.txt", "--gold-column", "3")
-    expected = dict(re.findall(r"(\w+): precision.*FB1: +([\d.]+)", (folder / "result.txt").read_text()))
+    expected = dict(
+        re.findall(r"(\w+): precision.*FB1: +([\d.]+)", (folder / "result.txt").read_text())
+    )
     assert f"{100 * record['f1']:.2f}" == "74.35"
-    assert {label: f"{100 * each['f1']:.2f}" for label, each in record["by_label"].items()} == expected
+    assert {
+        label: f"{100 * each['f1']:.2f}" for label, each in record["by_label"].items()
+    } == expected
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,9 @@ LONG = "the standby feed pump was started by the night shift after the main pump
 
 def found(train, test):
     splits = {
-        split: [segment(Document(n, text, file=split, line=n + 1), "en") for n, text in enumerate(texts)]
+        split: [
+            segment(Document(n, text, file=split, line=n + 1), "en") for n, text in enumerate(texts)
+        ]
         for split, texts in (("train", train), ("test", test))
     }
     return find_duplicates(splits, [("test", "train"), ("dev", "train")])

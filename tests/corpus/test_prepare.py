@@ -103,6 +103,7 @@ def test_split_by_metadata():
     ("documents", "settings", "message"),
     [
         ([report(1, 2)], {}, "too few different sentences"),
+        ([report(1), Document(2, "No. Span. Here.", ())], {}, "sentences with spans"),
         ([Document(1, "Raw text.")], {}, "no labelled text"),
         ([Document(1, "No spans.", ())], {}, "no spans to train on"),
         ([report(1, 9)], {"labels": ["part"]}, "`labels` names 'part'.*Part"),
@@ -140,7 +141,9 @@ def test_every_span_is_accounted_for(tmp_path):
     records = [{"text": "feed pump tripped again", "spans": spans}, {"text": "Not labelled"}]
     path = tmp_path / "in.jsonl"
     path.write_text("\n".join(map(json.dumps, records)))
-    settings = CorpusSettings(files={"train": str(path)}, label_map={"Unit": "Part"}, labels=["Part"])
+    settings = CorpusSettings(
+        files={"train": str(path)}, label_map={"Unit": "Part"}, labels=["Part"]
+    )
     save_sources(tmp_path / "read", read_sources(settings, "train"))
     corpus = prepare_corpus(load_sources(tmp_path / "read"), settings, fill_splits=False)
     assert corpus.splits["train"][0].spans == (Span(0, 9, "Part"), Span(18, 23, "Part"))

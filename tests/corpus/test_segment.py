@@ -69,7 +69,9 @@ def test_spans_place_breaks_only_when_asked():
 
 
 def test_given_tokens_are_kept_and_sentences_joined_only_under_a_span():
-    given_sentences = tuple(Sentence((w,), ((n * 4, n * 4 + 3),)) for n, w in enumerate(["a.b"] * 3))
+    given_sentences = tuple(
+        Sentence((w,), ((n * 4, n * 4 + 3),)) for n, w in enumerate(["a.b"] * 3)
+    )
     document = Document(1, "a.b a.b a.b", (Span(0, 7, "X"),), given_sentences)
     assert segment(document, "en") is document
     joined = segment(document, "en", respect_spans=True).sentences

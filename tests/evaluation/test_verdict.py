@@ -39,7 +39,9 @@ def test_identical_systems_and_tiny_tests_cannot_be_told_apart():
 
 
 def test_a_gain_that_a_few_documents_carry_is_not_believed():
-    assert verdict(system([2] * 100), system([10] * 4 + [2] * 96)).verdict == "cannot tell"
+    # By chance, five documents all favour one side once in 16 times.
+    assert verdict(system([2] * 100), system([10] * 5 + [2] * 95)).verdict == "cannot tell"
+    assert verdict(system([2] * 100), system([10] * 8 + [2] * 92)).verdict == "helps"
 
 
 def test_a_gain_within_the_spread_of_seeds_asks_for_more_seeds():

@@ -16,7 +16,8 @@ from tagloom.files import atomic_folder, read_json, write_json
 
 FORMAT_VERSION = 1
 _FLAG = re.compile(
-    r"(?<![\w/-])--(?:from|encoding|language|tag-column|tag-names|text-key|offsets)\b"
+    r"(?<![\w/-])(--(?:from|encoding|language|tag-column|tag-names|text-key|offsets))\b"
+    r"(?: \(`\w+` in params.yaml\))?"
 )
 _SUBFOLDERS = {
     "train": "train",
@@ -47,7 +48,7 @@ class Source:
 
 def reworded(error: TagloomError, name_of: Callable[[str], str]) -> TagloomError:
     """Readers name the flags of `tagloom convert`; other callers have other names for them."""
-    return TagloomError(_FLAG.sub(lambda flag: name_of(flag[0]), str(error)))
+    return TagloomError(_FLAG.sub(lambda flag: name_of(flag[1]), str(error)))
 
 
 def read_sources(settings: CorpusSettings, split: str) -> dict[str, Source]:

@@ -38,10 +38,12 @@ def split_documents(
         )
     drawn = [split for split in missing if not named[split]]
     position = {key: _position(key) for key in keys if key not in place}
-    if len(position) <= len(drawn):
+    with_spans = {key for key, document in zip(keys, documents, strict=True) if document.spans}
+    usable = {key: at for key, at in position.items() if key in with_spans}
+    if len(usable) <= len(drawn):
         unit = f"values of {settings.by!r}" if settings.by else "different sentences"
         raise TooSmallError(
-            f"The corpus has too few {unit} to fill train, {' and '.join(missing)}. "
+            f"The corpus has too few {unit} with spans to fill train, dev and test. "
             "Label more documents, or name dev and test files in corpus.files."
         )
     for key, at in position.items():
@@ -49,8 +51,7 @@ def split_documents(
         in_test, in_dev = at < settings.test, at >= 1 - settings.dev
         split = "test" if in_test else "dev" if in_dev else "train"
         place[key] = split if split in drawn else "train"
-    with_spans = {key for key, document in zip(keys, documents, strict=True) if document.spans}
-    _fill_empty(place, position, with_spans, drawn, notices)
+    _fill_empty(place, usable, drawn, notices)
     splits: dict[str, list[Document]] = {split: [] for split in ("train", *missing)}
     for key, document in zip(keys, documents, strict=True):
         splits[place[key]].append(document)
@@ -84,22 +85,21 @@ def _position(key: str) -> float:
 
 def _fill_empty(
     place: dict[str, str],
-    position: dict[str, float],
-    with_spans: set[str],
+    usable: dict[str, float],
     drawn: Sequence[str],
     notices: list[str],
 ) -> None:
-    """Give a split that drew no spans the nearest group that another can spare."""
-    usable = [key for key in position if key in with_spans]
-    if len(usable) <= len(drawn):
-        usable = list(position)
+    """Give a split that drew no spans the nearest group that another can spare.
+
+    `usable` holds the position of each group that has spans.
+    """
     for split in ("train", *drawn):
         held = [place[key] for key in usable]
         if split not in held:
             rich = {other for other in set(held) if held.count(other) > 1}
             spare = [key for key in usable if place[key] in rich]
             aim = {"test": 0.0, "train": 0.5, "dev": 1.0}[split]
-            chosen = min(spare, key=lambda key: (place[key] != "train", abs(position[key] - aim)))
+            chosen = min(spare, key=lambda key: (place[key] != "train", abs(usable[key] - aim)))
             place[chosen] = split
             notices.append(
                 f"The corpus is so small that {split} drew no spans, so some text was moved "

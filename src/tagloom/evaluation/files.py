@@ -35,8 +35,10 @@ class Scorer:
     def read(cls, path: Path, options: ReadOptions, match: Match) -> Self:
         notices: list[str] = []
         documents = _read(path, options, {"--tag-column": "--gold-column"}, notices)
+        if all(document.spans is None for document in documents):
+            raise TagloomError(f"{path} has no labelled documents. Put the gold file first.")
         if not labels_of(documents):
-            raise TagloomError(f"{path} has no spans to score against. Put the gold file first.")
+            notices.append(f"{path}: there are no gold spans, so every score is 0.")
         if count := sum(document.spans is None for document in documents):
             notices.append(f"{path}: {count:,} documents that nobody labelled are not scored.")
         language = options.language
@@ -88,7 +90,7 @@ def _read(
 
 
 def _elsewhere(flag: str) -> str:
-    return flag if flag in ("--encoding", "--language") else f"`tagloom convert` with {flag}"
+    return flag if flag in ("--encoding", "--language") else f"`tagloom convert {flag}`"
 
 
 def scores_record(scores: Scores, match: Match) -> dict[str, Any]:

@@ -109,9 +109,10 @@ def _document_spread(
     differences = drawn[:, len(base) :].mean(axis=1) - drawn[:, : len(base)].mean(axis=1)
     # Where a few documents carry the difference, only they are evidence (Satterthwaite 1946).
     squares = (_influence(candidate) - _influence(base)) ** 2
-    carriers = squares.sum() ** 2 / (squares**2).sum() if squares.any() else units
+    unevenness = units * float(squares.var())
+    freedom = 2 * float(squares.sum()) ** 2 / unevenness if unevenness else units
     variance = float(differences.var(ddof=1)) * units / max(units - 1, 1)
-    return _Spread(variance, max(1.0, min(units - 1, float(carriers))))
+    return _Spread(variance, max(1.0, min(units - 1, freedom)))
 
 
 def _verdict(
@@ -134,7 +135,7 @@ def _verdict(
     settled = abs(difference) > margin
     if too_few:
         units_needed = 100
-        advice.append(f"{units} {base.unit}s are too few to judge. Label 100 or more for testing.")
+        advice.append(f"The test {base.unit}s are too few to judge. Label 100 or more.")
     elif not settled:
         target = max(abs(difference), min(_POINT, margin / 2))
         seed_count = max(len(before), len(after))
