@@ -39,7 +39,7 @@ class Merge:
         if self.edits:
             yield "Spans: " + ", ".join(f"{n:,} {how}" for how, n in self.edits.items()) + "."
         if self.skipped:
-            yield f"Kept as before, having come back unlabelled or skipped: {_listed(self.skipped)}."
+            yield f"Came back unlabelled or skipped, so kept as before: {_listed(self.skipped)}."
         if self.emptied:
             yield f"Check that you meant to remove every span of {_listed(self.emptied)}."
         if self.new_labels:

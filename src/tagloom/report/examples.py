@@ -1,0 +1,84 @@
+"""Errors as short passages to highlight."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from pathlib import PurePath
+
+from tagloom.corpus.model import Span
+from tagloom.corpus.parts import place_at, source_id
+from tagloom.report.mistakes import RIGHT, Outcome
+
+CONTEXT = 60  # characters on each side
+LONGEST = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    before: str
+    marked: str
+    after: str
+    label: str | None  # None where this side has no span
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    kind: str
+    labels: list[str]
+    place: str
+    gold: Passage
+    predicted: Passage
+
+
+def clipped(value: object, longest: int = 80) -> str:
+    text = str(value)
+    return text if len(text) <= longest else f"{text[: longest // 2]} … {text[-longest // 2 :]}"
+
+
+def described_place(file: str, line: int, document: object) -> str:
+    """The file's name only: its folders could say more than the sender means to."""
+    return f"{clipped(PurePath(file).name)}, line {line}, document {clipped(document)}"
+
+
+def _window(text: str, start: int, end: int) -> tuple[int, int]:
+    """The range with its context, cut at spaces where there are any nearby."""
+    first, last = max(0, start - CONTEXT), min(len(text), end + CONTEXT)
+    if first > 0:
+        first = text.find(" ", first, first + CONTEXT // 4) + 1 or first
+    if last < len(text) and (space := text.rfind(" ", last - CONTEXT // 4, last)) >= 0:
+        last = space
+    return first, last
+
+
+def _example(outcome: Outcome) -> Example:
+    text, spans = outcome.document.text, outcome.spans
+    start = min(span.start for span in spans)
+    first, last = _window(text, start, max(span.end for span in spans))
+
+    def passage(span: Span | None) -> Passage:
+        shown = span or spans[0]
+        return Passage(
+            "… " * (first > 0) + clipped(text[first : shown.start], LONGEST),
+            clipped(text[shown.start : shown.end], LONGEST),
+            clipped(text[shown.end : last], LONGEST) + " …" * (last < len(text)),
+            span.label if span else None,
+        )
+
+    return Example(
+        outcome.kind,
+        [span.label for span in spans],
+        described_place(*place_at(outcome.document, start), source_id(outcome.document)),
+        passage(outcome.gold),
+        passage(outcome.predicted),
+    )
+
+
+def choose_examples(outcomes: Sequence[Outcome], limit: int) -> list[Example]:
+    """Errors of each kind and label in turn, so that a cap leaves no filter empty."""
+    groups: dict[tuple[str, str], list[Outcome]] = defaultdict(list)
+    for outcome in outcomes:
+        if outcome.kind != RIGHT:
+            groups[outcome.kind, outcome.spans[0].label].append(outcome)
+    in_turn = chain.from_iterable(zip_longest(*sorted(groups.values(), key=len, reverse=True)))
+    return [_example(outcome) for outcome in list(filter(None, in_turn))[:limit]]

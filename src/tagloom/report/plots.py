@@ -1,0 +1,45 @@
+"""Data and Vega-Lite templates for `dvc plots`. They go into git, so they hold no corpus text."""
+
+import json
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+
+from tagloom.files import atomic_folder
+from tagloom.report.mistakes import count_confusions
+from tagloom.report.results import Results
+from tagloom.report.systems import Record
+
+
+def _systems(results: Results) -> Iterator[Record]:
+    for system in results.systems:
+        scores = {key: system.test[key] for key in ("f1", "f1_low", "f1_high")}
+        yield {"system": system.name, **scores, "dev_f1": system.record["dev_f1"]}
+
+
+def _curves(results: Results) -> Iterator[Record]:
+    for system in results.systems:
+        for seed, curve in system.curves.items():
+            yield from ({"system": system.name, "seed": seed, **point} for point in curve)
+
+
+def _confusions(results: Results) -> Iterator[Record]:
+    confusions = count_confusions(results.outcomes)
+    cells = [
+        (gold or "(no span)", predicted or "(no span)", count)
+        for (gold, predicted), count in confusions.pairs.items()
+    ]
+    cells += [(label, "(wrong boundary)", count) for label, count in confusions.boundary.items()]
+    for cell in sorted(cells):
+        yield dict(zip(("labelled", "predicted", "spans"), cell, strict=True))
+
+
+def save_plots(folder: Path, results: Results) -> None:
+    plots = {"systems": _systems, "curves": _curves, "confusions": _confusions}
+    with atomic_folder(folder) as draft:
+        for name, rows in plots.items():
+            # A row to a line, so that a change reads well in `git diff`.
+            lines = ",\n".join(json.dumps(row) for row in rows(results))
+            (draft / f"{name}.json").write_bytes(f"[\n{lines}\n]\n".encode())
+            template = files("tagloom.report") / "vega" / f"{name}.json"
+            (draft / f"{name}.vega.json").write_bytes(template.read_bytes())
