@@ -69,6 +69,7 @@ def test_a_failure_leaves_the_old_output(tmp_path, content):
     ("name", "flags", "message"),
     [
         ("a.xyz", [], "Add --to"),
+        ("a.jsonl", ["--from", "tagloom"], "has spans as doccano"),
         ("a.jsonl", ["--to", "xml"], "must be one of"),
         ("a.jsonl", ["--encoding", "sjs"], "not a text encoding"),
         ("a.jsonl", ["--language", "Japanese!"], "language"),

@@ -1,7 +1,7 @@
 """Converts a corpus from one format to another, a document at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tagloom.corpus.account import SpanEvent, count_events, write_account
@@ -10,6 +10,7 @@ from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.registry import iter_documents, output_format, write_corpus
 from tagloom.corpus.formats.source import bad_input, brat_pair
 from tagloom.corpus.model import Document
+from tagloom.errors import TagloomError
 
 _ACCOUNT_START = "\ufefffile,line,document,".encode()
 
@@ -61,6 +62,19 @@ def _check_apart(source: Path, target: Path, source_format: str) -> None:
             raise bad_input(target, 0, f"writing here would change {path}. Name another output.")
 
 
+def _check_named_format(source: Path, options: ReadOptions) -> None:
+    """Nothing was labelled: refuse if that is because `--from` names the wrong format."""
+    by_content = replace(options, format=None)
+    try:
+        labelled = any(document.spans for document in iter_documents(source, by_content))
+    except TagloomError:
+        return
+    if labelled:
+        found = detect_format(source, by_content)
+        message = f"it has no labels as {options.format}, but has spans as {found}."
+        raise bad_input(source, 0, f"{message} Leave out --from.")
+
+
 def _update_account(path: Path, account: list[SpanEvent]) -> None:
     if account:
         write_account(path, account)
@@ -83,6 +97,8 @@ def convert_corpus(
             yield document
         if not done.documents:
             raise bad_input(source, 0, "there are no documents in it. Check the export.")
+        if options.format and done.unlabelled == done.documents:
+            _check_named_format(source, options)
 
     not_held = write_corpus(target, counted(), done.target_format, language=options.language)
     done.spans -= sum(event.outcome == "left out" for event in not_held)
