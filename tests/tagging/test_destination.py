@@ -2,6 +2,7 @@ import codecs
 import csv
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -91,3 +92,14 @@ def test_a_harmful_or_impossible_output_is_refused(tag, model_copy, arguments, m
         tag(*arguments, model=model_copy)
     assert sorted(Path().rglob("*")) == before
     assert Path("in/a.txt").read_text() == TEXT
+
+
+def test_files_behind_the_shells_redirections_are_not_replaced(command, tmp_path):
+    path = tmp_path / "in.txt"
+    path.write_text(f"{TEXT}\n")
+    with path.open() as stream:
+        refused = subprocess.run([*command, "-o", path], stdin=stream, capture_output=True)
+    assert b"is the input" in refused.stderr
+    with path.open("a") as stream:
+        subprocess.run([*command, "-o", "/dev/stdout"], input=b"x", stdout=stream, check=True)
+    assert path.read_text().splitlines() == [TEXT, '{"id": 1, "text": "x", "spans": []}']

@@ -75,6 +75,6 @@ def tag(
     if destination.path is not None:
         resumed = f" ({totals.resumed:,} resumed)" if totals.resumed else ""
         typer.echo(
-            f"Wrote {output}: {totals.documents:,} texts{resumed}, {totals.spans:,} spans.",
+            f"Wrote {output}. Texts: {totals.documents:,}{resumed}. Spans: {totals.spans:,}.",
             err=True,
         )

@@ -20,13 +20,14 @@ _JSON_LINES, _BRAT = "tagloom", "brat"
 # Tagloom's JSON Lines is the default, so only these endings choose another format.
 _CORPUS_SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".json")
 _MISLEADING_SUFFIXES = (".xlsx", ".xls", ".tsv", ".parquet", ".conllu", ".gz", ".zip", ".ann")
+_DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))  # a name there can lead to a redirected file
 
 
 class Destination:
     """A file, a brat folder, or standard output where `path` is None."""
 
     def __init__(self, path: Path | None, format: str | None) -> None:
-        self._named = None if str(path) == STANDARD_STREAM else path
+        self._named = None if str(path) in (STANDARD_STREAM, "/dev/stdout") else path
         self.path = None if self._named is None else self._named.resolve()
         if format is not None:
             self.format = known_format(format, (*WRITTEN_FORMATS, CSV))
@@ -42,7 +43,7 @@ class Destination:
             return
         if path.is_relative_to(model.resolve()):
             raise TagloomError(f"{name} is in the model's folder. Choose another output.")
-        if source.path is not None and path.exists() and path.samefile(source.path):
+        if path.exists() and source.is_stored_at(path):
             raise TagloomError(f"{name} is the input. Choose another output.")
         is_text = self.format == _BRAT or path.suffix.lower() in (".txt", ".ann")
         if is_text and source.path is not None and source.path.resolve() in path.parents:
@@ -52,7 +53,7 @@ class Destination:
                 raise TagloomError(f"{name} exists. Name a new or empty folder for brat output.")
         elif name.is_dir():
             raise TagloomError(f"{name} is a folder. Name a file, or add --to brat.")
-        elif name.exists() and not name.is_file():
+        elif name.parent in _DEVICE_FOLDERS or (name.exists() and not name.is_file()):
             raise TagloomError(f"{name} is not a regular file. Leave out -o for standard output.")
 
     def write(

@@ -1,5 +1,6 @@
 """What `tagloom tag` reads: decides what an input is, and streams its documents."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -69,6 +70,14 @@ class Source:
     def streams(self) -> bool:
         """Whether one pass through a pipe is enough to read it."""
         return self.format in (LINES, CSV)
+
+    def is_stored_at(self, path: Path) -> bool:
+        """Whether the input is that file, by any name or through the shell's `<`."""
+        try:
+            own = os.fstat(sys.stdin.fileno()) if self.path is None else self.path.stat()
+        except OSError:  # standard input has no file behind it
+            return False
+        return os.path.samestat(own, path.stat())
 
     def keep_in(self, folder: Path) -> None:
         """Save piped input, so that it can be read more than once."""
