@@ -11,6 +11,7 @@ import typer
 
 from benchmarks.project import make_project, repro, summary_of
 from benchmarks.settings import named_settings
+from tagloom.evaluation.summary import summary_lines
 
 
 def main(
@@ -19,6 +20,7 @@ def main(
     work: Annotated[Path, typer.Option(help="Projects are kept here, and reruns go on.")],
     variants: Annotated[str, typer.Option(help="Comma-separated, beside the baseline.")] = "",
     seeds: Annotated[int, typer.Option(help="How many, in place of the setting's.")] = 0,
+    encoder: Annotated[str, typer.Option(help="In place of the setting's.")] = "",
     match: str = "exact",
 ) -> None:
     known = named_settings(corpora.resolve())
@@ -27,17 +29,16 @@ def main(
     params = known[name] | {"evaluation": {"match": match}}
     if variants:
         params["run"] = list(dict.fromkeys(["baseline", *variants.split(",")]))
+    if encoder:
+        params["encoder"] = {"name": encoder}
     if seeds:
         params["seeds"] = list(range(1, seeds + 1))
     os.environ.setdefault("TAGLOOM_VECTOR_CACHE", str(work.resolve() / "vectors"))
     project = make_project(work / name, **params)
     seconds = repro(project)
 
-    summary = summary_of(project)
-    print(f"\n{name}, {match} match: `dvc repro` took {seconds / 60:.1f} minutes\n")
-    print("| system | dev F | test F | sd | against the baseline |\n|---|---|---|---|---|")
-    for system, scores in (summary["variants"] | {"crf": summary["crf"]}).items():
-        print(f"| {system} | {scores['dev_f1']:.3f} | {scores['f1']:.3f} | | |")
+    print(f"\n{name}: `dvc repro` took {seconds / 60:.1f} minutes.")
+    print(*summary_lines(summary_of(project)), sep="\n")
 
 
 if __name__ == "__main__":

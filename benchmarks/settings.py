@@ -18,11 +18,12 @@ FILES = {
     "wikigold": {"train": "wikigold.conll.txt"},
     "sec_filings": {"train": "FIN5.txt", "test": "FIN3.txt"},
 }
+CYCLE = {"method": "cycle", "n_aug": 3, "f": {"form": "linear", "a": 2, "b": 1}}
 CONTEXT = {"method": "context", "n_aug": 3}
 VARIANTS: dict[str, Any] = {
     "baseline": {},
-    "cycle": {"views": {"method": "cycle", "n_aug": 3}},
-    "cycle_reuse": {"views": {"method": "cycle", "n_aug": 3, "vectors": "reuse"}},
+    "cycle": {"views": CYCLE},
+    "cycle_reuse": {"views": CYCLE | {"vectors": "reuse"}},
     "randpad": {"views": {"method": "randpad", "n_aug": 3}},
     "randpad_x5": {"views": {"method": "randpad", "n_aug": 5}},
     "context": {"views": CONTEXT},

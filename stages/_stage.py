@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import typer
 
+from stages import STARTED
 from tagloom.cli.guard import plain_errors
 from tagloom.files import read_json, write_json
 from tagloom.settings import Settings
@@ -30,11 +31,10 @@ def settings(kind: type[Kind], name: str) -> Kind:
 def run(stage: Callable[..., None]) -> None:
     """Run a stage's function as a command, and note how long it took for the report."""
     name = "-".join([Path(sys.argv[0]).stem, *sys.argv[1:]])
-    started = time.monotonic()
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(stage)
     with plain_errors():
         status = app(standalone_mode=False)
     if status:
         sys.exit(status)
-    write_json(TIMINGS / f"{name}.json", {"stage": name, "seconds": time.monotonic() - started})
+    write_json(TIMINGS / f"{name}.json", {"stage": name, "seconds": time.monotonic() - STARTED})

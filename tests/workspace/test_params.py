@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from tagloom.errors import TagloomError
-from tagloom.workspace.params import load_params
+from tagloom.workspace.params import load_params, unequally_trained
 
 CORPUS = "corpus:\n  files: {train: params.yaml}\n"
 
@@ -22,6 +24,21 @@ variants:
     assert (variants["baseline"].train.hidden, variants["baseline"].train.batch_size) == (8, 32)
     paper = variants["paper"].train
     assert (paper.hidden, paper.learning_rate, paper.batch_size) == (4, 1e-5, 256)
+
+
+def test_a_variant_with_its_own_schedule_is_noticed(tmp_path):
+    text = """
+run: [baseline, wide, long]
+variants: {baseline: {}, wide: {train: {hidden: 9}}, long: {train: {epochs: 99}}}
+"""
+    assert unequally_trained(loaded(tmp_path, CORPUS + text)) == ["long"]
+
+
+def test_the_papers_grid_is_a_preset(tmp_path):
+    preset = Path(__file__).parents[2] / "presets/paper.yaml"
+    params = loaded(tmp_path, CORPUS + preset.read_text())
+    assert len({params.variants[name].views for name in params.run}) == 10
+    assert {params.variants[name].train.batch_size for name in params.run} == {256}
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):

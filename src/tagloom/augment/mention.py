@@ -1,4 +1,4 @@
-"""Mention replacement (after Dai and Adel, 2020): spans swapped for others of their label."""
+"""Mention replacement: spans swapped for others of their label."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

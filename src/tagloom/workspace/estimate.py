@@ -53,10 +53,12 @@ def estimate(params: Params, root: Path) -> str:
         seconds += operations / speed + STAGES_PER_VARIANT * SECONDS_PER_STAGE
         seconds += SECONDS_TO_IMPORT * (2 + len(params.seeds))
         disk += stored
+    minutes = max(2, math.ceil(seconds / 60))
+    duration = f"{minutes} minutes" if minutes < 180 else f"{minutes / 60:,.0f} hours"
     return (
-        f"About {own.words:,.0f} words. From nothing, expect roughly {math.ceil(seconds / 60):,} "
-        f"minutes on this CPU and {max(0.1, disk / 1e9):.1f} GB of disk, beside the encoder's "
-        "download. Finished stages are skipped; a GPU or native bfloat16 is faster."
+        f"About {own.words:,.0f} words. From nothing, expect roughly {duration} on this CPU and "
+        f"{max(0.1, disk / 1e9):.1f} GB of disk, beside any encoder to download. "
+        "Finished stages are skipped; a GPU or native bfloat16 is faster."
     )
 
 

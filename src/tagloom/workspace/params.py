@@ -59,6 +59,15 @@ def load_params(path: Path) -> Params:
     return params
 
 
+def unequally_trained(params: Params) -> list[str]:
+    """The variants whose verdict would also measure a longer or shorter training."""
+    if "baseline" not in params.run:
+        return []
+    keys = {"recipe", "epochs", "min_updates", "batch_size"}
+    lengths = {name: params.variants[name].train.model_dump(include=keys) for name in params.run}
+    return [name for name, length in lengths.items() if length != lengths["baseline"]]
+
+
 def _read_yaml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise TagloomError(f"{path} is over {MAX_BYTES:,} bytes, too large to be settings.")

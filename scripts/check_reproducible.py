@@ -1,0 +1,36 @@
+"""Forces two runs of the sample, each from nothing, and fails unless their figures are the same.
+
+Run it from the checkout: `python -m scripts.check_reproducible`.
+"""
+
+import difflib
+import os
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks.project import make_project, repro
+from tagloom.machine import core_count
+
+COMPARED = ("reports/summary.json", "reports/plots/curves.json", "reports/review/findings.csv")
+
+
+def figures_of_a_forced_run(folder: Path) -> list[str]:
+    repro(make_project(folder), "--force", "--quiet")
+    texts = [(folder / name).read_text(encoding="utf-8") for name in COMPARED]
+    return "".join(texts).splitlines()
+
+
+def main() -> None:
+    os.environ.pop("TAGLOOM_VECTOR_CACHE", None)  # or the second run would not encode
+    os.environ["OMP_NUM_THREADS"] = str(max(1, core_count() // 2))  # they run side by side
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(figures_of_a_forced_run, [Path(scratch, name) for name in "ab"])
+    if first != second:
+        sys.exit("\n".join(difflib.unified_diff(first, second, "first", "second", lineterm="")))
+    print(f"Two forced runs gave the same {len(first):,} lines of figures.")
+
+
+if __name__ == "__main__":
+    main()
