@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import PurePath
+from unicodedata import east_asian_width
 
 from tagloom.corpus.model import Span
 from tagloom.corpus.parts import place_at, source_id
 from tagloom.report.mistakes import RIGHT, Outcome
 
-CONTEXT = 60  # characters on each side
+CONTEXT = 44  # characters on each side; half as many where they are wide, as in Japanese
 LONGEST = 300
 
 
@@ -43,7 +44,9 @@ def described_place(file: str, line: int, document: object) -> str:
 
 def _window(text: str, start: int, end: int) -> tuple[int, int]:
     """The range with its context, cut at spaces where there are any nearby."""
-    first, last = max(0, start - CONTEXT), min(len(text), end + CONTEXT)
+    wide = any(east_asian_width(character) == "W" for character in text[start : start + CONTEXT])
+    reach = CONTEXT // 2 if wide else CONTEXT
+    first, last = max(0, start - reach), min(len(text), end + reach)
     if first > 0:
         first = text.find(" ", first, first + CONTEXT // 4) + 1 or first
     if last < len(text) and (space := text.rfind(" ", last - CONTEXT // 4, last)) >= 0:

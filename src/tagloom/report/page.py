@@ -19,7 +19,7 @@ MAX_EXAMPLES = 2000
 # The other parts that grow with the corpus. Together they stay well under MAX_BYTES.
 MAX_ROWS = 200
 MAX_CONFUSED_LABELS = 30
-MAX_FINDINGS = 10
+MAX_FINDINGS = 5
 MAX_CURVE_POINTS = 60
 
 

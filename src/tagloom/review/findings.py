@@ -61,9 +61,9 @@ def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
 
 
 def _finding(record: dict[str, Any], path: Path) -> Finding:
-    del record["rank"]
     if record.pop("version") > FORMAT_VERSION:
         raise TagloomError(f"{path} was written by a newer Tagloom. Upgrade Tagloom to read it.")
+    del record["rank"]
     for side in ("present", "suggested"):
         record[side] = tuple(Quote(**quote) for quote in record[side])
     return Finding(**record)

@@ -18,7 +18,7 @@ from tagloom.review.phrases import PhraseIndex, folded
 from tagloom.review.places import Place, PlaceFinder
 from tagloom.review.pooling import Table
 
-CONTEXT_CHARACTERS = 80
+CONTEXT_WORDS = 15  # on each side, within the sentence
 # Most labels are right, so the evidence must favour a change by this many nats to score a half.
 BENEFIT_OF_DOUBT = 3.0
 
@@ -118,8 +118,8 @@ def _finding(
         )
 
     start, end = sentence.offsets[place.start][0], sentence.offsets[place.end - 1][1]
-    before = text[max(0, start - CONTEXT_CHARACTERS) : start]
-    after = text[end : end + CONTEXT_CHARACTERS]
+    shown = sentence.offsets[max(0, place.start - CONTEXT_WORDS) : place.end + CONTEXT_WORDS]
+    before, after = text[shown[0][0] : start], text[end : shown[-1][1]]
     return Finding(
         score,
         place.kind,

@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import pytest
+
+from tagloom.corpus.describe import corpus_counts
+from tagloom.corpus.model import Document, Sentence, Span
+from tagloom.corpus.prepare import PreparedCorpus
+from tagloom.evaluation.summary import summarise
+from tagloom.evaluation.system import score_system
+from tagloom.report.mistakes import find_outcomes
+from tagloom.report.results import Comparison, Results
+from tagloom.report.systems import System
+from tagloom.review.findings import Finding, Quote
+
+CURVE = [{"updates": n, "dev_f1": n / 10, "dev_loss": 1 / n} for n in (1, 2, 3)]
+
+
+def build_results(word="pump", labels=("Part", "Trouble"), documents=24, language="en"):
+    """A run in which `baseline` makes each kind of error in turn, and `perfect` makes none."""
+    gold, answers = [], []
+    for number in range(documents):
+        text, size = f"{word} {word} no{number}", len(word)
+        offsets = ((0, size), (size + 1, 2 * size + 1), (2 * size + 2, len(text)))
+        sentence = Sentence(tuple(text[start:end] for start, end in offsets), offsets)
+        label, other = (labels[(number // 4 + step) % len(labels)] for step in (0, 1))
+        span = Span(0, size, label)
+        gold.append(Document(f"{word}{number}", text, (span,), (sentence,), file=f"{word}.jsonl"))
+        wrong = [
+            (),
+            (span, Span(*offsets[1], label)),
+            (Span(0, 2 * size + 1, label),),
+            (Span(0, size, other),),
+        ]
+        answers.append(replace(gold[-1], spans=wrong[number % 4]))
+    splits = {"dev": gold[:24], "test": gold[:24]}
+    scores = {
+        name: score_system(splits, {"1": dict.fromkeys(splits, said[:24])}, "exact")
+        for name, said in (("baseline", answers), ("perfect", gold))
+    }
+    records = summarise(scores, scores["baseline"])["variants"]
+    systems = [System(name, "a tagger", record, {"1": CURVE}) for name, record in records.items()]
+    corpus = PreparedCorpus(language, {"train": gold, **splits}, notices=[f"About {word}."])
+    quote = Quote(0, len(word), labels[0], word)
+    joint = {"a": labels[0], "b": None, "count_a": 1, "count_b": 0, "agreement": 0.1}
+    return Results(
+        match="exact",
+        systems=systems,
+        chosen=systems[0],
+        crf=systems[1],
+        saved_f1=None,
+        comparisons=[Comparison("perfect", "a tagger", records["perfect"]["verdicts"][0])],
+        outcomes=find_outcomes(gold, answers, "exact"),
+        corpora={"a": corpus_counts(corpus, []), "b": None},
+        sharing_off=None,
+        joint_labels=[joint | {"adopted": False, "replaced_by": labels[:1], "examples": [word]}],
+        findings=[Finding(0.9, "missing span", (), (quote,), word, "", "dev", word, 1, word)],
+        seconds={"train": {"baseline": 100.0, "perfect": 3.0}},
+        speeds={"model": 400, "model-crf": 30_000},
+    )
+
+
+@pytest.fixture(scope="session")
+def results_of():
+    return build_results
