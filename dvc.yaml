@@ -855,12 +855,11 @@ stages:
   review:
     cmd: python -m stages.review
     deps:
-      - reports/summary.json
       - out/corpus/a
       - out/predictions
       - out/folds
       - out/sharing/cross-predict
-      - out/sharing/correction
+      - out/settings/plan.json
       - out/settings/review.json
       - src/tagloom/cli/guard.py
       - src/tagloom/corpus/breaks.py
@@ -899,12 +898,12 @@ stages:
       - out/corpus/a
       - out/trained
       - out/predictions
-      - out/sharing/train
       - out/scores
+      - out/sharing/train
+      - out/sharing/evaluate
       - out/model
       - out/model-crf
-      - out/settings/report.json
-      - out/settings/evaluation.json
+      - out/settings
       - src/tagloom/augment/context.py
       - src/tagloom/augment/cycle.py
       - src/tagloom/augment/examples.py

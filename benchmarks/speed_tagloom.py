@@ -1,0 +1,68 @@
+"""Tagloom's side of the speed benchmark, with the paper's network, which is Flair's size."""
+
+import tempfile
+from pathlib import Path
+
+from benchmarks.speed_timer import report, seconds_of, task_and_job
+from tagloom.augment.examples import Example
+from tagloom.augment.maker import ViewMaker
+from tagloom.augment.scheme import own_scheme
+from tagloom.augment.settings import ViewSettings, VoteSettings
+from tagloom.augment.view import passages_of, plain_view
+from tagloom.corpus.model import Document, Span
+from tagloom.corpus.segment import segment
+from tagloom.corpus.tags import spans_to_tags
+from tagloom.encoding.device import best_device
+from tagloom.encoding.encoder import Encoder
+from tagloom.encoding.extract import extract
+from tagloom.encoding.settings import EncoderSettings
+from tagloom.encoding.store import VectorStore
+from tagloom.neural.batches import EpochPlanner
+from tagloom.neural.blueprint import Blueprint
+from tagloom.neural.checkpoint import TrainingState
+from tagloom.neural.network import Network
+from tagloom.neural.schedule import Progress
+from tagloom.neural.settings import TrainSettings
+from tagloom.neural.tagger import NeuralTagger
+from tagloom.neural.train import make_optimiser, update
+
+
+def main(scratch: Path) -> None:
+    name, job = task_and_job()
+    rows = job["sentences"]
+    encoder = Encoder(EncoderSettings(name=job["encoder"], precision=job["precision"]))
+    encoder.encode([("Warm", "up")])
+    scheme = own_scheme(sorted({span[2] for row in rows for span in row["spans"]}))
+    settings = TrainSettings(recipe="paper", precision=job["precision"])
+    network = Network(Blueprint(scheme=scheme, encoder=encoder.record, train=settings))
+    network.to(best_device())
+    examples = []
+    for number, row in enumerate(rows):
+        tags = spans_to_tags([Span(*span) for span in row["spans"]], len(row["words"]))
+        targets = tuple(map(scheme.tags.index, tags))
+        examples.append(Example(plain_view(row["words"]), targets, "network", number))
+
+    def vectors() -> None:
+        passages = passages_of(example.view for example in examples)
+        extract(passages, encoder, scratch / "cache", scratch / "vectors")
+
+    def epoch() -> None:
+        state = TrainingState(network, make_optimiser(network), Progress(), {})
+        read = VectorStore(scratch / "vectors").read
+        for batch in EpochPlanner(examples, settings, 1, by_passage=False).batches(0):
+            update(state, batch, read, 1.0)
+
+    def tag() -> None:
+        tagger = NeuralTagger(encoder, [network], ViewMaker(ViewSettings()), VoteSettings())
+        texts = (Document(at, " ".join(row["words"])) for at, row in enumerate(rows))
+        tagger.predict_spans([segment(text, "en") for text in texts])
+
+    if name == "epoch":
+        vectors()
+        epoch()  # warms up, as Flair's first batch sizes do for its later ones
+    report(seconds_of({"extract": vectors, "epoch": epoch, "tag": tag}[name]))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))
