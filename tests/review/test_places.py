@@ -54,3 +54,10 @@ def test_every_suggestion_can_be_taken_without_overlap(tags, seed):
 def test_kinds(present, suggested, kinds):
     places = differences([Span(*s) for s in present], [Span(*s) for s in suggested])
     assert [place.kind for place in places] == kinds
+
+
+def test_simple_slips_are_less_rare_than_compound_ones():
+    right = Span(1, 3, "A")
+    slips = [[], [Span(1, 3, "B")], [Span(0, 3, "A")], [Span(0, 4, "A")], [Span(0, 4, "B")]]
+    rarities = [differences(slip, [right])[0].rarity(labels=3) for slip in slips]
+    assert all(one < two for one, two in pairwise(rarities))

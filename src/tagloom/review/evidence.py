@@ -16,7 +16,7 @@ FLOORS = (1e-2, 1e-6)
 PSEUDO_COUNT = 0.1
 # Whoever mislabels a phrase once tends to repeat it in that document, so its labels there are
 # weaker evidence than their fit to the given tags suggests.
-SAME_DOCUMENT_TRUST = 0.5
+SAME_DOCUMENT_TRUST = 0.2
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from tagloom.review.pooling import Table
 
 # A second search handicaps the given tags by this many nats, to find close runners-up.
 HANDICAP = 3.0
+# Logs of the rough number of ways to go wrong: where a span is invented, or an edge is moved.
+_INVENTED, _MOVED_EDGE = 2.0, 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,22 @@ class Place:
             return "spurious span"
         ranges = [[(s.start, s.end) for s in side] for side in (self.present, self.suggested)]
         return "wrong label" if ranges[0] == ranges[1] else "wrong boundary"
+
+    def rarity(self, labels: int) -> float:
+        """In nats, how unlikely it is that someone who should have put `suggested` put `present`.
+
+        There is one way to overlook a span, and there are many ways to invent or bend one.
+        """
+        if not self.present:
+            return 0.0
+        if not self.suggested:
+            return _INVENTED + log(labels)
+        sides = (self.present, self.suggested)
+        old, new = ({e for s in side for e in (("[", s.start), ("]", s.end))} for side in sides)
+        moved = _MOVED_EDGE * max(len(old - new), len(new - old))
+        if {span.label for span in self.present} == {span.label for span in self.suggested}:
+            return moved
+        return log(labels - 1) + moved + (_INVENTED if moved else 0.0)
 
 
 def differences(present: Iterable[Span], suggested: Iterable[Span]) -> list[Place]:

@@ -21,6 +21,7 @@ from tagloom.review.pooling import Table
 CONTEXT_WORDS = 15  # on each side, within the sentence
 # Most labels are right, so the evidence must favour a change by this many nats to score a half.
 BENEFIT_OF_DOUBT = 3.0
+RARITY_WEIGHT = 0.5  # people slip where the text invites it, so the models know part of it
 
 Indices = NDArray[np.int64]
 
@@ -45,6 +46,7 @@ def rank(
 
 class _Reviewer:
     def __init__(self, tags: Sequence[str], known: Sequence[Document]) -> None:
+        self._labels = len(tags) // 2
         self._finder = PlaceFinder(tags)
         self._phrases = PhraseIndex(known, tags)
 
@@ -61,7 +63,8 @@ class _Reviewer:
             for place in self._finder.find(spans, scores):
                 words, old, new = self._finder.changes(place)
                 gains = scores[words, new] - scores[words, old]
-                score = float(expit(float(gains.max()) - BENEFIT_OF_DOUBT))
+                doubt = BENEFIT_OF_DOUBT + RARITY_WEIGHT * place.rarity(self._labels)
+                score = float(expit(float(gains.mean()) - doubt))
                 reasons = [
                     *_model_reasons(evidence, first + words, old, new),
                     *self._phrase_reasons(sentence, place),
