@@ -128,3 +128,13 @@ def test_export_outside_a_project_says_where_to_go(monkeypatch):
     monkeypatch.chdir("out")
     with pytest.raises(TagloomError, match="project's folder"):
         review("export", "todo.jsonl")
+
+
+def test_a_project_file_is_read_with_the_projects_encoding():
+    record = {"id": 1, "text": "給水ポンプ", "spans": []}
+    Path("train.jsonl").write_bytes(json.dumps(record, ensure_ascii=False).encode("cp932"))
+    settings = {"files": {"train": "train.jsonl"}, "encoding": "cp932"}
+    write_json(Path("out/settings/corpus.json"), settings)
+    corrected = Document(1, "給水ポンプ", (Span(2, 5, "部品"),))
+    assert "It is in UTF-8" in merged(corrected)
+    assert documents_in("new.jsonl") == [corrected]

@@ -104,6 +104,16 @@ def _read(path: Path, options: ReadOptions) -> Corpus:
     return corpus
 
 
+def _next_steps(corpus_path: Path, target: Path, project: CorpusSettings | None) -> Iterator[str]:
+    yield f"To train on it, put {target} in the place of {corpus_path} in corpus.files."
+    if project is None:
+        return
+    if corpus_path.resolve().parent in (Path(path).resolve() for path in project.files.values()):
+        yield f"Name the other splits of {corpus_path.parent} there too, or they will not be read."
+    if replace(project.read_options(), language="auto") != ReadOptions():
+        yield "It is in UTF-8. Check that the other `corpus` keys, such as `encoding`, still fit."
+
+
 def merge_files(
     corpus_path: Path,
     corrected_path: Path,
@@ -130,5 +140,4 @@ def merge_files(
     written = write_documents(
         target, merge.documents, (corpus.format, format), lost, options.language
     )
-    advice = f"To train on it, put {target} in the place of {corpus_path} in params.yaml."
-    return "\n".join([*merge.lines(), written, advice])
+    return "\n".join([*merge.lines(), written, *_next_steps(corpus_path, target, project)])
