@@ -789,7 +789,6 @@ stages:
       - out/scores
       - out/sharing/evaluate
       - out/settings/plan.json
-      - out/settings/evaluation.json
       - src/tagloom/cli/guard.py
       - src/tagloom/corpus/breaks.py
       - src/tagloom/corpus/folds.py
@@ -904,6 +903,8 @@ stages:
       - out/model
       - out/model-crf
       - out/settings
+      - src/tagloom/report/templates
+      - src/tagloom/report/vega
       - src/tagloom/augment/context.py
       - src/tagloom/augment/cycle.py
       - src/tagloom/augment/examples.py
