@@ -8,7 +8,7 @@ from tagloom.cli.main import app
 from tagloom.workspace.code import template_folder
 from tagloom.workspace.create import CONFIG_FILES
 from tagloom.workspace.params import load_params
-from tagloom.workspace.tools import git
+from tagloom.workspace.tools import dvc, git
 
 CONLL = "The O\npump B-Part\ntripped O\n"
 
@@ -55,6 +55,9 @@ def test_folders_of_splits_and_brat_are_copied_and_no_text_enters_git(init):
     assert {name for name in tracked if name.startswith("data/")} == pointers
     assert not [name for name in tracked if name.startswith(("a.conll", "brat", "my corpus"))]
     assert git(Path(), "status", "--porcelain") == ""
+    Path("data/dev.testa").unlink()
+    dvc(Path(), "checkout", "--allow-missing")  # DVC reads .gitignore in its own way
+    assert Path("data/dev.testa").read_text() == CONLL
 
 
 @pytest.mark.parametrize(

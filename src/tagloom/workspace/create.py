@@ -32,8 +32,9 @@ CONFIG_FILES = {
         "!/.dvc/\n!/.dvcignore\n!/.gitattributes\n!/.gitignore\n"
         f"!/dvc.lock\n!/dvc.yaml\n!/params.yaml\n!/{MARKER}\n!/README.md\n"
         "!/src/\n!/stages/\n__pycache__/\n"
-        "!/data/\n/data/*\n!/data/*.dvc\n"
-        "!/reports/\n/reports/*\n!/reports/summary.json\n!/reports/plots/\n"
+        # With /data/*, DVC would take data/ itself as ignored, and miss the .dvc files in it.
+        "!/data\n/data/?*\n!/data/*.dvc\n"
+        "!/reports\n/reports/?*\n!/reports/summary.json\n!/reports/plots\n"
     ),
 }
 # Everything that init or a run writes at the top of a project.
