@@ -68,7 +68,9 @@ PYTHON
 }
 
 "$developer" -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir dist ./source
-check wheel "$(echo dist/tagloom-*.whl)" neural '{run: [baseline], seeds: [1]}' \
+small_network='{projection: 32, hidden: 32, batch_size: 16, learning_rate: 0.02, epochs: 6, min_updates: 1}'
+check wheel "$(echo dist/tagloom-*.whl)" neural \
+    "{run: [baseline], seeds: [1], train: $small_network}" \
     --encoder sentence-transformers/all-MiniLM-L6-v2
 check git "git+file://$work/source" crf '{run: []}'
 echo "Both installs work."
