@@ -42,7 +42,7 @@ def reports(count, seed, trouble="Trouble", part="Part"):
             named = [chance.choice(PARTS), chance.choice(FAULTS)][: chance.randint(1, 2)]
             sentences.append([*before, *named, *chance.choices(FILLERS, k=chance.randint(1, 3))])
             label = trouble if len(named) == 2 else part
-            spans.append([Span(len(before), len(before) + len(named), label)] if label else [])
+            spans.append([Span(len(before), len(before) + len(named), label)])
         documents.append(document(sentences, spans, f"{seed}-{number}"))
     return documents
 

@@ -28,7 +28,7 @@ from tests.tiny import document, reports
 
 LABELS = ["Part", "Trouble"]
 SPLITS = {"train": reports(24, 1), "dev": reports(3, 2), "test": reports(8, 3)}
-JOINT = (reports(24, 1, "Trouble|Fault", "Part|O"), reports(10, 4, "Trouble|Fault", None))
+JOINT = (reports(24, 1, "Trouble|Fault", "Part|O"), reports(10, 4, "Trouble|Fault", "Part|O"))
 SMALL = {"projection": 24, "hidden": 16, "batch_size": 12, "epochs": 22, "min_updates": 0}
 SMALL |= {"learning_rate": 0.02, "dropout": 0.0, "precision": "float32"}
 SHORT_CYCLE = {"method": "cycle", "n_aug": 3, "f": {"form": "linear", "a": 1, "b": 4}}

@@ -59,8 +59,9 @@ def fingerprint(model: Any, tokenizer: Any) -> str:
     """A hash of the weights and vocabulary, so that it is the same for any copy."""
     digest = hashlib.sha256(json.dumps(tokenizer.get_vocab(), sort_keys=True).encode())
     digest.update(json.dumps(tokenizer.encode("Tagloom café 配管")).encode())  # case and accents
-    for _, weights in sorted(model.named_parameters(), key=lambda named: named[0]):
-        digest.update(weights.detach().contiguous().numpy())
+    # Sorted by content: a later transformers may rename or reorder the tensors.
+    tensors = (weights.detach().contiguous().numpy() for weights in model.parameters())
+    digest.update(b"".join(sorted(hashlib.sha256(each).digest() for each in tensors)))
     return digest.hexdigest()
 
 
