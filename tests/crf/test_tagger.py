@@ -86,9 +86,20 @@ def test_marginals_of_an_online_learner_do_not_saturate(model):
 
 
 def test_a_fit_repeats_exactly_whatever_is_fitted_beside_it(model):
-    *_, again = fit_all([examples_of(UNSEEN)] * 2 + [examples_of(TRAIN)], CrfSettings())
+    larger = [examples_of(make_documents(200, seed)) for seed in range(4, 8)]
+    *_, again = fit_all([*larger, examples_of(TRAIN)], CrfSettings())
     assert again.features == model.features
     assert np.array_equal(again.states, model.states)
+
+
+def test_sets_that_differ_only_in_label_names_share_one_fit():
+    renamed = [
+        replace(each, spans=tuple(replace(s, label=f"new {s.label}") for s in each.spans))
+        for each in TRAIN
+    ]
+    first, second = fit_all([examples_of(TRAIN), examples_of(renamed)], CrfSettings())
+    assert first.states is second.states
+    assert CrfTagger(second).tag(renamed[:5]) == renamed[:5]
 
 
 def test_a_saved_model_answers_the_same_in_any_batches(model, tmp_path, monkeypatch):

@@ -24,6 +24,11 @@ class Problem:
     tokens: list[NDArray[np.int32]]
     targets: list[list[int]]
 
+    def numbers(self) -> tuple[bytes, ...]:
+        """All that CRFsuite is shown. Problems with equal numbers get equal weights."""
+        pairs = zip(self.tokens, self.targets, strict=True)
+        return tuple(np.array(pair, np.int32).tobytes() for pair in pairs)
+
 
 def attribute_sequences(table: FeatureTable, problem: Problem) -> Iterator[list[list[bytes]]]:
     """For each sentence, each word's attributes."""

@@ -88,12 +88,15 @@ def fit_all(training_sets: Sequence[Sequence[Example]], settings: CrfSettings) -
     if not training_sets:
         return []
     table, problems = encode_problems(training_sets, settings.pos)
-    workers = min(core_count(), MOST_PROCESSES, len(problems))
-    longest_first = sorted(range(len(problems)), key=lambda n: -sum(map(len, problems[n].tokens)))
+    # Sets can be equal but for their labels' names, as when correction changes nothing.
+    distinct: dict[tuple[bytes, ...], int] = {}
+    fitted_as = [distinct.setdefault(each.numbers(), n) for n, each in enumerate(problems)]
+    workers = min(core_count(), MOST_PROCESSES, len(distinct))
+    longest_first = sorted(distinct.values(), key=lambda n: -sum(map(len, problems[n].tokens)))
     with (
         tempfile.TemporaryDirectory(prefix="tagloom-crf-") as scratch,
         ProcessPoolExecutor(workers, _fresh_processes(), max_tasks_per_child=1) as pool,
-        progress_bar("Fitting CRFs", len(problems), "fits") as bar,
+        progress_bar("Fitting CRFs", len(distinct), "fits") as bar,
     ):
         try:
             futures = {
@@ -112,7 +115,7 @@ def fit_all(training_sets: Sequence[Sequence[Example]], settings: CrfSettings) -
             pool.shutdown(cancel_futures=True)
     models = []
     for n, examples in enumerate(training_sets):
-        model = futures[n].result()
+        model = replace(futures[fitted_as[n]].result(), tags=problems[n].tags)
         if settings.learner != "lbfgs":
             model = replace(model, temperature=_temperature(model, examples))
         models.append(model.answering(sorted({s.label for each in examples for s in each.spans})))
