@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, echo
 
-from tagloom.cli import scoring
+from tagloom.cli import reading, scoring
 
 
 def compare(
@@ -15,15 +15,15 @@ def compare(
     as_json: scoring.AsJson = False,
     gold_column: scoring.GoldColumn = None,
     pred_column: scoring.PredColumn = None,
-    encoding: scoring.Encoding = "utf-8",
+    encoding: reading.Encoding = "utf-8",
     pred_encoding: scoring.PredEncoding = None,
-    language: scoring.Language = "auto",
+    language: reading.Language = "auto",
 ) -> None:
     """Say whether a candidate helps or hurts against a baseline, or that one cannot tell."""
     from tagloom.evaluation.files import Scorer, comparison_record, score_lines
 
-    scorer = Scorer.read(gold, scoring.read_options(encoding, language, gold_column), match)
-    options = scoring.read_options(pred_encoding or encoding, language, pred_column)
+    scorer = Scorer.read(gold, reading.read_options(encoding, language, gold_column), match)
+    options = reading.read_options(pred_encoding or encoding, language, pred_column)
     before, after, verdict = scorer.compare(base, candidate, options)
     for notice in scorer.notices:
         echo(notice, err=True)

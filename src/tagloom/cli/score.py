@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, echo
 
-from tagloom.cli import scoring
+from tagloom.cli import reading, scoring
 
 
 def score(
@@ -14,15 +14,15 @@ def score(
     as_json: scoring.AsJson = False,
     gold_column: scoring.GoldColumn = None,
     pred_column: scoring.PredColumn = None,
-    encoding: scoring.Encoding = "utf-8",
+    encoding: reading.Encoding = "utf-8",
     pred_encoding: scoring.PredEncoding = None,
-    language: scoring.Language = "auto",
+    language: reading.Language = "auto",
 ) -> None:
     """Give precision, recall and F for a file of predictions, overall and by label."""
     from tagloom.evaluation.files import Scorer, score_lines, scores_record
 
-    scorer = Scorer.read(gold, scoring.read_options(encoding, language, gold_column), match)
-    options = scoring.read_options(pred_encoding or encoding, language, pred_column)
+    scorer = Scorer.read(gold, reading.read_options(encoding, language, gold_column), match)
+    options = reading.read_options(pred_encoding or encoding, language, pred_column)
     scores = scorer.score(predictions, options)
     for notice in scorer.notices:
         echo(notice, err=True)
