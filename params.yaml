@@ -26,6 +26,7 @@ encoder:
   by_language: {en: sentence-transformers/all-MiniLM-L6-v2}
 
 train:
+  recipe: laptop               # for `paper`, remove the keys below, which would override its own
   projection: 128
   hidden: 128
   batch_size: 16

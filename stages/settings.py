@@ -8,7 +8,7 @@ from tagloom.files import atomic_folder, write_json
 from tagloom.neural.settings import FoldSettings
 from tagloom.settings import Settings
 from tagloom.sharing.settings import SharingInputs
-from tagloom.workspace.params import Params, load_params, unequally_trained
+from tagloom.workspace.params import Params, cautions, load_params
 from tagloom.workspace.plan import Plan
 
 SECTIONS = ("corpus", "other", "crf", "sharing", "evaluation", "review", "report")
@@ -35,8 +35,8 @@ def main() -> None:
     params = load_params(Path("params.yaml"))
     for encoder in {params.variants[name].encoder.name for name in params.run} - {"auto"}:
         check_encoder_exists(encoder)
-    for name in unequally_trained(params):
-        print(f"Note: {name} trains for another length than baseline; its verdict includes that.")
+    for caution in cautions(params):
+        print(f"Note: {caution}")
     with atomic_folder(Path("out/settings")) as draft:
         for name, part in parts_of(params).items():
             write_json(draft / f"{name}.json", part.model_dump(mode="json"))

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tagloom.errors import TagloomError
-from tagloom.workspace.params import load_params, unequally_trained
+from tagloom.workspace.params import cautions, load_params
 
 CORPUS = "corpus:\n  files: {train: params.yaml}\n"
 
@@ -18,12 +18,14 @@ def test_a_variant_inherits_what_it_does_not_set(tmp_path):
 train: {learning_rate: 1e-5, hidden: 8}
 variants:
   baseline:
-  paper: {train: {recipe: paper, hidden: 4}}
+  narrow: {train: {hidden: 4}}
+  paper: {train: {recipe: paper}}
 """
     variants = loaded(tmp_path, CORPUS + text).variants
     assert (variants["baseline"].train.hidden, variants["baseline"].train.batch_size) == (8, 32)
-    paper = variants["paper"].train
-    assert (paper.hidden, paper.learning_rate, paper.batch_size) == (4, 1e-5, 256)
+    narrow, paper = variants["narrow"].train, variants["paper"].train
+    assert (narrow.hidden, narrow.learning_rate) == (4, 1e-5)
+    assert (paper.hidden, paper.learning_rate, paper.batch_size) == (256, 0.1, 256)
 
 
 def test_a_variant_with_its_own_schedule_is_noticed(tmp_path):
@@ -31,7 +33,14 @@ def test_a_variant_with_its_own_schedule_is_noticed(tmp_path):
 run: [baseline, wide, long]
 variants: {baseline: {}, wide: {train: {hidden: 9}}, long: {train: {epochs: 99}}}
 """
-    assert unequally_trained(loaded(tmp_path, CORPUS + text)) == ["long"]
+    [caution] = cautions(loaded(tmp_path, CORPUS + text))
+    assert caution.startswith("long trains for another length")
+
+
+def test_a_change_to_the_papers_recipe_is_noticed(tmp_path):
+    assert not list(cautions(loaded(tmp_path, CORPUS + "train: {recipe: paper}")))
+    [caution] = cautions(loaded(tmp_path, CORPUS + "train: {recipe: paper, hidden: 8}"))
+    assert "but for hidden" in caution
 
 
 def test_the_papers_grid_is_a_preset(tmp_path):

@@ -34,7 +34,7 @@ class TunedLayers(nn.Module):
         """For each passage, from its (pieces, width) states to its (words, width) vectors."""
         cut = [self._cutter.windows(passage) for passage in passages]
         windows = [window for each in cut for window in each]
-        inputs = torch.cat(list(states)).split([len(window.pieces) for window in windows])
+        inputs = torch.split(torch.cat(list(states)), [len(window.pieces) for window in windows])
         step = max(1, WINDOWS_AT_ONCE_PIECES // max(map(len, inputs)))
         outputs = [
             output
@@ -42,7 +42,7 @@ class TunedLayers(nn.Module):
             for output in self._run(inputs[first : first + step])
         ]
         words = [out[window.first_pieces] for out, window in zip(outputs, windows, strict=True)]
-        return list(torch.cat(words).split([len(passage) for passage in passages]))
+        return list(torch.split(torch.cat(words), [len(passage) for passage in passages]))
 
     def _run(self, inputs: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
         padded = pad_sequence(list(inputs), batch_first=True)  # (windows, pieces, width)

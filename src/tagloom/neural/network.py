@@ -52,7 +52,7 @@ class Network(nn.Module):
         # Packing the words' numbers, and not their vectors, spends nothing on padding.
         starts = torch.tensor([0, *accumulate(map(len, views[:-1]))])
         numbers = torch.arange(int(lengths.max()))[:, None] + starts  # (positions, views)
-        packed = pack_padded_sequence(numbers, lengths, enforce_sorted=False).to(self.device)
+        packed = pack_padded_sequence(numbers.to(self.device), lengths, enforce_sorted=False)
 
         vectors = self._drop(self._vectors(views, read), lengths)  # (words, width)
         projected = self.projection(vectors)[packed.data]  # (words, projection), packed order

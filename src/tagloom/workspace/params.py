@@ -2,12 +2,13 @@
 
 import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import BaseModel, Field, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from tagloom.augment.settings import VoteSettings
 from tagloom.corpus.settings import CorpusSettings
@@ -59,13 +60,18 @@ def load_params(path: Path) -> Params:
     return params
 
 
-def unequally_trained(params: Params) -> list[str]:
-    """The variants whose verdict would also measure a longer or shorter training."""
-    if "baseline" not in params.run:
-        return []
-    keys = {"recipe", "epochs", "min_updates", "batch_size"}
-    lengths = {name: params.variants[name].train.model_dump(include=keys) for name in params.run}
-    return [name for name, length in lengths.items() if length != lengths["baseline"]]
+def cautions(params: Params) -> Iterator[str]:
+    """Legal settings that may not measure what their author means to."""
+    trains = {name: params.variants[name].train for name in params.run}
+    length = {"recipe", "epochs", "min_updates", "batch_size"}
+    paper = TrainSettings(recipe="paper")
+    for name, train in trains.items():
+        baseline = trains.get("baseline", train)
+        if train.model_dump(include=length) != baseline.model_dump(include=length):
+            yield f"{name} trains for another length than baseline, and its verdict includes that."
+        own = [key for key, value in train if value != getattr(paper, key)]
+        if train.recipe == "paper" and own:
+            yield f"{name} is the paper's recipe but for {', '.join(own)}, which `train` sets."
 
 
 def _read_yaml(path: Path) -> dict[str, Any]:
@@ -85,12 +91,14 @@ def _with_inherited(given: dict[str, Any]) -> dict[str, Any]:
         variant = {} if variant is None else variant
         if not isinstance(variant, dict):
             return variant
-        own = {part: variant.get(part, {}) for part in INHERITED}
-        return dict(variant) | {
-            part: {**given.get(part, {}), **keys}
-            for part, keys in own.items()
-            if isinstance(keys, dict)
-        }
+        parts = dict(variant)
+        for part in INHERITED:
+            shared, own = given.get(part, {}), variant.get(part, {})
+            if isinstance(own, dict):
+                # One recipe's learning rate and batch size mean nothing in the other.
+                recipe = shared.get("recipe", "laptop")
+                parts[part] = {**shared, **own} if own.get("recipe", recipe) == recipe else own
+        return parts
 
     variants = given.get("variants", {"baseline": None})
     if not isinstance(variants, dict):
