@@ -21,6 +21,7 @@ stages:
       - src/tagloom/errors.py
       - src/tagloom/evaluation/settings.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/neural/settings.py
       - src/tagloom/report/settings.py
       - src/tagloom/review/settings.py
@@ -76,6 +77,7 @@ stages:
         - src/tagloom/corpus/words.py
         - src/tagloom/errors.py
         - src/tagloom/files.py
+        - src/tagloom/machine.py
         - src/tagloom/settings.py
         - src/tagloom/spreadsheet.py
         - stages/_stage.py
@@ -125,6 +127,7 @@ stages:
         - src/tagloom/corpus/words.py
         - src/tagloom/errors.py
         - src/tagloom/files.py
+        - src/tagloom/machine.py
         - src/tagloom/settings.py
         - src/tagloom/spreadsheet.py
         - stages/_stage.py
@@ -178,6 +181,7 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/settings.py
       - src/tagloom/spreadsheet.py
       - stages/_stage.py
@@ -293,6 +297,7 @@ stages:
       - src/tagloom/corpus/tags.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/settings.py
       - src/tagloom/sharing/candidates.py
       - src/tagloom/sharing/joint.py
@@ -347,7 +352,6 @@ stages:
       - out/sharing/cross-predict
       - out/sharing/agreement
       - out/settings/crf.json
-      - out/settings/sharing.json
       - src/tagloom/cli/guard.py
       - src/tagloom/corpus/model.py
       - src/tagloom/corpus/store.py
@@ -385,7 +389,6 @@ stages:
       - out/sharing/agreement
       - out/sharing/correction
       - out/settings/crf.json
-      - out/settings/sharing.json
       - src/tagloom/cli/guard.py
       - src/tagloom/corpus/model.py
       - src/tagloom/corpus/store.py
@@ -517,6 +520,7 @@ stages:
       - src/tagloom/encoding/passage.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/settings.py
       - src/tagloom/sharing/joint.py
       - stages/_stage.py
@@ -672,6 +676,7 @@ stages:
       - src/tagloom/encoding/passage.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/settings.py
       - stages/_stage.py
@@ -751,6 +756,7 @@ stages:
       - src/tagloom/evaluation/settings.py
       - src/tagloom/evaluation/system.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/settings.py
       - stages/_stage.py
       - stages/evaluate.py
@@ -778,6 +784,7 @@ stages:
       - src/tagloom/evaluation/settings.py
       - src/tagloom/evaluation/system.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/settings.py
       - stages/_stage.py
       - stages/evaluate.py
@@ -804,6 +811,7 @@ stages:
       - src/tagloom/evaluation/system.py
       - src/tagloom/evaluation/verdict.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/settings.py
       - src/tagloom/workspace/plan.py
       - stages/_stage.py
@@ -839,6 +847,7 @@ stages:
       - src/tagloom/evaluation/scores.py
       - src/tagloom/evaluation/settings.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/neural/blueprint.py
       - src/tagloom/neural/export.py
       - src/tagloom/neural/settings.py
@@ -871,6 +880,7 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/review/evidence.py
       - src/tagloom/review/findings.py

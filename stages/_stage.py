@@ -12,7 +12,10 @@ import typer
 from stages import STARTED
 from tagloom.cli.guard import plain_errors
 from tagloom.files import read_json, write_json
+from tagloom.machine import shorten_thread_waits
 from tagloom.settings import Settings
+
+shorten_thread_waits()  # every stage imports this module first
 
 # Outside DVC's view: checkpoints, timings and vectors found again by content.
 SCRATCH = Path(".tagloom")

@@ -8,3 +8,9 @@ def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def shorten_thread_waits() -> None:
+    """Call before torch is imported. Its idle threads spin for long by default, which makes
+    training many times slower whenever another program wants a core."""
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")

@@ -4,6 +4,7 @@ import typer
 
 from tagloom.cli import check, compare, convert, init, review, run, score, tag
 from tagloom.cli.guard import plain_errors
+from tagloom.machine import shorten_thread_waits
 
 app = typer.Typer(
     help="Train a span tagger on a small corpus, learn what helped, and tag text with it.",
@@ -26,5 +27,6 @@ app.add_typer(review.app, name="review")
 
 
 def main() -> None:
+    shorten_thread_waits()
     with plain_errors():
         app()
