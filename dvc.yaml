@@ -588,6 +588,7 @@ stages:
       - src/tagloom/files.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
+      - src/tagloom/neural/bilstm.py
       - src/tagloom/neural/blueprint.py
       - src/tagloom/neural/checkpoint.py
       - src/tagloom/neural/decode.py
@@ -639,6 +640,7 @@ stages:
       - src/tagloom/files.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
+      - src/tagloom/neural/bilstm.py
       - src/tagloom/neural/blueprint.py
       - src/tagloom/neural/decode.py
       - src/tagloom/neural/network.py
@@ -719,6 +721,7 @@ stages:
       - src/tagloom/files.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
+      - src/tagloom/neural/bilstm.py
       - src/tagloom/neural/blueprint.py
       - src/tagloom/neural/checkpoint.py
       - src/tagloom/neural/decode.py
@@ -961,6 +964,7 @@ stages:
       - src/tagloom/files.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
+      - src/tagloom/neural/bilstm.py
       - src/tagloom/neural/blueprint.py
       - src/tagloom/neural/decode.py
       - src/tagloom/neural/export.py

@@ -1,7 +1,6 @@
 """The BiLSTM-CRF over an encoder's word vectors."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
 from tagloom.augment.legal import legal_transitions
@@ -20,6 +18,7 @@ from tagloom.encoding.passage import Passage
 from tagloom.encoding.tuned import TunedLayers
 from tagloom.errors import TagloomError
 from tagloom.files import write_json
+from tagloom.neural.bilstm import BiLstm
 from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint, load_blueprint
 
 ReadVectors = Callable[[Passage], NDArray[np.float16]]
@@ -35,7 +34,7 @@ class Network(nn.Module):
         settings, encoder, tags = blueprint.train, blueprint.encoder, blueprint.scheme.tags
         self.tuned = TunedLayers(encoder.settings) if encoder.settings.tune_layers else None
         self.projection = nn.Linear(encoder.width, settings.projection or encoder.width)
-        self.lstm = nn.LSTM(self.projection.out_features, settings.hidden, bidirectional=True)
+        self.lstm = BiLstm(self.projection.out_features, settings.hidden)
         self.output = nn.Linear(2 * settings.hidden, len(tags))
         self.crf = CRF(len(tags))
         # A few hundred updates are too few to learn what BIO forbids.
@@ -47,18 +46,13 @@ class Network(nn.Module):
         return self.output.weight.device
 
     def forward(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
-        """Emission scores, (positions, views, tags), zero past a view's end."""
-        lengths = torch.tensor([len(view) for view in views])
-        # Packing the words' numbers, and not their vectors, spends nothing on padding.
-        starts = torch.tensor([0, *accumulate(map(len, views[:-1]))])
-        numbers = torch.arange(int(lengths.max()))[:, None] + starts  # (positions, views)
-        packed = pack_padded_sequence(numbers.to(self.device), lengths, enforce_sorted=False)
-
+        """Emission scores, (positions, views, tags), with filler past a view's end."""
+        lengths = torch.tensor([len(view) for view in views], device=self.device)
         vectors = self._drop(self._vectors(views, read), lengths)  # (words, width)
-        projected = self.projection(vectors)[packed.data]  # (words, projection), packed order
-        states = self.lstm(packed._replace(data=projected))[0].data  # (words, 2 * hidden)
+        states = self.lstm(self.projection(vectors), lengths)  # (positions, views, 2 * hidden)
         states = nn.functional.dropout(states, self.blueprint.train.output_dropout, self.training)
-        return pad_packed_sequence(packed._replace(data=self.output(states).float()))[0]
+        emissions: torch.Tensor = self.output(states)
+        return emissions.float()
 
     def _vectors(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
         passages = passages_of(views)
@@ -81,7 +75,7 @@ class Network(nn.Module):
         masks = nn.functional.dropout(
             vectors.new_ones(len(lengths), vectors.shape[1]), settings.dropout
         )
-        return vectors * masks.repeat_interleave(lengths.to(self.device), dim=0)
+        return vectors * masks.repeat_interleave(lengths, dim=0)
 
 
 def save_network(folder: Path, network: Network) -> None:
