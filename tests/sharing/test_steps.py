@@ -131,8 +131,9 @@ def test_mcnemar_counts_the_spans_on_which_two_taggers_differ():
     assert compare_predictions([gold], [old], [old], "exact").p == 1
 
 
-def test_org_wins_ties_and_wins_without_a_dev_split():
-    assert choose_best({"org": 0.5, "trans": 0.5, "trans_plus": 0.4}) == "org"
+def test_org_stands_unless_dev_shows_a_clear_gain():
+    assert choose_best({"org": 0.5, "trans": 0.505, "trans_plus": 0.4}) == "org"
+    assert choose_best({"org": 0.5, "trans": 0.52, "trans_plus": 0.521}) == "trans_plus"
     assert choose_best(dict.fromkeys(["org", "trans", "trans_plus"])) == "org"
 
 

@@ -12,11 +12,14 @@ from tagloom.sharing.mcnemar import compare_predictions
 Splits = Mapping[str, Sequence[Document]]
 
 TESTED_AGAINST = {"trans": "org", "trans_plus": "trans"}
+LEAST_GAIN = 0.01  # a smaller one changes sign between two dev splits of one small corpus
 
 
 def choose_best(dev_f1: Mapping[str, float | None]) -> str:
-    """ORG wins ties, and wins where there is no dev split: nothing then shows a gain."""
-    return max(CHOICES, key=lambda name: dev_f1[name] or 0.0)
+    """ORG stands unless dev shows a clear gain, so it also stands where there is no dev split."""
+    scores = {name: dev_f1[name] or 0.0 for name in CHOICES}
+    scores["org"] += LEAST_GAIN
+    return max(CHOICES, key=scores.__getitem__)
 
 
 def corpus_results(
