@@ -205,13 +205,13 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/crf/features.py
       - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/learner.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/settings.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
@@ -234,13 +234,13 @@ stages:
       - src/tagloom/crf/features.py
       - src/tagloom/crf/fitting.py
       - src/tagloom/crf/folds.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/learner.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/settings.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
@@ -264,13 +264,13 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/crf/features.py
       - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/learner.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/settings.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
@@ -322,13 +322,13 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/crf/features.py
       - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/learner.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/settings.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
@@ -359,13 +359,13 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/crf/features.py
       - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/learner.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/settings.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
@@ -396,13 +396,13 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/crf/features.py
       - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/learner.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/settings.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
@@ -463,7 +463,6 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/crf/features.py
       - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/learner.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/settings.py
@@ -474,6 +473,7 @@ stages:
       - src/tagloom/evaluation/settings.py
       - src/tagloom/evaluation/system.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
@@ -563,7 +563,6 @@ stages:
       - "out/vectors/${item.variant}"
       - "out/settings/variants/${item.variant}/train.json"
       - src/tagloom/augment/examples.py
-      - src/tagloom/augment/legal.py
       - src/tagloom/augment/scheme.py
       - src/tagloom/augment/settings.py
       - src/tagloom/augment/view.py
@@ -574,7 +573,6 @@ stages:
       - src/tagloom/corpus/store.py
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/passage.py
@@ -586,6 +584,7 @@ stages:
       - src/tagloom/encoding/windows.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
       - src/tagloom/neural/bilstm.py
@@ -615,7 +614,6 @@ stages:
       - out/settings/seeds.json
       - src/tagloom/augment/ballots.py
       - src/tagloom/augment/examples.py
-      - src/tagloom/augment/legal.py
       - src/tagloom/augment/scheme.py
       - src/tagloom/augment/settings.py
       - src/tagloom/augment/view.py
@@ -626,7 +624,6 @@ stages:
       - src/tagloom/corpus/store.py
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/passage.py
@@ -638,6 +635,7 @@ stages:
       - src/tagloom/encoding/windows.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
       - src/tagloom/neural/bilstm.py
@@ -663,7 +661,6 @@ stages:
       - "out/settings/variants/${item.variant}/vote.json"
       - src/tagloom/augment/ballots.py
       - src/tagloom/augment/examples.py
-      - src/tagloom/augment/legal.py
       - src/tagloom/augment/results.py
       - src/tagloom/augment/scheme.py
       - src/tagloom/augment/settings.py
@@ -674,10 +671,10 @@ stages:
       - src/tagloom/corpus/store.py
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/settings.py
@@ -694,7 +691,6 @@ stages:
       - "out/vectors/${item.variant}"
       - "out/settings/variants/${item.variant}/folds.json"
       - src/tagloom/augment/examples.py
-      - src/tagloom/augment/legal.py
       - src/tagloom/augment/results.py
       - src/tagloom/augment/scheme.py
       - src/tagloom/augment/settings.py
@@ -707,7 +703,6 @@ stages:
       - src/tagloom/corpus/store.py
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/passage.py
@@ -719,6 +714,7 @@ stages:
       - src/tagloom/encoding/windows.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
       - src/tagloom/neural/bilstm.py
@@ -883,6 +879,7 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/errors.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/predictions.py
       - src/tagloom/review/evidence.py
@@ -921,7 +918,6 @@ stages:
       - src/tagloom/augment/context.py
       - src/tagloom/augment/cycle.py
       - src/tagloom/augment/examples.py
-      - src/tagloom/augment/legal.py
       - src/tagloom/augment/maker.py
       - src/tagloom/augment/randpad.py
       - src/tagloom/augment/scheme.py
@@ -941,7 +937,6 @@ stages:
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
       - src/tagloom/crf/features.py
-      - src/tagloom/crf/lattice.py
       - src/tagloom/crf/model.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/encoding/device.py
@@ -962,6 +957,7 @@ stages:
       - src/tagloom/evaluation/system.py
       - src/tagloom/evaluation/verdict.py
       - src/tagloom/files.py
+      - src/tagloom/lattice.py
       - src/tagloom/machine.py
       - src/tagloom/neural/batches.py
       - src/tagloom/neural/bilstm.py

@@ -3,6 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from ruamel.yaml import YAML
+
+from benchmarks.project import CHECKOUT
+
 UNCASED = "google-bert/bert-base-uncased"
 CASED = "google-bert/bert-base-cased"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
@@ -54,17 +58,23 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
         } | more
 
     with_conll = {"other": corpus("conll2003", 3000, 500, 500)}
+    preset = YAML(typ="safe").load(CHECKOUT / "presets/paper.yaml")
+    grid = {"run": preset["run"], "variants": preset["variants"]}
+    conll_slice, ja_slice = (
+        corpus("conll2003", 500, 300, 500),
+        corpus("ja_car_recall", 500, 150, 300),
+    )
     return {
+        "conll2003-grid": setting(conll_slice, UNCASED) | grid,
+        "ja_car_recall-grid": setting(ja_slice, MULTILINGUAL) | grid,
         "conll2003": setting(corpus("conll2003"), UNCASED, seeds=[1]),
         "conll2003-views": setting(corpus("conll2003"), UNCASED, "context", "randpad_x5"),
         "conll2003-cased": setting(corpus("conll2003"), CASED, "context", "context_soft"),
         "conll2003-tuned": setting(corpus("conll2003"), CASED, "tuned_all", seeds=[1]),
         "wnut17": setting(corpus("wnut17"), UNCASED, seeds=[1]),
-        "conll2003-500": setting(corpus("conll2003", 500, 300, 500), UNCASED, "cycle", "randpad"),
+        "conll2003-500": setting(conll_slice, UNCASED, "cycle", "randpad"),
         "wnut17-500": setting(corpus("wnut17", 500), UNCASED, "context", "tuned_top"),
-        "ja_car_recall-500": setting(
-            corpus("ja_car_recall", 500, 150, 300), MULTILINGUAL, "context", "tuned_top"
-        ),
+        "ja_car_recall-500": setting(ja_slice, MULTILINGUAL, "context", "tuned_top"),
         **{
             f"{name}-shared": setting(
                 corpus(name), UNCASED, "joint", "summed", "heads", **with_conll

@@ -13,12 +13,12 @@ from tagloom.corpus.words import character_span
 from tagloom.crf import tagger as tagger_module
 from tagloom.crf.fitting import attribute_sequences, export_weights, train_crfsuite
 from tagloom.crf.folds import predict_out_of_fold
-from tagloom.crf.lattice import tag_marginals
 from tagloom.crf.learner import encode_problems, examples_of, fit_all
 from tagloom.crf.model import DESCRIPTION_FILE, WEIGHTS_FILE
 from tagloom.crf.settings import CrfSettings
 from tagloom.crf.tagger import CrfTagger
 from tagloom.errors import TagloomError
+from tagloom.lattice import tag_marginals
 
 PHRASES = {
     "部品 名": [["feed", "pump"], ["配管"], ["valve"], ["a:b", "\\\t"]],

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.augment.legal import legal_starts, legal_transitions
 from tagloom.augment.settings import VoteSettings
 from tagloom.augment.view import NO_ORIGIN, View
 from tagloom.corpus.tags import tags_to_spans
-from tagloom.crf.lattice import best_paths
+from tagloom.lattice import best_paths, legal_starts, legal_transitions
 from tagloom.predictions import SentencePrediction, with_raw_scores
 
 _TINY = 1e-30

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagloom.corpus.model import Document, Sentence, Span, sentences_of
-from tagloom.corpus.tags import OUTSIDE, may_follow, tag_set, tags_to_spans
+from tagloom.corpus.tags import tag_set, tags_to_spans
 from tagloom.corpus.words import with_word_spans
 from tagloom.crf.features import EDGE, REACH, WINDOW, Token, token_features, tokens_of
-from tagloom.crf.lattice import Scores, best_paths, tag_marginals
 from tagloom.crf.model import CrfModel
+from tagloom.lattice import Scores, best_paths, legal_starts, legal_transitions, tag_marginals
 from tagloom.predictions import SentencePrediction, with_raw_scores
 
 BATCH_WORDS = 16_384
@@ -42,9 +42,8 @@ class CrfTagger:
         self.tags = tag_set(model.labels)
         self._rows = {name: row for row, name in enumerate(model.features)}
         self._cache: dict[Token, NDArray[np.float32]] = {}
-        legal = np.array([[may_follow(a, b) for b in model.tags] for a in model.tags])
-        self._transitions = np.where(legal, model.transitions.astype(np.float64), -np.inf)
-        self._openings = np.where([may_follow(OUTSIDE, tag) for tag in model.tags], 0.0, -np.inf)
+        self._transitions = model.transitions + legal_transitions(model.tags)
+        self._openings = legal_starts(model.tags)
 
     @classmethod
     def load(cls, folder: Path) -> "CrfTagger":

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import torch
 
-from tagloom.augment.legal import legal_starts, legal_transitions
 from tagloom.augment.scheme import BARRED
 from tagloom.augment.view import NO_ORIGIN, View
 from tagloom.augment.vote import Ballot
-from tagloom.crf.lattice import best_paths, tag_marginals
+from tagloom.lattice import best_paths, legal_starts, legal_transitions, tag_marginals
 from tagloom.neural.batches import tagging_batches
 from tagloom.neural.network import Network, ReadVectors
 

@@ -11,13 +11,13 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 from torchcrf import CRF
 
-from tagloom.augment.legal import legal_transitions
 from tagloom.augment.view import View, passages_of
 from tagloom.encoding.device import best_device
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.tuned import TunedLayers
 from tagloom.errors import TagloomError
 from tagloom.files import write_json
+from tagloom.lattice import legal_transitions
 from tagloom.neural.bilstm import BiLstm
 from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint, load_blueprint
 

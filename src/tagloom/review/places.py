@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagloom.corpus.model import Span
-from tagloom.corpus.tags import may_follow, spans_to_tags, tags_to_spans
+from tagloom.corpus.tags import spans_to_tags, tags_to_spans
+from tagloom.lattice import best_paths, legal_starts, legal_transitions
 from tagloom.review.pooling import Table
 
 # A second search handicaps the given tags by this many nats, to find close runners-up.
@@ -78,24 +79,15 @@ class PlaceFinder:
     def __init__(self, tags: Sequence[str]) -> None:
         self._tags = tags
         self._numbers = {tag: number for number, tag in enumerate(tags)}
-        legal = [[may_follow(previous, tag) for tag in tags] for previous in tags]
-        self._transitions = np.where(legal, 0, -np.inf)
+        self._transitions, self._starts = legal_transitions(tags), legal_starts(tags)
 
     def numbers(self, spans: Iterable[Span], length: int) -> NDArray[np.int64]:
         return np.array([self._numbers[tag] for tag in spans_to_tags(spans, length)], np.int64)
 
     def best_spans(self, scores: Table) -> tuple[Span, ...]:
-        """Viterbi: the legal tag sequence with the highest total. O(words * tags ** 2)."""
-        best = self._transitions[self._numbers["O"]] + scores[0]
-        sources = []
-        for row in scores[1:]:
-            paths = best[:, None] + self._transitions  # (previous tag, tag)
-            sources.append(paths.argmax(axis=0))
-            best = paths.max(axis=0) + row
-        path = [int(best.argmax())]
-        for source in reversed(sources):
-            path.append(int(source[path[-1]]))
-        return tags_to_spans([self._tags[number] for number in reversed(path)])
+        """The spans of the legal tag sequence with the highest total."""
+        path = best_paths(scores.astype(np.float64), [len(scores)], self._transitions, self._starts)
+        return tags_to_spans([self._tags[number] for number in path])
 
     def find(self, present: Sequence[Span], scores: Table) -> list[Place]:
         """Places that do not overlap, from a sentence's log probabilities."""

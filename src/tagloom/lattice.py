@@ -9,11 +9,22 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tagloom.corpus.tags import OUTSIDE, may_follow
+
 Scores = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 # A legal step keeps at least exp(-100) of the best one's weight, so no sum underflows to zero.
 _FLOOR = -100.0
+
+
+def legal_transitions(tags: Sequence[str]) -> Scores:
+    """(from, to): BIO's rules as scores to add, 0 for a legal step and -inf for any other."""
+    return np.where([[may_follow(before, tag) for tag in tags] for before in tags], 0.0, -np.inf)
+
+
+def legal_starts(tags: Sequence[str]) -> Scores:
+    return np.where([may_follow(OUTSIDE, tag) for tag in tags], 0.0, -np.inf)
 
 
 def _steps(lengths: Sequence[int]) -> list[Indices]:

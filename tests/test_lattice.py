@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagloom.corpus.tags import may_follow, tag_set
-from tagloom.crf.lattice import best_paths, tag_marginals
+from tagloom.lattice import best_paths, tag_marginals
 
 TAGS = tag_set("xy")
 LEGAL = np.array([[may_follow(a, b) for b in TAGS] for a in TAGS])
