@@ -124,7 +124,7 @@ segment(Document(1, "弁を交換"), "ja")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.strip() == "False"
-    assert "pip install 'tagloom[ja]'" in done.stderr
+    assert "pip install '.[ja]'" in done.stderr
 
 
 def test_words_are_normalised_for_the_encoder():
