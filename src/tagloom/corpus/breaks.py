@@ -70,7 +70,7 @@ def _mecab() -> Any:
     except ImportError:
         raise TagloomError(
             "Japanese text needs fugashi and unidic-lite, which are not installed. "
-            "Install Tagloom again with it; in a clone: pip install '.[ja]'"
+            "Install Tagloom again with its `ja` extra; in a clone: pip install '.[ja]'"
         ) from None
     dictionary = Path(unidic_lite.DICDIR)
     options = ["-Owakati", "-d", dictionary.as_posix(), "-r", (dictionary / "mecabrc").as_posix()]
