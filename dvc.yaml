@@ -539,6 +539,7 @@ stages:
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/encoder.py
       - src/tagloom/encoding/extract.py
+      - src/tagloom/encoding/int8.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/encoding/pieces.py
@@ -941,6 +942,7 @@ stages:
       - src/tagloom/crf/tagger.py
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/encoder.py
+      - src/tagloom/encoding/int8.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/encoding/pieces.py

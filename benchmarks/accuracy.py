@@ -21,6 +21,7 @@ def main(
     variants: Annotated[str, typer.Option(help="Comma-separated, beside the baseline.")] = "",
     seeds: Annotated[int, typer.Option(help="How many, in place of the setting's.")] = 0,
     encoder: Annotated[str, typer.Option(help="In place of the setting's.")] = "",
+    precision: Annotated[str, typer.Option(help="The frozen encoder's.")] = "auto",
     match: str = "exact",
 ) -> None:
     known = named_settings(corpora.resolve())
@@ -29,8 +30,7 @@ def main(
     params = known[name] | {"evaluation": {"match": match}}
     if variants:
         params["run"] = list(dict.fromkeys(["baseline", *variants.split(",")]))
-    if encoder:
-        params["encoder"] = {"name": encoder}
+    params["encoder"] = {"name": encoder or params["encoder"]["name"], "precision": precision}
     if seeds:
         params["seeds"] = list(range(1, seeds + 1))
     os.environ.setdefault("TAGLOOM_VECTOR_CACHE", str(work.resolve() / "vectors"))

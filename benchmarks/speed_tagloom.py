@@ -33,7 +33,7 @@ def main(scratch: Path) -> None:
     encoder = Encoder(EncoderSettings(name=job["encoder"], precision=job["precision"]))
     encoder.encode([("Warm", "up")])
     scheme = own_scheme(sorted({span[2] for row in rows for span in row["spans"]}))
-    settings = TrainSettings(recipe="paper", precision=job["precision"])
+    settings = TrainSettings(recipe="paper", precision=job["precision"].replace("int8", "float32"))
     network = Network(Blueprint(scheme=scheme, encoder=encoder.record, train=settings))
     network.to(best_device())
     examples = []

@@ -3,10 +3,13 @@ from collections import Counter
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tagloom.augment.build import build_examples
-from tagloom.augment.examples import NO_SENTENCE, views_by_sentence
+from tagloom.augment.examples import NO_SENTENCE, Example, views_by_sentence
 from tagloom.augment.settings import ViewSettings
+from tagloom.augment.view import Excerpt, View
 from tagloom.augment.vote import vote
 from tagloom.corpus.folds import sentence_folds
 from tagloom.corpus.words import word_spans_of
@@ -166,6 +169,20 @@ def test_every_variant_makes_as_many_updates_and_shows_all_its_views(by_passage)
     _, shared = epochs({"other": "heads"}, JOINT)
     assert sum(each.sentence == NO_SENTENCE for batch in shared[0] for each in batch) == 72
     assert {len(epoch) for epoch in (*cycled, *shared, *epochs({})[1])} == {36}
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=12), st.integers(1, 8))
+def test_batches_for_tuned_layers_hold_each_view_once_and_none_is_empty(sizes, batch_size):
+    passages = [(f"w{at}",) * size for at, size in enumerate(sizes)]
+    excerpts = [Excerpt(each, at, at + 1) for each in passages for at in range(len(each))]
+    examples = [
+        Example(View((excerpt,), (0,)), (0,), "network", at) for at, excerpt in enumerate(excerpts)
+    ]
+    planner = EpochPlanner(examples, TrainSettings(batch_size=batch_size), 1, by_passage=True)
+    dealt = planner.batches(0)
+    assert len(dealt) == planner.batch_count
+    assert all(dealt)
+    assert Counter(each for batch in dealt for each in batch) == Counter(examples)
 
 
 def test_the_papers_recipe():

@@ -1,6 +1,7 @@
 """The device and number format that this machine is fastest with."""
 
 import os
+from typing import Literal
 
 import torch
 
@@ -28,3 +29,13 @@ def number_format(precision: Precision, device: torch.device) -> torch.dtype:
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+def frozen_format(
+    precision: Precision | Literal["int8"], device: torch.device, *, can_quantise: bool
+) -> torch.dtype:
+    """As `number_format`, or int8. Without VNNI, int8 sums overflow, so float32 stands in."""
+    floats = number_format("float32" if precision == "int8" else precision, device)
+    wanted = precision in ("auto", "int8") and floats == torch.float32
+    possible = can_quantise and device.type == "cpu" and torch.cpu._is_vnni_supported()
+    return torch.int8 if wanted and possible else floats

@@ -7,9 +7,11 @@ import torch
 from numpy.typing import NDArray
 
 from tagloom.batching import equal_length_batches
-from tagloom.encoding.device import best_device, number_format
+from tagloom.encoding.device import best_device, frozen_format
+from tagloom.encoding.int8 import CALIBRATION, quantise
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.pretrained import (
+    SEPARABLE,
     fingerprint,
     keep_layers,
     layer_plan,
@@ -48,9 +50,15 @@ class Encoder:
         self.record = EncoderRecord(settings=settings, sha256=sha256, width=width)
         self._cutter = piece_cutter(model, tokenizer)
         self._device = best_device()
-        self.dtype = number_format(settings.precision, self._device)
-        self._model = model.to(self._device, self.dtype)
         self._embedding_spread: tuple[torch.Tensor, torch.Tensor] | None = None
+        # Other architectures may read a Linear layer's weights without calling it.
+        known = model.config.model_type in SEPARABLE
+        self.dtype = frozen_format(settings.precision, self._device, can_quantise=known)
+        self._model = model
+        if self.dtype == torch.int8:
+            quantise(model, lambda: self.encode(CALIBRATION))
+        else:
+            model.to(self._device, self.dtype)
 
     def size_of(self, passage: Passage) -> tuple[int, int]:
         """The pieces that encoding it reads, and the rows that it gives."""

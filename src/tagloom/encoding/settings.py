@@ -17,7 +17,7 @@ class EncoderSettings(Settings):
     layers: PositiveInt = 4
     depth: PositiveInt | None = None
     tune_layers: NonNegativeInt | Literal["all"] = 0
-    precision: Precision = "auto"
+    precision: Precision | Literal["int8"] = "auto"
 
     def for_language(self, language: str) -> Self:
         """These settings with a definite name, which still holds in another folder."""

@@ -49,6 +49,8 @@ class EpochPlanner:
         cuts = [at * len(examples) // self.batch_count for at in range(self.batch_count + 1)]
         for start, stop in pairwise([*cuts[:-1:POOLED_BATCHES], len(examples)]):
             examples[start:stop] = sorted(examples[start:stop], key=self._length)
+        if self._by_passage:
+            cuts = _between_passages(cuts, [each.view for each in examples])
         batches = [examples[start:stop] for start, stop in pairwise(cuts)]
         chance.shuffle(batches)
         return batches
@@ -89,6 +91,20 @@ def tagging_batches(views: Sequence[View], *, by_passage: bool) -> Iterator[list
         order = sorted(range(len(views)), key=lambda at: len(views[at]))
     for turn in in_turns([views[at] for at in order], by_passage=by_passage):
         yield order[turn]
+
+
+def _between_passages(cuts: Sequence[int], views: Sequence[View]) -> list[int]:
+    """Move each cut to a passage's nearest edge, unless that would empty a batch."""
+    moved = [0]
+    for cut, following in pairwise(cuts[1:]):
+        edges = (
+            at
+            for at in range(moved[-1] + 1, following)
+            if views[at].excerpts[0].passage != views[at - 1].excerpts[0].passage
+        )
+        nearest = min(((abs(at - cut), at) for at in edges), default=(0, max(cut, moved[-1] + 1)))
+        moved.append(nearest[1])
+    return [*moved, len(views)]
 
 
 def _passage_length(view: View) -> int:
