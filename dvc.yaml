@@ -541,6 +541,7 @@ stages:
       - src/tagloom/encoding/extract.py
       - src/tagloom/encoding/int8.py
       - src/tagloom/encoding/locate.py
+      - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/encoding/pieces.py
       - src/tagloom/encoding/pretrained.py
@@ -576,6 +577,7 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/locate.py
+      - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/encoding/pieces.py
       - src/tagloom/encoding/pretrained.py
@@ -627,6 +629,7 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/locate.py
+      - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/encoding/pieces.py
       - src/tagloom/encoding/pretrained.py
@@ -706,6 +709,7 @@ stages:
       - src/tagloom/corpus/words.py
       - src/tagloom/encoding/device.py
       - src/tagloom/encoding/locate.py
+      - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/encoding/pieces.py
       - src/tagloom/encoding/pretrained.py
@@ -944,6 +948,7 @@ stages:
       - src/tagloom/encoding/encoder.py
       - src/tagloom/encoding/int8.py
       - src/tagloom/encoding/locate.py
+      - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
       - src/tagloom/encoding/pieces.py
       - src/tagloom/encoding/pretrained.py

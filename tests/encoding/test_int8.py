@@ -29,7 +29,8 @@ def test_a_loud_channel_does_not_drown_the_others():
 
 @needs_vnni
 def test_a_pretrained_encoders_vectors_stay_close_to_float32():
-    words = tuple("Fitters found the oil seal of Fan 7B worn , and replaced it .".split())
+    text = "Fitters found the oil seal of Fan 7B worn , and replaced it ."
+    words = tuple(text.split())
     [exact], [rough] = (
         encoder_at("sentence-transformers/all-MiniLM-L6-v2", precision).encode([words])
         for precision in ("float32", "int8")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tagloom.batching import equal_length_batches
 from tagloom.encoding.device import best_device, frozen_format
 from tagloom.encoding.int8 import CALIBRATION, quantise
+from tagloom.encoding.packed import can_pack, pack
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.pretrained import (
     SEPARABLE,
@@ -59,6 +60,8 @@ class Encoder:
             quantise(model, lambda: self.encode(CALIBRATION))
         else:
             model.to(self._device, self.dtype)
+            if known and can_pack(self._device):
+                pack(model)
 
     def size_of(self, passage: Passage) -> tuple[int, int]:
         """The pieces that encoding it reads, and the rows that it gives."""

@@ -13,6 +13,7 @@ from torchcrf import CRF
 
 from tagloom.augment.view import View, passages_of
 from tagloom.encoding.device import best_device
+from tagloom.encoding.packed import can_pack, pack
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.tuned import TunedLayers
 from tagloom.errors import TagloomError
@@ -85,7 +86,7 @@ def save_network(folder: Path, network: Network) -> None:
 
 
 def load_network(folder: Path, encoder: str | None = None) -> Network:
-    """`encoder` says where the same encoder is now."""
+    """For tagging only. `encoder` says where the same encoder is now."""
     network = Network(load_blueprint(folder, encoder))
     try:
         network.load_state_dict(load_file(folder / WEIGHTS_FILE))
@@ -93,4 +94,7 @@ def load_network(folder: Path, encoder: str | None = None) -> Network:
         raise TagloomError(
             f"{folder / WEIGHTS_FILE} is missing or damaged. Copy the whole model folder again."
         ) from error
-    return network.to(best_device()).eval()
+    network.to(best_device()).eval()
+    if network.tuned is not None and can_pack(network.device):
+        pack(network.tuned)
+    return network

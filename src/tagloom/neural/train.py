@@ -60,7 +60,8 @@ def train_network(
                 bar.update()
             progress.epoch += 1
             if dev and schedule.wants_dev(progress):
-                loss, f1 = _dev_scores(network, dev, read)
+                with _training_precision(network):
+                    loss, f1 = _dev_scores(network, dev, read)
                 point = {"epoch": progress.epoch, "updates": progress.updates}
                 measured = {"train_loss": sum(losses) / len(losses), "dev_loss": loss, "dev_f1": f1}
                 progress.curve.append(point | {key: round(x, 5) for key, x in measured.items()})
@@ -102,11 +103,10 @@ def update(
     """One step of the optimiser. Returns the mean loss of a view."""
     network, optimiser = state.network.train(), state.optimiser
     settings = network.blueprint.train
-    mixed = number_format(settings.precision, network.device) == torch.bfloat16
     views = [example.view for example in batch]
     total = 0.0
     for turn in in_turns(views, by_passage=network.tuned is not None):
-        with torch.autocast(network.device.type, torch.bfloat16, enabled=mixed):
+        with _training_precision(network):
             emissions = network(views[turn], read)
         loss = summed_loss(network, emissions, batch[turn]) / len(batch)
         torch.autograd.backward(loss)
@@ -122,6 +122,11 @@ def update(
     optimiser.zero_grad()
     state.progress.updates += 1
     return total
+
+
+def _training_precision(network: Network) -> torch.autocast:
+    mixed = number_format(network.blueprint.train.precision, network.device) == torch.bfloat16
+    return torch.autocast(network.device.type, torch.bfloat16, enabled=mixed)
 
 
 @torch.no_grad()
