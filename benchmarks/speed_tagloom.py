@@ -1,12 +1,17 @@
-"""Tagloom's side of the speed benchmark, with the paper's network, which is Flair's size."""
+"""Tagloom's side of the speed benchmark.
+
+Throughput is the paper's network's, which is Flair's size. The race is the laptop recipe's.
+"""
 
 import tempfile
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from benchmarks.speed_timer import report, seconds_of, task_and_job
 from tagloom.augment.examples import Example
 from tagloom.augment.maker import ViewMaker
-from tagloom.augment.scheme import own_scheme
+from tagloom.augment.scheme import TagScheme, own_scheme
 from tagloom.augment.settings import ViewSettings, VoteSettings
 from tagloom.augment.view import passages_of, plain_view
 from tagloom.corpus.model import Document, Span
@@ -24,7 +29,18 @@ from tagloom.neural.network import Network
 from tagloom.neural.schedule import Progress
 from tagloom.neural.settings import TrainSettings
 from tagloom.neural.tagger import NeuralTagger
-from tagloom.neural.train import make_optimiser, update
+from tagloom.neural.train import make_optimiser, train_network, update
+
+RACE_EPOCHS = 2
+
+
+def examples_of(rows: list[dict[str, Any]], scheme: TagScheme) -> list[Example]:
+    examples = []
+    for number, row in enumerate(rows):
+        tags = spans_to_tags([Span(*span) for span in row["spans"]], len(row["words"]))
+        targets = tuple(map(scheme.tags.index, tags))
+        examples.append(Example(plain_view(row["words"]), targets, "network", number))
+    return examples
 
 
 def main(scratch: Path) -> None:
@@ -33,18 +49,31 @@ def main(scratch: Path) -> None:
     encoder = Encoder(EncoderSettings(name=job["encoder"], precision=job["precision"]))
     encoder.encode([("Warm", "up")])
     scheme = own_scheme(sorted({span[2] for row in rows for span in row["spans"]}))
-    settings = TrainSettings(recipe="paper", precision=job["precision"].replace("int8", "float32"))
-    network = Network(Blueprint(scheme=scheme, encoder=encoder.record, train=settings))
-    network.to(best_device())
-    examples = []
-    for number, row in enumerate(rows):
-        tags = spans_to_tags([Span(*span) for span in row["spans"]], len(row["words"]))
-        targets = tuple(map(scheme.tags.index, tags))
-        examples.append(Example(plain_view(row["words"]), targets, "network", number))
+    precision = job["precision"].replace("int8", "auto")  # only a frozen encoder runs in int8
+    examples = examples_of(rows, scheme)
+    dev = examples_of(job.get("dev", []), scheme)
+
+    def blueprint(**keys: Any) -> Blueprint:
+        settings = TrainSettings(precision=precision, **keys)
+        return Blueprint(scheme=scheme, encoder=encoder.record, train=settings)
 
     def vectors() -> None:
-        passages = passages_of(example.view for example in examples)
+        passages = passages_of(example.view for example in examples + dev)
         extract(passages, encoder, scratch / "cache", scratch / "vectors")
+
+    if name == "race":
+        vectors()
+        read = VectorStore(scratch / "vectors").read
+        for epochs in count(RACE_EPOCHS):  # a try that falls short stays on the clock
+            _, curve = train_network(
+                blueprint(epochs=epochs), examples, dev, read, 1, scratch / "checkpoint"
+            )
+            if curve[-1]["dev_f1"] >= job["goal"]:
+                report(f1=curve[-1]["dev_f1"], epochs=epochs)
+                return
+
+    network = Network(blueprint(recipe="paper")).to(best_device())
+    settings = network.blueprint.train
 
     def epoch() -> None:
         state = TrainingState(network, make_optimiser(network), Progress(), {})
@@ -60,7 +89,7 @@ def main(scratch: Path) -> None:
     if name == "epoch":
         vectors()
         epoch()  # warms up, as Flair's first batch sizes do for its later ones
-    report(seconds_of({"extract": vectors, "epoch": epoch, "tag": tag}[name]))
+    report(seconds=seconds_of({"extract": vectors, "epoch": epoch, "tag": tag}[name]))
 
 
 if __name__ == "__main__":

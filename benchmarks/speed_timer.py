@@ -19,7 +19,7 @@ def seconds_of(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - started
 
 
-def report(seconds: float, **more: object) -> None:
+def report(**figures: object) -> None:
     unit = 2**20 if sys.platform == "darwin" else 2**10
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // unit
-    print(json.dumps({"seconds": seconds, "megabytes": megabytes, **more}))
+    print(json.dumps({"megabytes": megabytes, **figures}))
