@@ -47,7 +47,7 @@ class Int8Linear(nn.Module):
         steps = peaks.clamp_(min=_TINY).div_(_LEVELS)
         rounded = torch.addcmul(self._rounding, rows, 1 / steps, out=rows).to(torch.uint8)
         weights = self._packed, self._weight_scales, self._weight_zeros
-        unscaled = None, 1.0, 0, torch.float32, "none", [], ""
+        unscaled: tuple[object, ...] = None, 1.0, 0, torch.float32, "none", [], ""
         product = torch.ops.onednn.qlinear_pointwise(rounded, 1.0, _ZERO, *weights, *unscaled)
         return torch.addcmul(self._bias, product, steps, out=product).view(*states.shape[:-1], -1)
 
