@@ -27,7 +27,13 @@ def start(command, many_lines, wait_for):
 
     def started(folder):
         arguments = [many_lines, "-o", folder / "out.jsonl", "--workers", "2"]
-        process = psutil.Popen([*command, *arguments], stderr=subprocess.PIPE, text=True)
+        process = psutil.Popen(
+            [*command, *arguments],
+            stderr=subprocess.PIPE,
+            text=True,
+            # A suite that a shell started in the background passes on an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         chunks = folder / RESUME / "chunks.jsonl"
         wait_for(lambda: chunks.exists() and chunks.read_bytes().count(b"\n") >= 2, process)
         return process
