@@ -52,8 +52,8 @@ def test_a_vector_does_not_depend_on_its_batch(tmp_path, kind):
 @pytest.mark.parametrize(
     ("precision", "features", "can_quantise", "expected"),
     [
-        ("auto", {"vnni"}, True, torch.int8),
-        ("auto", {"vnni"}, False, torch.float32),
+        ("auto", {"vnni"}, True, torch.float32),
+        ("int8", {"vnni"}, False, torch.float32),
         ("auto", {"vnni", "avx512_bf16"}, True, torch.bfloat16),
         ("int8", {"vnni", "avx512_bf16"}, True, torch.int8),
         ("int8", set(), True, torch.float32),

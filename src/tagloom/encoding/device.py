@@ -35,7 +35,7 @@ def frozen_format(
     precision: Precision | Literal["int8"], device: torch.device, *, can_quantise: bool
 ) -> torch.dtype:
     """As `number_format`, or int8. Without VNNI, int8 sums overflow, so float32 stands in."""
-    floats = number_format("float32" if precision == "int8" else precision, device)
-    wanted = precision in ("auto", "int8") and floats == torch.float32
+    if precision != "int8":
+        return number_format(precision, device)
     possible = can_quantise and device.type == "cpu" and torch.cpu._is_vnni_supported()
-    return torch.int8 if wanted and possible else floats
+    return torch.int8 if possible else torch.float32

@@ -58,7 +58,7 @@ def estimate(params: Params, root: Path) -> str:
     return (
         f"About {own.words:,.0f} words. From nothing, expect roughly {duration} on this CPU and "
         f"{max(0.1, disk / 1e9):.1f} GB of disk, beside any encoder to download. "
-        "Finished stages are skipped; a GPU, native bfloat16 or int8 is faster."
+        "Finished stages are skipped; a GPU or native bfloat16 is faster."
     )
 
 
