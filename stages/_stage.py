@@ -1,5 +1,6 @@
 """What every stage shares: its settings, the scratch folder and the way it is run."""
 
+import gc
 import os
 import sys
 import time
@@ -16,6 +17,8 @@ from tagloom.machine import shorten_thread_waits
 from tagloom.settings import Settings
 
 shorten_thread_waits()  # every stage imports this module first
+# A corpus is millions of objects with no cycles, which the default would sweep again and again.
+gc.set_threshold(200_000)
 
 # Outside DVC's view: checkpoints, timings and vectors found again by content.
 SCRATCH = Path(".tagloom")

@@ -3,6 +3,7 @@
 CRFsuite shuffles with the C library's `rand()`, so only a fresh process repeats exactly.
 """
 
+import gc
 import multiprocessing
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -95,7 +96,7 @@ def fit_all(training_sets: Sequence[Sequence[Example]], settings: CrfSettings) -
     longest_first = sorted(distinct.values(), key=lambda n: -sum(map(len, problems[n].tokens)))
     with (
         tempfile.TemporaryDirectory(prefix="tagloom-crf-") as scratch,
-        ProcessPoolExecutor(workers, _fresh_processes(), max_tasks_per_child=1) as pool,
+        ProcessPoolExecutor(workers, _fresh_processes(), gc.disable, max_tasks_per_child=1) as pool,
         progress_bar("Fitting CRFs", len(distinct), "fits") as bar,
     ):
         try:
