@@ -57,6 +57,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_output(
     assert len(list(tmp_path.glob("cluster/**/model.json"))) == 1  # the dead worker's copy
 
 
+def test_a_neural_model_gives_the_local_output_on_a_cluster(cluster, records):
+    stored = Path(__file__).parent / "stored/neural-v1"
+    options = {"model": stored / "model", "stdin": "The feed pump tripped.\n\nThe valve leaked.\n"}
+    encoder = ["--encoder", stored / "encoder"]
+    local = records(*encoder, **options)
+    assert any(record["spans"] for record in local)
+    assert records(*encoder, "--scheduler", cluster[0], **options) == local
+
+
 def test_an_absent_scheduler_is_named(tag, monkeypatch):
     monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
