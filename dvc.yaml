@@ -576,6 +576,7 @@ stages:
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
       - src/tagloom/encoding/device.py
+      - src/tagloom/encoding/dropout.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
@@ -596,10 +597,12 @@ stages:
       - src/tagloom/neural/decode.py
       - src/tagloom/neural/loss.py
       - src/tagloom/neural/network.py
+      - src/tagloom/neural/product.py
       - src/tagloom/neural/runs.py
       - src/tagloom/neural/schedule.py
       - src/tagloom/neural/settings.py
       - src/tagloom/neural/train.py
+      - src/tagloom/neural/wide.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
       - src/tagloom/settings.py
@@ -628,6 +631,7 @@ stages:
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
       - src/tagloom/encoding/device.py
+      - src/tagloom/encoding/dropout.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
@@ -646,7 +650,9 @@ stages:
       - src/tagloom/neural/blueprint.py
       - src/tagloom/neural/decode.py
       - src/tagloom/neural/network.py
+      - src/tagloom/neural/product.py
       - src/tagloom/neural/settings.py
+      - src/tagloom/neural/wide.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
       - src/tagloom/settings.py
@@ -708,6 +714,7 @@ stages:
       - src/tagloom/corpus/tags.py
       - src/tagloom/corpus/words.py
       - src/tagloom/encoding/device.py
+      - src/tagloom/encoding/dropout.py
       - src/tagloom/encoding/locate.py
       - src/tagloom/encoding/packed.py
       - src/tagloom/encoding/passage.py
@@ -728,10 +735,12 @@ stages:
       - src/tagloom/neural/decode.py
       - src/tagloom/neural/loss.py
       - src/tagloom/neural/network.py
+      - src/tagloom/neural/product.py
       - src/tagloom/neural/runs.py
       - src/tagloom/neural/schedule.py
       - src/tagloom/neural/settings.py
       - src/tagloom/neural/train.py
+      - src/tagloom/neural/wide.py
       - src/tagloom/predictions.py
       - src/tagloom/progress.py
       - src/tagloom/settings.py
@@ -945,6 +954,7 @@ stages:
       - src/tagloom/crf/model.py
       - src/tagloom/crf/tagger.py
       - src/tagloom/encoding/device.py
+      - src/tagloom/encoding/dropout.py
       - src/tagloom/encoding/encoder.py
       - src/tagloom/encoding/int8.py
       - src/tagloom/encoding/locate.py
@@ -972,8 +982,10 @@ stages:
       - src/tagloom/neural/decode.py
       - src/tagloom/neural/export.py
       - src/tagloom/neural/network.py
+      - src/tagloom/neural/product.py
       - src/tagloom/neural/settings.py
       - src/tagloom/neural/tagger.py
+      - src/tagloom/neural/wide.py
       - src/tagloom/predictions.py
       - src/tagloom/report/examples.py
       - src/tagloom/report/mistakes.py

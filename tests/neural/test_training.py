@@ -129,6 +129,7 @@ def test_a_batch_done_in_turns_trains_as_a_whole_one(tiny_encoder, tmp_path, mon
     variant, _, variant_runs = prepared(tmp_path, tiny_encoder, train=steady)
     variant_runs.train(variant.train, 1, tmp_path / "whole")
     monkeypatch.setattr(batches, "POSITIONS_AT_ONCE", 20)
+    monkeypatch.setattr(batches, "WIDE_POSITIONS_AT_ONCE", 20)
     variant_runs.train(variant.train, 1, tmp_path / "turns")
     weights = [load_network(tmp_path / run).state_dict() for run in ("whole", "turns")]
     torch.testing.assert_close(*weights)

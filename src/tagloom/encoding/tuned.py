@@ -5,13 +5,13 @@ from typing import Any
 
 import torch
 from torch import nn
-from torch.nn.utils.rnn import pad_sequence
 
+from tagloom.encoding.dropout import Dropout
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.pretrained import keep_layers, layer_plan, load_pretrained, piece_cutter
 from tagloom.encoding.settings import EncoderSettings
 
-WINDOWS_AT_ONCE_PIECES = 2048  # bounds the memory of one call; a long passage takes several
+WINDOWS_AT_ONCE_PIECES = 4096  # bounds the memory of one call; a long passage takes several
 
 
 class _AlreadyEmbedded(nn.Module):
@@ -19,13 +19,35 @@ class _AlreadyEmbedded(nn.Module):
         return inputs_embeds
 
 
+def _attend_within_windows(
+    _: nn.Module, *heads: torch.Tensor, window_lengths: list[int], scaling: float, **__: Any
+) -> tuple[torch.Tensor, None]:
+    """Attention over windows laid end to end, so that no layer works on padding.
+
+    It has no dropout, which would rule out the CPU's fused kernel.
+    """
+    queries, keys, values = (torch.split(each, window_lengths, dim=2) for each in heads[:3])
+    attended = [
+        nn.functional.scaled_dot_product_attention(*window, scale=scaling).transpose(1, 2)
+        for window in zip(queries, keys, values, strict=True)
+    ]
+    return torch.cat(attended, dim=1), None  # (1, pieces, heads, width)
+
+
 class TunedLayers(nn.Module):
     def __init__(self, settings: EncoderSettings) -> None:
+        from transformers import AttentionInterface
+
         super().__init__()
         model, tokenizer = load_pretrained(settings.name)
         self._cutter = piece_cutter(model, tokenizer)
         keep_layers(model, *layer_plan(model, settings))
         model.embeddings = _AlreadyEmbedded()
+        AttentionInterface.register("within_windows", _attend_within_windows)
+        model.set_attn_implementation("within_windows")
+        for name, each in list(model.named_modules()):
+            if isinstance(each, nn.Dropout):
+                model.set_submodule(name, Dropout(each.p))
         self.model = model.requires_grad_(True)
 
     def forward(
@@ -45,8 +67,7 @@ class TunedLayers(nn.Module):
         return list(torch.split(torch.cat(words), [len(passage) for passage in passages]))
 
     def _run(self, inputs: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
-        padded = pad_sequence(list(inputs), batch_first=True)  # (windows, pieces, width)
-        lengths = torch.tensor([len(each) for each in inputs])
-        mask = (torch.arange(padded.shape[1]) < lengths[:, None]).to(padded.device)
-        states: torch.Tensor = self.model(inputs_embeds=padded, attention_mask=mask)[0]
-        return states.unbind()
+        lengths = [len(each) for each in inputs]
+        joined = torch.cat(list(inputs))[None]  # (1, pieces, width)
+        states: torch.Tensor = self.model(inputs_embeds=joined, window_lengths=lengths)[0]
+        return torch.split(states[0], lengths)

@@ -11,7 +11,8 @@ from tagloom.neural.settings import TrainSettings
 
 POOLED_BATCHES = 30  # sorted together: enough for like lengths, few enough to stay mixed
 POSITIONS_AT_ONCE = 4096  # padded; more are done in turns, which bounds the memory
-TUNED_POSITIONS_AT_ONCE = 768
+TUNED_POSITIONS_AT_ONCE = 1024
+WIDE_POSITIONS_AT_ONCE = 16384  # a wide network has a large cost for each turn
 
 
 class EpochPlanner:
@@ -66,9 +67,11 @@ class EpochPlanner:
         return _passage_length(example.view) if self._by_passage else len(example.view)
 
 
-def in_turns(views: Sequence[View], *, by_passage: bool) -> Iterator[slice]:
+def in_turns(views: Sequence[View], *, by_passage: bool, wide: bool = False) -> Iterator[slice]:
     """Runs of views that are small enough to pad and hold at once."""
-    limit = TUNED_POSITIONS_AT_ONCE if by_passage else POSITIONS_AT_ONCE
+    limit = WIDE_POSITIONS_AT_ONCE if wide else POSITIONS_AT_ONCE
+    if by_passage:
+        limit = TUNED_POSITIONS_AT_ONCE
     start = longest = rows = 0
     for at, view in enumerate(views):
         same_passage = at > start and view.excerpts[0].passage == views[at - 1].excerpts[0].passage

@@ -23,7 +23,8 @@ class BiLstm(nn.Module):
         forwards = steps.minimum(lengths - 1)  # (positions, views)
         backwards = lengths - 1 - forwards
         # Not every CPU's fused LSTM takes bfloat16.
-        with torch.autocast("cpu", enabled=False):
+        mixed = torch.is_autocast_enabled("cpu") and torch.cpu._is_avx512_bf16_supported()
+        with torch.autocast("cpu", enabled=mixed):
             ahead = self.ahead(_rows(words.float(), starts + forwards))[0]
             behind = self.behind(_rows(words.float(), starts + backwards))[0]
         views = torch.arange(len(lengths), device=lengths.device)

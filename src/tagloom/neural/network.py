@@ -13,6 +13,7 @@ from torchcrf import CRF
 
 from tagloom.augment.view import View, passages_of
 from tagloom.encoding.device import best_device
+from tagloom.encoding.dropout import Dropout
 from tagloom.encoding.packed import can_pack, pack
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.tuned import TunedLayers
@@ -21,6 +22,7 @@ from tagloom.files import write_json
 from tagloom.lattice import legal_transitions
 from tagloom.neural.bilstm import BiLstm
 from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint, load_blueprint
+from tagloom.neural.wide import read_wide
 
 ReadVectors = Callable[[Passage], NDArray[np.float16]]
 
@@ -38,6 +40,9 @@ class Network(nn.Module):
         self.lstm = BiLstm(self.projection.out_features, settings.hidden)
         self.output = nn.Linear(2 * settings.hidden, len(tags))
         self.crf = CRF(len(tags))
+        self.dropout, self.output_dropout = map(
+            Dropout, (settings.dropout, settings.output_dropout)
+        )
         # A few hundred updates are too few to learn what BIO forbids.
         illegal = torch.from_numpy(np.isinf(legal_transitions(tags)))
         self.crf.transitions.data.masked_fill_(illegal, FORBIDDEN)
@@ -46,13 +51,21 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return self.output.weight.device
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether the products before the recurrence are most of the work."""
+        gates = 4 * self.blueprint.train.hidden
+        return self.device.type == "cpu" and self.projection.out_features >= gates
+
     def forward(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
         """Emission scores, (positions, views, tags), with filler past a view's end."""
         lengths = torch.tensor([len(view) for view in views], device=self.device)
         vectors = self._drop(self._vectors(views, read), lengths)  # (words, width)
-        states = self.lstm(self.projection(vectors), lengths)  # (positions, views, 2 * hidden)
-        states = nn.functional.dropout(states, self.blueprint.train.output_dropout, self.training)
-        emissions: torch.Tensor = self.output(states)
+        if self.is_wide:
+            states = read_wide(self.projection, self.lstm, vectors, lengths)
+        else:
+            states = self.lstm(self.projection(vectors), lengths)  # (positions, views, 2 * hidden)
+        emissions: torch.Tensor = self.output(self.output_dropout(states))
         return emissions.float()
 
     def _vectors(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
@@ -66,16 +79,14 @@ class Network(nn.Module):
         stored = {passage: read(passage) for passage in passages}
         stored[()] = np.zeros((1, self.projection.in_features), np.float16)
         rows = np.concatenate([stored[passage][start:stop] for passage, start, stop in excerpts])
-        return torch.from_numpy(rows).to(self.device).float()
+        mixed = torch.is_autocast_enabled(self.device.type)
+        return torch.from_numpy(rows).to(self.device, torch.bfloat16 if mixed else torch.float32)
 
     def _drop(self, vectors: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
-        settings = self.blueprint.train
-        if not self.training or settings.recipe == "paper":
-            return nn.functional.dropout(vectors, settings.dropout, self.training)
+        if not self.training or self.blueprint.train.recipe == "paper":
+            return self.dropout.forward(vectors)
         # One mask for each view: drawing one for each word takes as long as the projection.
-        masks = nn.functional.dropout(
-            vectors.new_ones(len(lengths), vectors.shape[1]), settings.dropout
-        )
+        masks = self.dropout.forward(vectors.new_ones(len(lengths), vectors.shape[1]))
         return vectors * masks.repeat_interleave(lengths, dim=0)
 
 

@@ -105,7 +105,7 @@ def update(
     settings = network.blueprint.train
     views = [example.view for example in batch]
     total = 0.0
-    for turn in in_turns(views, by_passage=network.tuned is not None):
+    for turn in in_turns(views, by_passage=network.tuned is not None, wide=network.is_wide):
         with _training_precision(network):
             emissions = network(views[turn], read)
         loss = summed_loss(network, emissions, batch[turn]) / len(batch)
