@@ -8,6 +8,7 @@ the race to a dev F, which times the whole process.
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -24,6 +25,7 @@ from tagloom.corpus.formats.registry import read_corpus
 from tagloom.corpus.model import sentences_of
 from tagloom.corpus.words import word_spans_of
 from tagloom.files import write_json
+from tagloom.machine import tune_torch
 
 TASKS = {
     "extract": "extract vectors",
@@ -32,6 +34,7 @@ TASKS = {
 }
 GOAL_F = 0.90
 FLAIR_PATIENCE = 10  # times our slowest
+USERS_ENVIRONMENT = dict(os.environ)
 
 
 def rows_of(path: Path, count: int | None = None) -> list[dict[str, Any]]:
@@ -51,9 +54,16 @@ def measured(
     with tempfile.TemporaryDirectory() as scratch:
         write_json(Path(scratch, "job.json"), job)
         command = [python, "-m", f"benchmarks.speed_{side}", task, f"{scratch}/job.json"]
+        environment = USERS_ENVIRONMENT if side == "flair" else None
         started = time.perf_counter()
         done = subprocess.run(
-            command, cwd=CHECKOUT, check=True, stdout=subprocess.PIPE, text=True, timeout=limit
+            command,
+            cwd=CHECKOUT,
+            env=environment,
+            check=True,
+            stdout=subprocess.PIPE,
+            text=True,
+            timeout=limit,
         )
     return {"seconds": time.perf_counter() - started} | json.loads(done.stdout.splitlines()[-1])
 
@@ -110,6 +120,7 @@ def main(
     throughput: bool = True,
     race: bool = True,
 ) -> None:
+    tune_torch()  # as Tagloom's commands do
     train, dev = corpora / "conll2003/eng.train", corpora / "conll2003/eng.testa"
     sides = precision or ["float32"], str(flair_python.absolute())
     if throughput:

@@ -13,10 +13,10 @@ import typer
 from stages import STARTED
 from tagloom.cli.guard import plain_errors
 from tagloom.files import read_json, write_json
-from tagloom.machine import shorten_thread_waits
+from tagloom.machine import tune_torch
 from tagloom.settings import Settings
 
-shorten_thread_waits()  # every stage imports this module first
+tune_torch()  # every stage imports this module first
 # A corpus is millions of objects with no cycles, which the default would sweep again and again.
 gc.set_threshold(200_000)
 

@@ -10,7 +10,11 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def shorten_thread_waits() -> None:
-    """Call before torch is imported. Its idle threads spin for long by default, which makes
-    training many times slower whenever another program wants a core."""
+def tune_torch() -> None:
+    """Call before torch is imported, which is when it reads these."""
+    # Idle threads spin for long by default, which makes training many times slower whenever
+    # another program wants a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    # With small pages, a fifth of an update goes to faulting fresh tensors in.
+    if os.path.isdir("/sys/kernel/mm/transparent_hugepage"):
+        os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")

@@ -4,7 +4,7 @@ import typer
 
 from tagloom.cli import check, compare, convert, init, review, run, score, tag
 from tagloom.cli.guard import plain_errors
-from tagloom.machine import shorten_thread_waits
+from tagloom.machine import tune_torch
 
 app = typer.Typer(
     help="Train a span tagger on a small corpus, learn what helped, and tag text with it.",
@@ -27,6 +27,6 @@ app.add_typer(review.app, name="review")
 
 
 def main() -> None:
-    shorten_thread_waits()
+    tune_torch()
     with plain_errors():
         app()

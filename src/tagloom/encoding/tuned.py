@@ -24,12 +24,14 @@ def _attend_within_windows(
 ) -> tuple[torch.Tensor, None]:
     """Attention over windows laid end to end, so that no layer works on padding.
 
-    It has no dropout, which would rule out the CPU's fused kernel.
+    Plain products take half the time of the CPU's fused kernel to train in bfloat16. There is
+    no dropout here, as its masks would cost as much again.
     """
-    queries, keys, values = (torch.split(each, window_lengths, dim=2) for each in heads[:3])
+    queries, keys, values = heads[0] * scaling, heads[1], heads[2]
+    windows = (torch.split(each, window_lengths, dim=2) for each in (queries, keys, values))
     attended = [
-        nn.functional.scaled_dot_product_attention(*window, scale=scaling).transpose(1, 2)
-        for window in zip(queries, keys, values, strict=True)
+        ((query @ key.mT).softmax(-1) @ value).transpose(1, 2)
+        for query, key, value in zip(*windows, strict=True)
     ]
     return torch.cat(attended, dim=1), None  # (1, pieces, heads, width)
 
