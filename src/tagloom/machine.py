@@ -1,6 +1,7 @@
 """What this computer offers."""
 
 import os
+from pathlib import Path
 
 
 def core_count() -> int:
@@ -16,5 +17,5 @@ def tune_torch() -> None:
     # another program wants a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # With small pages, a fifth of an update goes to faulting fresh tensors in.
-    if os.path.isdir("/sys/kernel/mm/transparent_hugepage"):
+    if Path("/sys/kernel/mm/transparent_hugepage").is_dir():
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
