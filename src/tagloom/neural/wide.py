@@ -36,7 +36,7 @@ def read_wide(
     positions = torch.stack([steps, lengths[views] - 1 - steps])  # (2, words)
     direction = torch.arange(2)[:, None]
     inputs = gates.index_select(0, (2 * (starts + positions) + direction).flatten())
-    by_step = inputs.view(2, len(vectors), -1).split(steps.bincount().tolist(), dim=1)
+    by_step = torch.split(inputs.view(2, len(vectors), -1), steps.bincount().tolist(), dim=1)
     states = _recur(by_step, weights["weight_hh_l0"].to(gates.dtype)).flatten(0, 1)
 
     places = 2 * (positions * len(lengths) + views) + direction
