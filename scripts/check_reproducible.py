@@ -1,5 +1,6 @@
 """Forces two runs of the sample, each from nothing, and fails unless their figures are the same.
 
+It trains both chains, but only two of the neural variants, briefly, so that CI stays short.
 Run it from the checkout: `python -m scripts.check_reproducible`.
 """
 
@@ -14,10 +15,15 @@ from benchmarks.project import make_project, repro
 from tagloom.machine import core_count
 
 COMPARED = ("reports/summary.json", "reports/plots/curves.json", "reports/review/findings.csv")
+BRIEF = {
+    "run": ["baseline", "randpad"],  # randpad, because its views are random
+    "seeds": [1],
+    "train": {"projection": 64, "hidden": 64, "learning_rate": 0.01, "epochs": 5, "min_updates": 1},
+}
 
 
 def figures_of_a_forced_run(folder: Path) -> list[str]:
-    repro(make_project(folder), "--force", "--quiet")
+    repro(make_project(folder, **BRIEF), "--force", "--quiet")
     texts = [(folder / name).read_text(encoding="utf-8") for name in COMPARED]
     return "".join(texts).splitlines()
 
