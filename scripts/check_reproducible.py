@@ -1,6 +1,6 @@
 """Forces two runs of the sample, each from nothing, and fails unless their figures are the same.
 
-It trains both chains, but only two of the neural variants, briefly, so that CI stays short.
+It trains both chains, but on a slice and with two neural variants, so that CI stays short.
 Run it from the checkout: `python -m scripts.check_reproducible`.
 """
 
@@ -15,10 +15,13 @@ from benchmarks.project import make_project, repro
 from tagloom.machine import core_count
 
 COMPARED = ("reports/summary.json", "reports/plots/curves.json", "reports/review/findings.csv")
+SLICE = {"train": 150, "dev": 40, "test": 40}
 BRIEF = {
+    "corpus": {"files": {"train": "data/reports.jsonl"}, "max_sentences": SLICE},
+    "other": {"files": {"train": "data/maintenance.jsonl"}, "max_sentences": {"train": 100}},
     "run": ["baseline", "randpad"],  # randpad, because its views are random
     "seeds": [1],
-    "train": {"projection": 64, "hidden": 64, "learning_rate": 0.01, "epochs": 5, "min_updates": 1},
+    "train": {"projection": 64, "hidden": 64, "learning_rate": 0.01, "epochs": 8, "min_updates": 1},
 }
 
 
