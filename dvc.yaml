@@ -1,37 +1,19 @@
 # Only `settings` reads params.yaml. It checks every key, then writes each part to a file of its
-# own, and a stage depends on just the parts that it reads. The last entries of each `deps` are
-# the stage's code, kept equal to its imports by scripts/sync_stage_deps.py.
+# own, and a stage depends on just the parts that it reads. Likewise, the last entry of each
+# `deps` changes when a source file that the stage imports does.
 
 stages:
+  fingerprint:
+    cmd: python -m stages.fingerprint
+    deps: [src/tagloom, stages]
+    outs: [out/code]
+
   settings:
     cmd: python -m stages.settings
     params:
       - params.yaml:
     deps:
-      - src/tagloom/augment/settings.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/account.py
-      - src/tagloom/corpus/formats/options.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/settings.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/encoding/locate.py
-      - src/tagloom/encoding/settings.py
-      - src/tagloom/errors.py
-      - src/tagloom/evaluation/settings.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/neural/settings.py
-      - src/tagloom/report/settings.py
-      - src/tagloom/review/settings.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/settings.py
-      - src/tagloom/spreadsheet.py
-      - src/tagloom/workspace/params.py
-      - src/tagloom/workspace/plan.py
-      - stages/_stage.py
-      - stages/settings.py
+      - out/code/settings.json
     outs: [out/settings]
 
   read:
@@ -41,47 +23,7 @@ stages:
       deps:
         - "${item}"
         - out/settings/corpus.json
-        - src/tagloom/cli/guard.py
-        - src/tagloom/corpus/account.py
-        - src/tagloom/corpus/breaks.py
-        - src/tagloom/corpus/formats/brat.py
-        - src/tagloom/corpus/formats/brat_index.py
-        - src/tagloom/corpus/formats/brat_writer.py
-        - src/tagloom/corpus/formats/columns.py
-        - src/tagloom/corpus/formats/conll.py
-        - src/tagloom/corpus/formats/conll_writer.py
-        - src/tagloom/corpus/formats/conllu.py
-        - src/tagloom/corpus/formats/detect.py
-        - src/tagloom/corpus/formats/doccano.py
-        - src/tagloom/corpus/formats/huggingface.py
-        - src/tagloom/corpus/formats/label_studio.py
-        - src/tagloom/corpus/formats/marks.py
-        - src/tagloom/corpus/formats/native.py
-        - src/tagloom/corpus/formats/offsets.py
-        - src/tagloom/corpus/formats/options.py
-        - src/tagloom/corpus/formats/parquet.py
-        - src/tagloom/corpus/formats/prodigy.py
-        - src/tagloom/corpus/formats/records.py
-        - src/tagloom/corpus/formats/registry.py
-        - src/tagloom/corpus/formats/source.py
-        - src/tagloom/corpus/formats/tokens.py
-        - src/tagloom/corpus/language.py
-        - src/tagloom/corpus/model.py
-        - src/tagloom/corpus/parts.py
-        - src/tagloom/corpus/segment.py
-        - src/tagloom/corpus/settings.py
-        - src/tagloom/corpus/sources.py
-        - src/tagloom/corpus/spans.py
-        - src/tagloom/corpus/store.py
-        - src/tagloom/corpus/tags.py
-        - src/tagloom/corpus/words.py
-        - src/tagloom/errors.py
-        - src/tagloom/files.py
-        - src/tagloom/machine.py
-        - src/tagloom/settings.py
-        - src/tagloom/spreadsheet.py
-        - stages/_stage.py
-        - stages/read.py
+        - out/code/read.json
       outs: ["out/read/corpus-${key}"]
 
   read_other:
@@ -91,47 +33,7 @@ stages:
       deps:
         - "${item}"
         - out/settings/other.json
-        - src/tagloom/cli/guard.py
-        - src/tagloom/corpus/account.py
-        - src/tagloom/corpus/breaks.py
-        - src/tagloom/corpus/formats/brat.py
-        - src/tagloom/corpus/formats/brat_index.py
-        - src/tagloom/corpus/formats/brat_writer.py
-        - src/tagloom/corpus/formats/columns.py
-        - src/tagloom/corpus/formats/conll.py
-        - src/tagloom/corpus/formats/conll_writer.py
-        - src/tagloom/corpus/formats/conllu.py
-        - src/tagloom/corpus/formats/detect.py
-        - src/tagloom/corpus/formats/doccano.py
-        - src/tagloom/corpus/formats/huggingface.py
-        - src/tagloom/corpus/formats/label_studio.py
-        - src/tagloom/corpus/formats/marks.py
-        - src/tagloom/corpus/formats/native.py
-        - src/tagloom/corpus/formats/offsets.py
-        - src/tagloom/corpus/formats/options.py
-        - src/tagloom/corpus/formats/parquet.py
-        - src/tagloom/corpus/formats/prodigy.py
-        - src/tagloom/corpus/formats/records.py
-        - src/tagloom/corpus/formats/registry.py
-        - src/tagloom/corpus/formats/source.py
-        - src/tagloom/corpus/formats/tokens.py
-        - src/tagloom/corpus/language.py
-        - src/tagloom/corpus/model.py
-        - src/tagloom/corpus/parts.py
-        - src/tagloom/corpus/segment.py
-        - src/tagloom/corpus/settings.py
-        - src/tagloom/corpus/sources.py
-        - src/tagloom/corpus/spans.py
-        - src/tagloom/corpus/store.py
-        - src/tagloom/corpus/tags.py
-        - src/tagloom/corpus/words.py
-        - src/tagloom/errors.py
-        - src/tagloom/files.py
-        - src/tagloom/machine.py
-        - src/tagloom/settings.py
-        - src/tagloom/spreadsheet.py
-        - stages/_stage.py
-        - stages/read.py
+        - out/code/read.json
       outs: ["out/read/other-${key}"]
 
   prepare:
@@ -140,52 +42,7 @@ stages:
       - out/read
       - out/settings/corpus.json
       - out/settings/other.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/account.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/describe.py
-      - src/tagloom/corpus/duplicates.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/formats/brat.py
-      - src/tagloom/corpus/formats/brat_index.py
-      - src/tagloom/corpus/formats/brat_writer.py
-      - src/tagloom/corpus/formats/columns.py
-      - src/tagloom/corpus/formats/conll.py
-      - src/tagloom/corpus/formats/conll_writer.py
-      - src/tagloom/corpus/formats/conllu.py
-      - src/tagloom/corpus/formats/detect.py
-      - src/tagloom/corpus/formats/doccano.py
-      - src/tagloom/corpus/formats/huggingface.py
-      - src/tagloom/corpus/formats/label_studio.py
-      - src/tagloom/corpus/formats/marks.py
-      - src/tagloom/corpus/formats/native.py
-      - src/tagloom/corpus/formats/offsets.py
-      - src/tagloom/corpus/formats/options.py
-      - src/tagloom/corpus/formats/parquet.py
-      - src/tagloom/corpus/formats/prodigy.py
-      - src/tagloom/corpus/formats/records.py
-      - src/tagloom/corpus/formats/registry.py
-      - src/tagloom/corpus/formats/source.py
-      - src/tagloom/corpus/formats/tokens.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/parts.py
-      - src/tagloom/corpus/prepare.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/corpus/settings.py
-      - src/tagloom/corpus/sources.py
-      - src/tagloom/corpus/spans.py
-      - src/tagloom/corpus/splitting.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/settings.py
-      - src/tagloom/spreadsheet.py
-      - stages/_stage.py
-      - stages/prepare.py
+      - out/code/prepare.json
     outs:
       - out/corpus/a
       - out/corpus/b
@@ -198,26 +55,7 @@ stages:
     deps:
       - out/corpus/a
       - out/settings/crf.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/learner.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/crf.py
+      - out/code/crf.json
     outs: [out/trained/crf, out/predictions/crf]
 
   crf_folds:
@@ -225,28 +63,7 @@ stages:
     deps:
       - out/corpus/a
       - out/settings/crf.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/folds.py
-      - src/tagloom/crf/learner.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/crf_folds.py
+      - out/code/crf_folds.json
     outs: [out/folds/crf]
 
   share_cross_predict:
@@ -257,32 +74,7 @@ stages:
       - out/trained/crf
       - out/settings/crf.json
       - out/settings/sharing-inputs.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/learner.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/corpora.py
-      - src/tagloom/sharing/cross_prediction.py
-      - src/tagloom/sharing/joint.py
-      - src/tagloom/sharing/leakage.py
-      - src/tagloom/sharing/settings.py
-      - src/tagloom/sharing/status.py
-      - stages/_stage.py
-      - stages/share_cross_predict.py
+      - out/code/share_cross_predict.json
     outs: [out/sharing/cross-predict]
 
   share_candidates:
@@ -291,19 +83,7 @@ stages:
       - out/corpus/a
       - out/corpus/b
       - out/sharing/cross-predict
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/candidates.py
-      - src/tagloom/sharing/joint.py
-      - src/tagloom/sharing/status.py
-      - stages/_stage.py
-      - stages/share_candidates.py
+      - out/code/share_candidates.json
     outs: [out/sharing/candidates]
 
   share_agreement:
@@ -315,33 +95,7 @@ stages:
       - out/sharing/candidates
       - out/settings/crf.json
       - out/settings/sharing.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/learner.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/agreement.py
-      - src/tagloom/sharing/candidates.py
-      - src/tagloom/sharing/corpora.py
-      - src/tagloom/sharing/joint.py
-      - src/tagloom/sharing/leakage.py
-      - src/tagloom/sharing/settings.py
-      - src/tagloom/sharing/status.py
-      - stages/_stage.py
-      - stages/share_agreement.py
+      - out/code/share_agreement.json
     outs: [out/sharing/agreement]
 
   share_correction:
@@ -352,32 +106,7 @@ stages:
       - out/sharing/cross-predict
       - out/sharing/agreement
       - out/settings/crf.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/learner.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/candidates.py
-      - src/tagloom/sharing/corpora.py
-      - src/tagloom/sharing/correction.py
-      - src/tagloom/sharing/joint.py
-      - src/tagloom/sharing/leakage.py
-      - src/tagloom/sharing/status.py
-      - stages/_stage.py
-      - stages/share_correction.py
+      - out/code/share_correction.json
     outs: [out/sharing/correction]
 
   share_train:
@@ -389,32 +118,7 @@ stages:
       - out/sharing/agreement
       - out/sharing/correction
       - out/settings/crf.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/learner.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/conditions.py
-      - src/tagloom/sharing/corpora.py
-      - src/tagloom/sharing/joint.py
-      - src/tagloom/sharing/leakage.py
-      - src/tagloom/sharing/pseudo.py
-      - src/tagloom/sharing/status.py
-      - stages/_stage.py
-      - stages/share_train.py
+      - out/code/share_train.json
     outs: [out/sharing/train]
 
   share_evaluate:
@@ -428,69 +132,7 @@ stages:
       - out/sharing/correction
       - out/sharing/train
       - out/settings/evaluation.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/account.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/formats/brat.py
-      - src/tagloom/corpus/formats/brat_index.py
-      - src/tagloom/corpus/formats/brat_writer.py
-      - src/tagloom/corpus/formats/columns.py
-      - src/tagloom/corpus/formats/conll.py
-      - src/tagloom/corpus/formats/conll_writer.py
-      - src/tagloom/corpus/formats/conllu.py
-      - src/tagloom/corpus/formats/detect.py
-      - src/tagloom/corpus/formats/doccano.py
-      - src/tagloom/corpus/formats/huggingface.py
-      - src/tagloom/corpus/formats/label_studio.py
-      - src/tagloom/corpus/formats/marks.py
-      - src/tagloom/corpus/formats/native.py
-      - src/tagloom/corpus/formats/offsets.py
-      - src/tagloom/corpus/formats/options.py
-      - src/tagloom/corpus/formats/parquet.py
-      - src/tagloom/corpus/formats/prodigy.py
-      - src/tagloom/corpus/formats/records.py
-      - src/tagloom/corpus/formats/registry.py
-      - src/tagloom/corpus/formats/source.py
-      - src/tagloom/corpus/formats/tokens.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/parts.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/corpus/spans.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/fitting.py
-      - src/tagloom/crf/learner.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/settings.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/errors.py
-      - src/tagloom/evaluation/matching.py
-      - src/tagloom/evaluation/scores.py
-      - src/tagloom/evaluation/settings.py
-      - src/tagloom/evaluation/system.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/candidates.py
-      - src/tagloom/sharing/conditions.py
-      - src/tagloom/sharing/corpora.py
-      - src/tagloom/sharing/joint.py
-      - src/tagloom/sharing/leakage.py
-      - src/tagloom/sharing/mcnemar.py
-      - src/tagloom/sharing/pseudo.py
-      - src/tagloom/sharing/results.py
-      - src/tagloom/sharing/status.py
-      - src/tagloom/sharing/table.py
-      - src/tagloom/spreadsheet.py
-      - stages/_stage.py
-      - stages/share_evaluate.py
+      - out/code/share_evaluate.json
     outs: [out/sharing/evaluate, reports/sharing]
 
   # The neural chain.
@@ -502,29 +144,7 @@ stages:
       - out/corpus/a
       - out/sharing/correction
       - "out/settings/variants/${item.variant}/views.json"
-      - src/tagloom/augment/build.py
-      - src/tagloom/augment/context.py
-      - src/tagloom/augment/cycle.py
-      - src/tagloom/augment/examples.py
-      - src/tagloom/augment/maker.py
-      - src/tagloom/augment/mention.py
-      - src/tagloom/augment/randpad.py
-      - src/tagloom/augment/scheme.py
-      - src/tagloom/augment/settings.py
-      - src/tagloom/augment/view.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/settings.py
-      - src/tagloom/sharing/joint.py
-      - stages/_stage.py
-      - stages/augment.py
+      - out/code/augment.json
     outs: ["out/views/${item.variant}", "out/passages/${item.variant}.json"]
 
   extract:
@@ -533,28 +153,7 @@ stages:
     deps:
       - "out/passages/${item.variant}.json"
       - "out/settings/variants/${item.variant}/encoder.json"
-      - src/tagloom/batching.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/normalise.py
-      - src/tagloom/encoding/device.py
-      - src/tagloom/encoding/encoder.py
-      - src/tagloom/encoding/extract.py
-      - src/tagloom/encoding/int8.py
-      - src/tagloom/encoding/locate.py
-      - src/tagloom/encoding/packed.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/encoding/pieces.py
-      - src/tagloom/encoding/pretrained.py
-      - src/tagloom/encoding/settings.py
-      - src/tagloom/encoding/store.py
-      - src/tagloom/encoding/windows.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/extract.py
+      - out/code/extract.json
     outs: ["out/vectors/${item.variant}"]
 
   train:
@@ -564,50 +163,7 @@ stages:
       - "out/views/${item.variant}"
       - "out/vectors/${item.variant}"
       - "out/settings/variants/${item.variant}/train.json"
-      - src/tagloom/augment/examples.py
-      - src/tagloom/augment/scheme.py
-      - src/tagloom/augment/settings.py
-      - src/tagloom/augment/view.py
-      - src/tagloom/augment/vote.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/normalise.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/encoding/device.py
-      - src/tagloom/encoding/dropout.py
-      - src/tagloom/encoding/locate.py
-      - src/tagloom/encoding/packed.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/encoding/pieces.py
-      - src/tagloom/encoding/pretrained.py
-      - src/tagloom/encoding/settings.py
-      - src/tagloom/encoding/store.py
-      - src/tagloom/encoding/tuned.py
-      - src/tagloom/encoding/windows.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/neural/batches.py
-      - src/tagloom/neural/bilstm.py
-      - src/tagloom/neural/blueprint.py
-      - src/tagloom/neural/checkpoint.py
-      - src/tagloom/neural/decode.py
-      - src/tagloom/neural/loss.py
-      - src/tagloom/neural/network.py
-      - src/tagloom/neural/product.py
-      - src/tagloom/neural/runs.py
-      - src/tagloom/neural/schedule.py
-      - src/tagloom/neural/settings.py
-      - src/tagloom/neural/train.py
-      - src/tagloom/neural/wide.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/train.py
+      - out/code/train.json
     outs: ["out/trained/${item.variant}/${item.seed}"]
 
   predict:
@@ -618,47 +174,7 @@ stages:
       - "out/vectors/${item.variant}"
       - "out/trained/${item.variant}"
       - out/settings/seeds.json
-      - src/tagloom/augment/ballots.py
-      - src/tagloom/augment/examples.py
-      - src/tagloom/augment/scheme.py
-      - src/tagloom/augment/settings.py
-      - src/tagloom/augment/view.py
-      - src/tagloom/augment/vote.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/normalise.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/encoding/device.py
-      - src/tagloom/encoding/dropout.py
-      - src/tagloom/encoding/locate.py
-      - src/tagloom/encoding/packed.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/encoding/pieces.py
-      - src/tagloom/encoding/pretrained.py
-      - src/tagloom/encoding/settings.py
-      - src/tagloom/encoding/store.py
-      - src/tagloom/encoding/tuned.py
-      - src/tagloom/encoding/windows.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/neural/batches.py
-      - src/tagloom/neural/bilstm.py
-      - src/tagloom/neural/blueprint.py
-      - src/tagloom/neural/decode.py
-      - src/tagloom/neural/network.py
-      - src/tagloom/neural/product.py
-      - src/tagloom/neural/settings.py
-      - src/tagloom/neural/wide.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - src/tagloom/workspace/plan.py
-      - stages/_stage.py
-      - stages/predict.py
+      - out/code/predict.json
     outs: ["out/ballots/${item.variant}"]
 
   vote:
@@ -669,27 +185,7 @@ stages:
       - "out/views/${item.variant}"
       - "out/ballots/${item.variant}"
       - "out/settings/variants/${item.variant}/vote.json"
-      - src/tagloom/augment/ballots.py
-      - src/tagloom/augment/examples.py
-      - src/tagloom/augment/results.py
-      - src/tagloom/augment/scheme.py
-      - src/tagloom/augment/settings.py
-      - src/tagloom/augment/view.py
-      - src/tagloom/augment/vote.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/vote.py
+      - out/code/vote.json
     outs: ["out/predictions/${item.variant}"]
 
   cross_validate:
@@ -700,52 +196,7 @@ stages:
       - "out/views/${item.variant}"
       - "out/vectors/${item.variant}"
       - "out/settings/variants/${item.variant}/folds.json"
-      - src/tagloom/augment/examples.py
-      - src/tagloom/augment/results.py
-      - src/tagloom/augment/scheme.py
-      - src/tagloom/augment/settings.py
-      - src/tagloom/augment/view.py
-      - src/tagloom/augment/vote.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/normalise.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/encoding/device.py
-      - src/tagloom/encoding/dropout.py
-      - src/tagloom/encoding/locate.py
-      - src/tagloom/encoding/packed.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/encoding/pieces.py
-      - src/tagloom/encoding/pretrained.py
-      - src/tagloom/encoding/settings.py
-      - src/tagloom/encoding/store.py
-      - src/tagloom/encoding/tuned.py
-      - src/tagloom/encoding/windows.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/neural/batches.py
-      - src/tagloom/neural/bilstm.py
-      - src/tagloom/neural/blueprint.py
-      - src/tagloom/neural/checkpoint.py
-      - src/tagloom/neural/decode.py
-      - src/tagloom/neural/loss.py
-      - src/tagloom/neural/network.py
-      - src/tagloom/neural/product.py
-      - src/tagloom/neural/runs.py
-      - src/tagloom/neural/schedule.py
-      - src/tagloom/neural/settings.py
-      - src/tagloom/neural/train.py
-      - src/tagloom/neural/wide.py
-      - src/tagloom/predictions.py
-      - src/tagloom/progress.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/cross_validate.py
+      - out/code/cross_validate.json
     outs: ["out/folds/${item.variant}"]
 
   evaluate:
@@ -756,23 +207,7 @@ stages:
       - "out/predictions/${item.variant}"
       - "out/folds/${item.variant}"
       - out/settings/evaluation.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/errors.py
-      - src/tagloom/evaluation/matching.py
-      - src/tagloom/evaluation/scores.py
-      - src/tagloom/evaluation/settings.py
-      - src/tagloom/evaluation/system.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/evaluate.py
+      - out/code/evaluate.json
     outs: ["out/scores/${item.variant}.json"]
 
   # Results of both chains.
@@ -784,23 +219,7 @@ stages:
       - out/predictions/crf
       - out/folds/crf
       - out/settings/evaluation.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/errors.py
-      - src/tagloom/evaluation/matching.py
-      - src/tagloom/evaluation/scores.py
-      - src/tagloom/evaluation/settings.py
-      - src/tagloom/evaluation/system.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/settings.py
-      - stages/_stage.py
-      - stages/evaluate.py
+      - out/code/evaluate.json
     outs: [out/scores/crf.json]
 
   summary:
@@ -809,26 +228,7 @@ stages:
       - out/scores
       - out/sharing/evaluate
       - out/settings/plan.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/errors.py
-      - src/tagloom/evaluation/bootstrap.py
-      - src/tagloom/evaluation/matching.py
-      - src/tagloom/evaluation/scores.py
-      - src/tagloom/evaluation/settings.py
-      - src/tagloom/evaluation/summary.py
-      - src/tagloom/evaluation/system.py
-      - src/tagloom/evaluation/verdict.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/settings.py
-      - src/tagloom/workspace/plan.py
-      - stages/_stage.py
-      - stages/summary.py
+      - out/code/summary.json
     metrics:
       - reports/summary.json: {cache: false}
 
@@ -842,35 +242,7 @@ stages:
       - out/sharing/train
       - out/scores
       - out/settings
-      - src/tagloom/augment/examples.py
-      - src/tagloom/augment/scheme.py
-      - src/tagloom/augment/settings.py
-      - src/tagloom/augment/view.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/encoding/settings.py
-      - src/tagloom/errors.py
-      - src/tagloom/evaluation/matching.py
-      - src/tagloom/evaluation/scores.py
-      - src/tagloom/evaluation/settings.py
-      - src/tagloom/files.py
-      - src/tagloom/machine.py
-      - src/tagloom/neural/blueprint.py
-      - src/tagloom/neural/export.py
-      - src/tagloom/neural/settings.py
-      - src/tagloom/settings.py
-      - src/tagloom/tagging/calibration.py
-      - src/tagloom/tagging/card.py
-      - src/tagloom/tagging/export.py
-      - src/tagloom/tagging/manifest.py
-      - stages/_stage.py
-      - stages/export.py
+      - out/code/export.json
     outs: [out/model, out/model-crf]
 
   review:
@@ -882,33 +254,7 @@ stages:
       - out/sharing/cross-predict
       - out/settings/plan.json
       - out/settings/review.json
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/parts.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/errors.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/predictions.py
-      - src/tagloom/review/evidence.py
-      - src/tagloom/review/findings.py
-      - src/tagloom/review/inputs.py
-      - src/tagloom/review/phrases.py
-      - src/tagloom/review/places.py
-      - src/tagloom/review/pooling.py
-      - src/tagloom/review/ranking.py
-      - src/tagloom/review/settings.py
-      - src/tagloom/settings.py
-      - src/tagloom/spreadsheet.py
-      - src/tagloom/workspace/plan.py
-      - stages/_stage.py
-      - stages/review.py
+      - out/code/review.json
     outs: [reports/review]
 
   report:
@@ -929,80 +275,7 @@ stages:
       - out/settings
       - src/tagloom/report/templates
       - src/tagloom/report/vega
-      - src/tagloom/augment/context.py
-      - src/tagloom/augment/cycle.py
-      - src/tagloom/augment/examples.py
-      - src/tagloom/augment/maker.py
-      - src/tagloom/augment/randpad.py
-      - src/tagloom/augment/scheme.py
-      - src/tagloom/augment/settings.py
-      - src/tagloom/augment/view.py
-      - src/tagloom/augment/vote.py
-      - src/tagloom/batching.py
-      - src/tagloom/cli/guard.py
-      - src/tagloom/corpus/breaks.py
-      - src/tagloom/corpus/folds.py
-      - src/tagloom/corpus/language.py
-      - src/tagloom/corpus/model.py
-      - src/tagloom/corpus/normalise.py
-      - src/tagloom/corpus/parts.py
-      - src/tagloom/corpus/segment.py
-      - src/tagloom/corpus/store.py
-      - src/tagloom/corpus/tags.py
-      - src/tagloom/corpus/words.py
-      - src/tagloom/crf/features.py
-      - src/tagloom/crf/model.py
-      - src/tagloom/crf/tagger.py
-      - src/tagloom/encoding/device.py
-      - src/tagloom/encoding/dropout.py
-      - src/tagloom/encoding/encoder.py
-      - src/tagloom/encoding/int8.py
-      - src/tagloom/encoding/locate.py
-      - src/tagloom/encoding/packed.py
-      - src/tagloom/encoding/passage.py
-      - src/tagloom/encoding/pieces.py
-      - src/tagloom/encoding/pretrained.py
-      - src/tagloom/encoding/settings.py
-      - src/tagloom/encoding/tuned.py
-      - src/tagloom/encoding/windows.py
-      - src/tagloom/errors.py
-      - src/tagloom/evaluation/bootstrap.py
-      - src/tagloom/evaluation/matching.py
-      - src/tagloom/evaluation/scores.py
-      - src/tagloom/evaluation/settings.py
-      - src/tagloom/evaluation/summary.py
-      - src/tagloom/evaluation/system.py
-      - src/tagloom/evaluation/verdict.py
-      - src/tagloom/files.py
-      - src/tagloom/lattice.py
-      - src/tagloom/machine.py
-      - src/tagloom/neural/batches.py
-      - src/tagloom/neural/bilstm.py
-      - src/tagloom/neural/blueprint.py
-      - src/tagloom/neural/decode.py
-      - src/tagloom/neural/export.py
-      - src/tagloom/neural/network.py
-      - src/tagloom/neural/product.py
-      - src/tagloom/neural/settings.py
-      - src/tagloom/neural/tagger.py
-      - src/tagloom/neural/wide.py
-      - src/tagloom/predictions.py
-      - src/tagloom/report/examples.py
-      - src/tagloom/report/mistakes.py
-      - src/tagloom/report/page.py
-      - src/tagloom/report/plots.py
-      - src/tagloom/report/results.py
-      - src/tagloom/report/scales.py
-      - src/tagloom/report/settings.py
-      - src/tagloom/report/systems.py
-      - src/tagloom/review/findings.py
-      - src/tagloom/settings.py
-      - src/tagloom/spreadsheet.py
-      - src/tagloom/tagging/manifest.py
-      - src/tagloom/tagging/model.py
-      - src/tagloom/workspace/speed.py
-      - stages/_stage.py
-      - stages/report.py
+      - out/code/report.json
     outs:
       - reports/index.html
       - reports/plots: {cache: false}

@@ -1,41 +1,59 @@
 """dvc.yaml says just what each stage uses."""
 
 import re
-from pathlib import Path
+import shutil
 
 import pytest
 from ruamel.yaml import YAML
 
-from scripts.sync_stage_deps import ROOT, code_of
+from benchmarks.project import CHECKOUT
+from stages.fingerprint import fingerprint
 
-STAGES = {
-    name: entry.get("do", entry)
-    for name, entry in YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].items()
-}
-
-
-def sources(name):
-    return [(ROOT / file).read_text(encoding="utf-8") for file in code_of(STAGES[name])]
+STAGES = [
+    entry.get("do", entry)
+    for entry in YAML(typ="safe").load(CHECKOUT / "dvc.yaml")["stages"].values()
+]
 
 
-@pytest.mark.parametrize("name", STAGES)
-def test_code_deps_equal_the_imports(name):
-    declared = [dep for dep in STAGES[name]["deps"] if dep.endswith(".py")]
-    assert declared == code_of(STAGES[name]), "run python scripts/sync_stage_deps.py"
+def script_of(stage):
+    return re.findall(r"stages\.(\w+)", stage["cmd"])[0]
 
 
-@pytest.mark.parametrize("name", [name for name in STAGES if re.match("crf|share_", name)])
-def test_the_crf_chain_never_imports_torch(name):
+SCRIPTS = sorted(set(map(script_of, STAGES)))
+
+
+def sources(script):
+    return [(CHECKOUT / file).read_text(encoding="utf-8") for file in fingerprint(script, CHECKOUT)]
+
+
+def test_each_stage_depends_on_its_own_code():
+    for stage in STAGES[1:]:
+        assert stage["deps"][-1] == f"out/code/{script_of(stage)}.json"
+
+
+def test_an_edit_changes_the_fingerprints_of_its_importers_alone(tmp_path):
+    for folder in ("src", "stages"):
+        shutil.copytree(CHECKOUT / folder, tmp_path / folder)
+    with (tmp_path / "src/tagloom/neural/wide.py").open("a") as deeply_imported:
+        deeply_imported.write("EDITED = True\n")
+    changed = {
+        each for each in SCRIPTS if fingerprint(each, tmp_path) != fingerprint(each, CHECKOUT)
+    }
+    assert {"train", "predict"} <= changed
+    assert not changed & {"prepare", "extract", "crf"}
+
+
+@pytest.mark.parametrize("script", [each for each in SCRIPTS if re.match("crf|share_", each)])
+def test_the_crf_chain_never_imports_torch(script):
     imports = re.compile(r"^\s*(?:import|from) (?:torch|transformers)", re.MULTILINE)
-    assert not any(map(imports.search, sources(name)))
+    assert not any(map(imports.search, sources(script)))
     assert any(map(imports.search, sources("extract")))
 
 
 def test_only_the_settings_stage_reads_params():
-    readers = [name for name in STAGES if "src/tagloom/workspace/params.py" in STAGES[name]["deps"]]
-    assert readers == ["settings"]
+    params = "src/tagloom/workspace/params.py"
+    assert [each for each in SCRIPTS if params in fingerprint(each, CHECKOUT)] == ["settings"]
 
 
 def test_every_stage_script_is_used():
-    scripts = {path.name for path in (ROOT / "stages").glob("[a-z]*.py")}
-    assert scripts <= {Path(dep).name for stage in STAGES.values() for dep in stage["deps"]}
+    assert sorted(path.stem for path in (CHECKOUT / "stages").glob("[a-z]*.py")) == SCRIPTS
