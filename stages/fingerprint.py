@@ -5,12 +5,11 @@ would swell dvc.lock, which DVC parses and writes again after every stage.
 """
 
 import ast
-import hashlib
 from functools import cache
 from pathlib import Path
 
 from stages._stage import run
-from tagloom.files import atomic_folder, write_json
+from tagloom.files import atomic_folder, digest_of, write_json
 
 
 def _file_of(module: str, root: Path) -> Path | None:
@@ -20,27 +19,24 @@ def _file_of(module: str, root: Path) -> Path | None:
 
 
 @cache
-def _modules_named_in(source: bytes, name: str) -> list[str]:
+def _imported_by(path: Path, root: Path) -> frozenset[Path]:
     modules = []
-    for node in ast.walk(ast.parse(source, name)):
+    for node in ast.walk(ast.parse(path.read_bytes(), path)):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             modules += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return modules
+    return frozenset(file for module in modules if (file := _file_of(module, root)))
 
 
 def fingerprint(script: str, root: Path) -> dict[str, str]:
     """The hash of a stage's script and of all of ours that it imports, at any depth."""
     waiting = {root / "stages" / f"{script}.py"}
-    hashes: dict[Path, str] = {}
+    found: set[Path] = set()
     while waiting:
-        path = waiting.pop()
-        source = path.read_bytes()
-        hashes[path] = hashlib.sha256(source).hexdigest()
-        files = (_file_of(module, root) for module in _modules_named_in(source, str(path)))
-        waiting |= {file for file in files if file and file not in hashes}
-    return {path.relative_to(root).as_posix(): hashes[path] for path in sorted(hashes)}
+        found |= waiting
+        waiting = {file for path in waiting for file in _imported_by(path, root)} - found
+    return {path.relative_to(root).as_posix(): digest_of(path) for path in sorted(found)}
 
 
 def main() -> None:

@@ -3,6 +3,8 @@
 import torch
 from torch import nn
 
+from tagloom.encoding.device import number_format
+
 
 class BiLstm(nn.Module):
     """Two plain LSTMs on padded input, the second reading each view backwards.
@@ -23,7 +25,10 @@ class BiLstm(nn.Module):
         forwards = steps.minimum(lengths - 1)  # (positions, views)
         backwards = lengths - 1 - forwards
         # Not every CPU's fused LSTM takes bfloat16.
-        mixed = torch.is_autocast_enabled("cpu") and torch.cpu._is_avx512_bf16_supported()
+        mixed = (
+            torch.is_autocast_enabled("cpu")
+            and number_format("auto", words.device) == torch.bfloat16
+        )
         with torch.autocast("cpu", enabled=mixed):
             ahead = self.ahead(_rows(words.float(), starts + forwards))[0]
             behind = self.behind(_rows(words.float(), starts + backwards))[0]

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from tagloom.errors import TagloomError
+from tagloom.files import digest_of
 
 FORMAT = "tagloom-model"
 FORMAT_VERSION = 1
@@ -68,14 +69,9 @@ class Manifest(BaseModel):
         return hashlib.sha256(deciding.encode()).hexdigest()
 
 
-def file_hash(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def tagger_hashes(folder: Path) -> dict[str, str]:
     paths = sorted(path for path in (folder / TAGGER_FOLDER).rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): file_hash(path) for path in paths}
+    return {path.relative_to(folder).as_posix(): digest_of(path) for path in paths}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -88,7 +84,7 @@ def read_manifest(folder: Path) -> Manifest:
             raise TagloomError(
                 f"The model is incomplete: {folder / name} is missing. {_COPY_AGAIN}"
             )
-        if file_hash(folder / name) != expected:
+        if digest_of(folder / name) != expected:
             raise TagloomError(
                 f"The model is damaged: {folder / name} has changed since it was saved. "
                 f"{_COPY_AGAIN}"
