@@ -56,7 +56,6 @@ def share_right(found, documents):
     [
         {},
         {"views": SHORT_CYCLE},
-        {"views": SHORT_CYCLE | {"vectors": "reuse"}},
         {"views": {"method": "randpad", "n_aug": 3, "vectors": "reuse"}},
         {"views": {"method": "randpad", "n_aug": 3, "pads": "vectors"}},
         {"views": {"method": "context", "n_aug": 2}, "vote": {"rule": "soft"}},
@@ -65,6 +64,7 @@ def share_right(found, documents):
         {"views": {"other": "joint"}},
         {"views": {"other": "summed"}},
         {"views": {"other": "heads"}},
+        {"views": SHORT_CYCLE | {"vectors": "reuse"}, "train": {"spelling": True, "balance": True}},
         {"train": {"precision": "bfloat16"}},
         {"train": {"recipe": "paper", "learning_rate": 0.3}},
     ],

@@ -22,12 +22,14 @@ from tagloom.files import write_json
 from tagloom.lattice import legal_transitions
 from tagloom.neural.bilstm import BiLstm
 from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint, load_blueprint
+from tagloom.neural.spelling import SPELLING_WIDTH, spelling_of
 from tagloom.neural.wide import read_wide
 
 ReadVectors = Callable[[Passage], NDArray[np.float16]]
 
 # As good as impossible, and finite, which keeps gradients finite too.
 FORBIDDEN = -1e3
+SPELLING_SCALE = 1.0  # as loud as the projected vectors, or a short run never hears it
 
 
 class Network(nn.Module):
@@ -40,6 +42,10 @@ class Network(nn.Module):
         self.lstm = BiLstm(self.projection.out_features, settings.hidden)
         self.output = nn.Linear(2 * settings.hidden, len(tags))
         self.crf = CRF(len(tags))
+        self.spelling = None
+        if settings.spelling:
+            self.spelling = nn.Linear(SPELLING_WIDTH, self.projection.out_features, bias=False)
+            nn.init.normal_(self.spelling.weight, std=SPELLING_SCALE)
         self.dropout, self.output_dropout = map(
             Dropout, (settings.dropout, settings.output_dropout)
         )
@@ -55,7 +61,8 @@ class Network(nn.Module):
     def is_wide(self) -> bool:
         """Whether the products before the recurrence are most of the work."""
         gates = 4 * self.blueprint.train.hidden
-        return self.device.type == "cpu" and self.projection.out_features >= gates
+        plain = self.device.type == "cpu" and self.spelling is None
+        return plain and self.projection.out_features >= gates
 
     def forward(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
         """Emission scores, (positions, views, tags), with filler past a view's end."""
@@ -64,7 +71,10 @@ class Network(nn.Module):
         if self.is_wide:
             states = read_wide(self.projection, self.lstm, vectors, lengths)
         else:
-            states = self.lstm(self.projection(vectors), lengths)  # (positions, views, 2 * hidden)
+            words = self.projection(vectors)
+            if self.spelling is not None:
+                words = words + self.spelling(torch.from_numpy(spelling_of(views)).to(self.device))
+            states = self.lstm(words, lengths)  # (positions, views, 2 * hidden)
         emissions: torch.Tensor = self.output(self.output_dropout(states))
         return emissions.float()
 

@@ -27,6 +27,7 @@ class TrainSettings(Settings):
     recipe: Literal["laptop", "paper"] = "laptop"
     projection: Width | None = 256  # None is as wide as the vectors
     hidden: Width = 256
+    spelling: bool = False
     dropout: Dropout = 0.5
     output_dropout: Dropout = 0.3
     batch_size: PositiveInt = 32
@@ -38,6 +39,7 @@ class TrainSettings(Settings):
     min_learning_rate: PositiveFloat = 1e-5
     clip: PositiveFloat = 5.0
     other_ratio: PositiveFloat = 1.0
+    balance: bool = False
     precision: Precision = "auto"
 
     @model_validator(mode="before")

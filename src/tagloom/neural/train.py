@@ -8,13 +8,13 @@ from pathlib import Path
 import torch
 
 from tagloom.augment.examples import Example
-from tagloom.corpus.tags import tags_to_spans
 from tagloom.encoding.device import best_device, number_format
 from tagloom.errors import TagloomError
+from tagloom.neural.balance import balance
 from tagloom.neural.batches import EpochPlanner, in_turns
 from tagloom.neural.blueprint import Blueprint
 from tagloom.neural.checkpoint import TrainingState, restore_checkpoint, save_checkpoint
-from tagloom.neural.decode import decode, emissions_of
+from tagloom.neural.dev import mean_loss, scored_batches, span_counts
 from tagloom.neural.loss import summed_loss
 from tagloom.neural.network import Network, ReadVectors
 from tagloom.neural.schedule import OneCycle, Plateau, Progress
@@ -45,7 +45,7 @@ def train_network(
     planner = EpochPlanner(examples, settings, seed, by_passage=network.tuned is not None)
     paper = settings.recipe == "paper"
     schedule = Plateau(settings) if paper else OneCycle(settings, planner.batch_count)
-    if not paper:  # only the curve reads dev, and one view of each sentence serves for that
+    if not paper:  # one view of each sentence serves for the curve and the balance
         dev = list({example.sentence: example for example in reversed(dev)}.values())
     saved_at = time.monotonic()
     total = schedule.epochs * planner.batch_count
@@ -61,7 +61,8 @@ def train_network(
             progress.epoch += 1
             if dev and schedule.wants_dev(progress):
                 with _training_precision(network):
-                    loss, f1 = _dev_scores(network, dev, read)
+                    scored = list(scored_batches(network, dev, read))
+                loss, f1 = mean_loss(network, scored), span_counts(network, scored).f1
                 point = {"epoch": progress.epoch, "updates": progress.updates}
                 measured = {"train_loss": sum(losses) / len(losses), "dev_loss": loss, "dev_f1": f1}
                 progress.curve.append(point | {key: round(x, 5) for key, x in measured.items()})
@@ -73,17 +74,16 @@ def train_network(
                 saved_at = time.monotonic()
     if state.best_weights:
         network.load_state_dict(state.best_weights)
+    if settings.balance:
+        balance(network, list(scored_batches(network, dev, read)))
     checkpoint.unlink(missing_ok=True)
     return network.eval(), progress.curve
 
 
 def make_optimiser(network: Network) -> torch.optim.Optimizer:
     settings = network.blueprint.train
-    head = [
-        p
-        for layer in (network.projection, network.lstm, network.output)
-        for p in layer.parameters()
-    ]
+    layers = (network.projection, network.lstm, network.output, network.spelling)
+    head = [p for layer in layers if layer is not None for p in layer.parameters()]
     groups = [
         {"params": head, "peak": settings.learning_rate},
         {"params": network.crf.parameters(), "peak": settings.learning_rate, "weight_decay": 0.0},
@@ -127,20 +127,3 @@ def update(
 def _training_precision(network: Network) -> torch.autocast:
     mixed = number_format(network.blueprint.train.precision, network.device) == torch.bfloat16
     return torch.autocast(network.device.type, torch.bfloat16, enabled=mixed)
-
-
-@torch.no_grad()
-def _dev_scores(network: Network, dev: Sequence[Example], read: ReadVectors) -> tuple[float, float]:
-    """The mean loss, and exact F on the views' own words, before any vote."""
-    names = network.blueprint.scheme.own_tags
-    loss, right, counted = 0.0, 0, 0
-    for batch, emissions in emissions_of(network, [each.view for each in dev], read):
-        examples = [dev[at] for at in batch]
-        loss += summed_loss(network, emissions, examples).item()
-        ballots = decode(network, emissions, [each.view for each in examples])
-        for example, ballot in zip(examples, ballots, strict=True):
-            gold = set(tags_to_spans([names[tag] for tag in example.targets]))
-            found = set(tags_to_spans([names[tag] for tag in ballot.tags]))
-            right += len(gold & found)
-            counted += len(gold) + len(found)
-    return loss / len(dev), 2 * right / max(1, counted)

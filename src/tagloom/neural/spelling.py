@@ -1,0 +1,37 @@
+"""A word's case, digits and signs, beside an encoder that may ignore case."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.augment.view import View
+from tagloom.corpus.normalise import normalise_word
+
+# Saved weights depend on these and their order.
+_KINDS: tuple[Callable[[str], bool], ...] = (
+    str.isupper,
+    str.islower,
+    str.isdigit,
+    lambda character: not character.isalnum(),
+)
+SPELLING_WIDTH = 2 * len(_KINDS)
+_LONGEST_WORD = 48  # bounds what the cache can hold
+
+
+def spelling_of(views: Sequence[View]) -> NDArray[np.float32]:
+    """A row for each position: the kind of its first character, and the kinds among the rest."""
+    words = (
+        word if isinstance(word, str) else ""
+        for view in views
+        for passage, start, stop in view.excerpts
+        for word in passage[start:stop] or [""] * (stop - start)
+    )
+    return np.array([_flags(word[:_LONGEST_WORD]) for word in words], np.float32)
+
+
+@lru_cache(maxsize=65_536)
+def _flags(word: str) -> tuple[bool, ...]:
+    word = normalise_word(word)
+    return tuple(any(map(kind, part)) for part in (word[:1], word[1:]) for kind in _KINDS)
