@@ -22,12 +22,13 @@ def main(
     seeds: Annotated[int, typer.Option(help="How many, in place of the setting's.")] = 0,
     encoder: Annotated[str, typer.Option(help="In place of the setting's.")] = "",
     precision: Annotated[str, typer.Option(help="The frozen encoder's.")] = "auto",
+    seed_vote: Annotated[bool, typer.Option(help="Each variant's seeds vote as one.")] = False,
     match: str = "exact",
 ) -> None:
     known = named_settings(corpora.resolve())
     if name not in known:
         raise typer.BadParameter(f"choose one of {', '.join(known)}")
-    params = known[name] | {"evaluation": {"match": match}}
+    params = known[name] | {"evaluation": {"match": match}, "vote": {"across_seeds": seed_vote}}
     if variants:
         params["run"] = list(dict.fromkeys(["baseline", *variants.split(",")]))
     params["encoder"] = {"name": encoder or params["encoder"]["name"], "precision": precision}

@@ -6,6 +6,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from benchmarks.project import CHECKOUT
+from tagloom.workspace.project_params import USER_DEFAULTS
 
 UNCASED = "google-bert/bert-base-uncased"
 CASED = "google-bert/bert-base-cased"
@@ -34,7 +35,9 @@ VARIANTS: dict[str, Any] = {
     "context_x1": {"views": {"method": "context"}},
     "context_soft": {"views": CONTEXT, "vote": {"rule": "soft", "across_seeds": True}},
     "mention": {"views": {"method": "mention", "n_aug": 3}},
-    "tuned_top": {"encoder": {"tune_layers": 2}},
+    "spelling": {"train": {"spelling": True}},
+    "balance": {"train": {"balance": True}},
+    "tuned": YAML(typ="safe").load(USER_DEFAULTS)["variants"]["tuned"],
     "tuned_all": {"views": CONTEXT, "encoder": {"tune_layers": "all"}, "train": {"epochs": 5}},
     **{name: {"views": {"other": name}} for name in ("joint", "summed", "heads")},
 }
@@ -72,9 +75,9 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
         "conll2003-cased": setting(corpus("conll2003"), CASED, "context", "context_soft"),
         "conll2003-tuned": setting(corpus("conll2003"), CASED, "tuned_all", seeds=[1]),
         "wnut17": setting(corpus("wnut17"), UNCASED, seeds=[1]),
-        "conll2003-500": setting(conll_slice, UNCASED, "cycle", "randpad"),
-        "wnut17-500": setting(corpus("wnut17", 500), UNCASED, "context", "tuned_top"),
-        "ja_car_recall-500": setting(ja_slice, MULTILINGUAL, "context", "tuned_top"),
+        "conll2003-500": setting(corpus("conll2003", 500, 500, 1500), UNCASED, "tuned"),
+        "wnut17-500": setting(corpus("wnut17", 500, 500), UNCASED, "tuned"),
+        "ja_car_recall-500": setting(ja_slice, MULTILINGUAL, "tuned"),
         **{
             f"{name}-shared": setting(
                 corpus(name), UNCASED, "joint", "summed", "heads", **with_conll

@@ -1,11 +1,24 @@
 # What `tagloom init` changes in the sample's params.yaml for a user's own corpus.
-run: [baseline, context]
+run: [baseline, tuned]
 seeds: [1, 2, 3]
 encoder:
-  by_language: {en: google-bert/bert-base-cased}
+  by_language: {en: google-bert/bert-base-uncased}
 train:
   projection: 256
   hidden: 256
   batch_size: 32
   learning_rate: 0.001
   min_updates: 300
+variants:
+  tuned:
+    views: {method: context}
+    encoder: {tune_layers: 3}
+    train:
+      spelling: true
+      balance: true
+      dropout: 0.2
+      batch_size: 16
+      learning_rate: 0.002
+      encoder_learning_rate: 0.0002
+      epochs: 6
+      min_updates: 200
