@@ -25,6 +25,7 @@ FILES = {
 }
 CYCLE = {"method": "cycle", "n_aug": 3, "f": {"form": "linear", "a": 2, "b": 1}}
 CONTEXT = {"method": "context", "n_aug": 3}
+FOR_USERS = YAML(typ="safe").load(USER_DEFAULTS)["variants"]
 VARIANTS: dict[str, Any] = {
     "baseline": {},
     "cycle": {"views": CYCLE},
@@ -35,9 +36,7 @@ VARIANTS: dict[str, Any] = {
     "context_x1": {"views": {"method": "context"}},
     "context_soft": {"views": CONTEXT, "vote": {"rule": "soft", "across_seeds": True}},
     "mention": {"views": {"method": "mention", "n_aug": 3}},
-    "spelling": {"train": {"spelling": True}},
-    "balance": {"train": {"balance": True}},
-    "tuned": YAML(typ="safe").load(USER_DEFAULTS)["variants"]["tuned"],
+    **FOR_USERS,
     "tuned_all": {"views": CONTEXT, "encoder": {"tune_layers": "all"}, "train": {"epochs": 5}},
     **{name: {"views": {"other": name}} for name in ("joint", "summed", "heads")},
 }
@@ -75,9 +74,9 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
         "conll2003-cased": setting(corpus("conll2003"), CASED, "context", "context_soft"),
         "conll2003-tuned": setting(corpus("conll2003"), CASED, "tuned_all", seeds=[1]),
         "wnut17": setting(corpus("wnut17"), UNCASED, seeds=[1]),
-        "conll2003-500": setting(corpus("conll2003", 500, 500, 1500), UNCASED, "tuned"),
-        "wnut17-500": setting(corpus("wnut17", 500, 500), UNCASED, "tuned"),
-        "ja_car_recall-500": setting(ja_slice, MULTILINGUAL, "tuned"),
+        "conll2003-500": setting(corpus("conll2003", 500, 500, 1500), UNCASED, *FOR_USERS),
+        "wnut17-500": setting(corpus("wnut17", 500, 500), UNCASED, *FOR_USERS),
+        "ja_car_recall-500": setting(ja_slice, MULTILINGUAL, *FOR_USERS),
         **{
             f"{name}-shared": setting(
                 corpus(name), UNCASED, "joint", "summed", "heads", **with_conll

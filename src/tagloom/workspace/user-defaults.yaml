@@ -1,5 +1,5 @@
 # What `tagloom init` changes in the sample's params.yaml for a user's own corpus.
-run: [baseline, tuned]
+run: [baseline, aided, tuned]
 seeds: [1, 2, 3]
 encoder:
   by_language: {en: google-bert/bert-base-uncased}
@@ -10,6 +10,8 @@ train:
   learning_rate: 0.001
   min_updates: 300
 variants:
+  aided:
+    train: {spelling: true, balance: true}
   tuned:
     views: {method: context}
     encoder: {tune_layers: 3}
