@@ -18,19 +18,21 @@ def main(
     name: str,
     corpora: Annotated[Path, typer.Option(help="The folder of public corpora.")],
     work: Annotated[Path, typer.Option(help="Projects are kept here, and reruns go on.")],
-    variants: Annotated[str, typer.Option(help="Comma-separated, beside the baseline.")] = "",
+    variants: Annotated[str, typer.Option(help="Comma-separated, in place of its own.")] = "",
     seeds: Annotated[int, typer.Option(help="How many, in place of the setting's.")] = 0,
     encoder: Annotated[str, typer.Option(help="In place of the setting's.")] = "",
     precision: Annotated[str, typer.Option(help="The frozen encoder's.")] = "auto",
     seed_vote: Annotated[bool, typer.Option(help="Each variant's seeds vote as one.")] = False,
+    vote: Annotated[str, typer.Option(help="hard or soft.")] = "hard",
     match: str = "exact",
 ) -> None:
     known = named_settings(corpora.resolve())
     if name not in known:
         raise typer.BadParameter(f"choose one of {', '.join(known)}")
-    params = known[name] | {"evaluation": {"match": match}, "vote": {"across_seeds": seed_vote}}
+    voting = {"rule": vote, "across_seeds": seed_vote}
+    params = known[name] | {"evaluation": {"match": match}, "vote": voting}
     if variants:
-        params["run"] = list(dict.fromkeys(["baseline", *variants.split(",")]))
+        params["run"] = variants.split(",")
     params["encoder"] = {"name": encoder or params["encoder"]["name"], "precision": precision}
     if seeds:
         params["seeds"] = list(range(1, seeds + 1))

@@ -9,7 +9,7 @@ from benchmarks.project import CHECKOUT
 from tagloom.workspace.project_params import USER_DEFAULTS
 
 UNCASED = "google-bert/bert-base-uncased"
-CASED = "google-bert/bert-base-cased"
+ROBERTA = "FacebookAI/roberta-base"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 
 FILES = {
@@ -33,11 +33,14 @@ VARIANTS: dict[str, Any] = {
     "randpad": {"views": {"method": "randpad", "n_aug": 3}},
     "randpad_x5": {"views": {"method": "randpad", "n_aug": 5}},
     "context": {"views": CONTEXT},
-    "context_x1": {"views": {"method": "context"}},
-    "context_soft": {"views": CONTEXT, "vote": {"rule": "soft", "across_seeds": True}},
+    "context_spelling": {"views": CONTEXT, "train": {"spelling": True}},
     "mention": {"views": {"method": "mention", "n_aug": 3}},
     **FOR_USERS,
-    "tuned_all": {"views": CONTEXT, "encoder": {"tune_layers": "all"}, "train": {"epochs": 5}},
+    "tuned_half": {
+        "views": CONTEXT,
+        "encoder": {"tune_layers": 6},
+        "train": {"dropout": 0.2, "epochs": 3},
+    },
     **{name: {"views": {"other": name}} for name in ("joint", "summed", "heads")},
 }
 
@@ -48,14 +51,14 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
         limits = dict(zip(("train", "dev", "test"), sentences, strict=False))
         return {"files": files, "max_sentences": limits}
 
-    def setting(data: dict[str, Any], encoder: str, *run: str, **more: Any) -> dict[str, Any]:
+    def setting(data: dict[str, Any], encoder: str, *beside: str, **more: Any) -> dict[str, Any]:
         return {
             "corpus": data,
             "other": {"files": {}},
             "encoder": {"name": encoder},
             "train": {},
             "variants": VARIANTS,
-            "run": ["baseline", *run],
+            "run": ["baseline", *beside],
             "seeds": [1, 2, 3],
         } | more
 
@@ -70,9 +73,8 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
         "conll2003-grid": setting(conll_slice, UNCASED) | grid,
         "ja_car_recall-grid": setting(ja_slice, MULTILINGUAL) | grid,
         "conll2003": setting(corpus("conll2003"), UNCASED, seeds=[1]),
-        "conll2003-views": setting(corpus("conll2003"), UNCASED, "context", "randpad_x5"),
-        "conll2003-cased": setting(corpus("conll2003"), CASED, "context", "context_soft"),
-        "conll2003-tuned": setting(corpus("conll2003"), CASED, "tuned_all", seeds=[1]),
+        "conll2003-views": setting(corpus("conll2003"), UNCASED, "context_spelling", "randpad_x5"),
+        "conll2003-roberta": setting(corpus("conll2003"), ROBERTA, run=["context", "tuned_half"]),
         "wnut17": setting(corpus("wnut17"), UNCASED, seeds=[1]),
         "conll2003-500": setting(corpus("conll2003", 500, 500, 1500), UNCASED, *FOR_USERS),
         "wnut17-500": setting(corpus("wnut17", 500, 500), UNCASED, *FOR_USERS),
