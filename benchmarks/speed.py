@@ -92,7 +92,7 @@ def print_throughput(job: dict[str, Any], precisions: list[str], flair: str) -> 
             )
 
 
-def print_race(job: dict[str, Any], precisions: list[str], flair: str) -> None:
+def print_race(job: dict[str, Any], precisions: list[str], flair: str, depth: int | None) -> None:
     print(f"\n| to dev F {GOAL_F} | seconds | dev F | epochs | peak MB |\n" + "|---" * 5 + "|")
 
     def print_row(name: str, result: dict[str, Any]) -> None:
@@ -102,6 +102,9 @@ def print_race(job: dict[str, Any], precisions: list[str], flair: str) -> None:
     own = ours("race", job, precisions)
     for precision, result in own.items():
         print_row(f"Tagloom, {precision}", result)
+    if depth:
+        for precision, result in ours("race", job | {"depth": depth}, precisions[-1:]).items():
+            print_row(f"Tagloom, {precision}, {depth} layers", result)
     limit = FLAIR_PATIENCE * max(result["seconds"] for result in own.values())
     try:
         print_row("Flair", measured(flair, "flair", "race", job, limit))
@@ -115,6 +118,9 @@ def main(
     precision: Annotated[
         list[str] | None, typer.Option(help="Tagloom's: float32, bfloat16 or int8. Repeatable.")
     ] = None,
+    depth: Annotated[
+        int | None, typer.Option(help="Also race with this many layers, in the last precision.")
+    ] = None,
     sentences: int = 1024,
     encoder: str = UNCASED,
     throughput: bool = True,
@@ -127,7 +133,7 @@ def main(
         print_throughput({"encoder": encoder, "sentences": rows_of(train, sentences)}, *sides)
     if race:
         job = {"encoder": encoder, "sentences": rows_of(train), "dev": rows_of(dev), "goal": GOAL_F}
-        print_race(job, *sides)
+        print_race(job, *sides, depth)
 
 
 if __name__ == "__main__":

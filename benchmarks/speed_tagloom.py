@@ -46,7 +46,9 @@ def examples_of(rows: list[dict[str, Any]], scheme: TagScheme) -> list[Example]:
 def main(scratch: Path) -> None:
     name, job = task_and_job()
     rows = job["sentences"]
-    encoder = Encoder(EncoderSettings(name=job["encoder"], precision=job["precision"]))
+    encoder = Encoder(
+        EncoderSettings(name=job["encoder"], precision=job["precision"], depth=job.get("depth"))
+    )
     encoder.encode([("Warm", "up")])
     scheme = own_scheme(sorted({span[2] for row in rows for span in row["spans"]}))
     precision = job["precision"].replace("int8", "auto")  # only a frozen encoder runs in int8
