@@ -15,3 +15,17 @@ def equal_length_batches(lengths: Sequence[int], budget: int) -> Iterator[list[i
         count = -(-len(members) // max(1, budget // length))
         for first in range(count):
             yield members[first::count]
+
+
+def filled_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Indices from short to long, as many at a time as fit end to end in `budget` positions."""
+    batch: list[int] = []
+    held = 0
+    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and held + lengths[at] > budget:
+            yield batch
+            batch, held = [], 0
+        batch.append(at)
+        held += lengths[at]
+    if batch:
+        yield batch

@@ -1,4 +1,5 @@
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,10 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tagloom.batching import filled_batches
 from tagloom.encoding.encoder import Encoder
 from tagloom.encoding.passage import SEPARATOR
+from tagloom.encoding.pretrained import load_pretrained, piece_cutter
 from tagloom.encoding.settings import EncoderSettings
 from tagloom.encoding.tuned import TunedLayers
 from tagloom.encoding.windows import cut_windows
@@ -57,6 +60,26 @@ def test_a_vector_does_not_depend_on_its_batch(tiny_encoder):
     passages = [tuple(FILLERS[:size]) for size in range(1, 8)] + [("pump", "fan", 3)]
     for passage, together in zip(passages, encoder.encode(passages), strict=True):
         np.testing.assert_allclose(encoder.encode([passage])[0], together, atol=0.004)
+
+
+@pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta"])
+def test_windows_laid_end_to_end_match_the_model_on_each_alone(tmp_path, kind):
+    model, tokenizer = load_pretrained(str(save_encoder(tmp_path, kind)))
+    passages = [tuple(FILLERS[at % 3 : 3 + at % 5]) for at in range(150)]  # several batches
+    for passage, found in zip(passages, encoder_at(tmp_path).encode(passages), strict=True):
+        [window] = piece_cutter(model, tokenizer).windows(passage)
+        layers = model(torch.tensor([window.pieces]), output_hidden_states=True).hidden_states
+        expected = torch.cat(layers[-4:], dim=2)[0, window.first_pieces]
+        np.testing.assert_allclose(found, expected, atol=0.004)
+
+
+@given(st.lists(st.integers(1, 40), max_size=60), st.integers(1, 100))
+def test_batches_hold_each_window_once_and_are_as_full_as_they_can_be(lengths, budget):
+    batches = list(filled_batches(lengths, budget))
+    assert sorted(at for batch in batches for at in batch) == list(range(len(lengths)))
+    sizes = [[lengths[at] for at in batch] for batch in batches]
+    assert all(sum(each) <= budget or len(each) == 1 for each in sizes)
+    assert all(sum(each) + following[0] > budget for each, following in pairwise(sizes))
 
 
 def test_a_random_pad_follows_from_its_seed_and_reaches_its_neighbours(tiny_encoder):

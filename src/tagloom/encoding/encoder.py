@@ -1,13 +1,16 @@
 """The frozen part of an encoder: passages in, float16 vectors out."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import nn
 
-from tagloom.batching import equal_length_batches
+from tagloom.batching import equal_length_batches, filled_batches
 from tagloom.encoding.device import best_device, frozen_format
+from tagloom.encoding.end_to_end import lay_end_to_end
 from tagloom.encoding.int8 import CALIBRATION, quantise
 from tagloom.encoding.packed import can_pack, pack
 from tagloom.encoding.passage import Passage
@@ -23,8 +26,9 @@ from tagloom.encoding.settings import EncoderRecord, EncoderSettings
 from tagloom.encoding.windows import Window
 from tagloom.errors import TagloomError
 
-CPU_BATCH_PIECES = 1024  # larger batches fall out of the cache
+CPU_BATCH_PIECES = 512  # larger batches fall out of the cache
 GPU_BATCH_PIECES = 16384
+ROW_MULTIPLE = 32  # oneDNN compiles its kernels anew for each number of rows
 _FLOAT16_MAX = float(np.finfo(np.float16).max)
 
 
@@ -55,13 +59,16 @@ class Encoder:
         # Other architectures may read a Linear layer's weights without calling it.
         known = model.config.model_type in SEPARABLE
         self.dtype = frozen_format(settings.precision, self._device, can_quantise=known)
-        self._model = model
+        self._model, self._table = model, model.get_input_embeddings()
+        self._embeddings: nn.Module | None = None  # set where windows are laid end to end
         if self.dtype == torch.int8:
             quantise(model, lambda: self.encode(CALIBRATION))
         else:
             model.to(self._device, self.dtype)
             if known and can_pack(self._device):
                 pack(model)
+        if known and self._device.type == "cpu":
+            self._embeddings = lay_end_to_end(model)
 
     def size_of(self, passage: Passage) -> tuple[int, int]:
         """The pieces that encoding it reads, and the rows that it gives."""
@@ -77,30 +84,56 @@ class Encoder:
         lengths = [len(window.pieces) for window in windows]
         budget = CPU_BATCH_PIECES if self._device.type == "cpu" else GPU_BATCH_PIECES
         rows: dict[int, NDArray[np.float16]] = {}
-        for batch in equal_length_batches(lengths, budget):
+        batches = equal_length_batches if self._embeddings is None else filled_batches
+        for batch in batches(lengths, budget):
             rows.update(zip(batch, self._encode([windows[at] for at in batch]), strict=True))
-            on_pieces(len(batch) * lengths[batch[0]])
+            on_pieces(sum(lengths[at] for at in batch))
         in_order = (rows.pop(at) for at in range(len(windows)))
         return [np.concatenate([next(in_order) for _ in each]) for each in cut]
 
     def _encode(self, windows: list[Window]) -> list[NDArray[np.float16]]:
+        lengths = [len(window.pieces) for window in windows]
+        layers = self._run(windows, lengths)  # each (pieces, width)
+        starts = np.cumsum([0, *lengths])
+        if self._by_piece:
+            return np.split(_to_float16(layers[0]), starts[1:])[:-1]
+        firsts = [
+            start + piece
+            for start, window in zip(starts.tolist(), windows, strict=False)
+            for piece in window.first_pieces
+        ]
+        vectors = _to_float16(torch.cat([states[firsts] for states in layers], dim=1))
+        return np.split(vectors, np.cumsum([len(each.first_pieces) for each in windows])[:-1])
+
+    def _run(self, windows: list[Window], lengths: list[int]) -> list[torch.Tensor]:
+        hidden = not self._by_piece
+        if self._embeddings is None:
+            output = self._model(inputs_embeds=self._look_up(windows), output_hidden_states=hidden)
+        else:
+            embedded = [
+                self._embeddings(None, inputs_embeds=self._look_up(list(run))).flatten(0, 1)
+                for _, run in groupby(windows, key=lambda window: len(window.pieces))
+            ]
+            filler = -sum(lengths) % ROW_MULTIPLE
+            joined = nn.functional.pad(torch.cat(embedded), (0, 0, 0, filler))[None]
+            output = self._model(
+                inputs_embeds=joined,
+                window_lengths=lengths + [1] * filler,
+                output_hidden_states=hidden,
+            )
+        layers = output.hidden_states[-self._layers :] if hidden else [output.last_hidden_state]
+        return [states.flatten(0, 1) for states in layers]
+
+    def _look_up(self, windows: list[Window]) -> torch.Tensor:
         pieces = torch.tensor([window.pieces for window in windows])  # (windows, pieces)
-        embedded = self._model.get_input_embeddings()(pieces.clamp(min=0).to(self._device))
+        embedded: torch.Tensor = self._table(pieces.clamp(min=0).to(self._device))
         for row, column in (pieces < 0).nonzero().tolist():
             embedded[row, column] = self._random_embedding(-1 - int(pieces[row, column]))
-        output = self._model(inputs_embeds=embedded, output_hidden_states=not self._by_piece)
-        if self._by_piece:
-            return list(_to_float16(output.last_hidden_state))
-        owners = [row for row, window in enumerate(windows) for _ in window.first_pieces]
-        firsts = [column for window in windows for column in window.first_pieces]
-        layers = [states[owners, firsts] for states in output.hidden_states[-self._layers :]]
-        vectors = _to_float16(torch.cat(layers, dim=1))  # (words, width)
-        return np.split(vectors, np.cumsum([len(each.first_pieces) for each in windows])[:-1])
+        return embedded
 
     def _random_embedding(self, seed: int) -> torch.Tensor:
         if self._embedding_spread is None:
-            table = self._model.get_input_embeddings().weight.float()
-            self._embedding_spread = torch.std_mean(table, dim=0)
+            self._embedding_spread = torch.std_mean(self._table.weight.float(), dim=0)
         deviation, mean = self._embedding_spread
         noise = np.random.default_rng(seed).standard_normal(len(mean), dtype=np.float32)
         return mean + deviation * torch.from_numpy(noise).to(self._device)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tagloom.corpus import normalise
 from tagloom.encoding import encoder as encoder_module
-from tagloom.encoding import int8, packed, pieces, windows
+from tagloom.encoding import end_to_end, int8, packed, pieces, windows
 from tagloom.encoding.encoder import Encoder
 from tagloom.encoding.passage import Passage, content_key
 from tagloom.encoding.store import RECORD_FILE, VectorStore
@@ -42,7 +42,7 @@ def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destinat
 
 def _cache_name(encoder: Encoder) -> str:
     """All that a vector depends on but its passage. The code is part of that."""
-    modules = (encoder_module, int8, normalise, packed, pieces, windows)
+    modules = (encoder_module, end_to_end, int8, normalise, packed, pieces, windows)
     code = [Path(str(module.__file__)).read_text(encoding="utf-8") for module in modules]
     shape = encoder.record.settings.model_dump(include={"layers", "depth", "tune_layers"})
     return content_key([encoder.record.sha256, shape, str(encoder.dtype), code])

@@ -1,12 +1,12 @@
 """An encoder's top layers, trained on the stored output of the frozen ones."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import nn
 
 from tagloom.encoding.dropout import Dropout
+from tagloom.encoding.end_to_end import lay_end_to_end
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.pretrained import keep_layers, layer_plan, load_pretrained, piece_cutter
 from tagloom.encoding.settings import EncoderSettings
@@ -14,39 +14,13 @@ from tagloom.encoding.settings import EncoderSettings
 WINDOWS_AT_ONCE_PIECES = 4096  # bounds the memory of one call; a long passage takes several
 
 
-class _AlreadyEmbedded(nn.Module):
-    def forward(self, input_ids: None, inputs_embeds: torch.Tensor, *_: Any, **__: Any) -> Any:
-        return inputs_embeds
-
-
-def _attend_within_windows(
-    _: nn.Module, *heads: torch.Tensor, window_lengths: list[int], scaling: float, **__: Any
-) -> tuple[torch.Tensor, None]:
-    """Attention over windows laid end to end, so that no layer works on padding.
-
-    Plain products take half the time of the CPU's fused kernel to train in bfloat16. There is
-    no dropout here, as its masks would cost as much again.
-    """
-    queries, keys, values = heads[0] * scaling, heads[1], heads[2]
-    windows = (torch.split(each, window_lengths, dim=2) for each in (queries, keys, values))
-    attended = [
-        ((query @ key.mT).softmax(-1) @ value).transpose(1, 2)
-        for query, key, value in zip(*windows, strict=True)
-    ]
-    return torch.cat(attended, dim=1), None  # (1, pieces, heads, width)
-
-
 class TunedLayers(nn.Module):
     def __init__(self, settings: EncoderSettings) -> None:
-        from transformers import AttentionInterface
-
         super().__init__()
         model, tokenizer = load_pretrained(settings.name)
         self._cutter = piece_cutter(model, tokenizer)
         keep_layers(model, *layer_plan(model, settings))
-        model.embeddings = _AlreadyEmbedded()
-        AttentionInterface.register("within_windows", _attend_within_windows)
-        model.set_attn_implementation("within_windows")
+        lay_end_to_end(model)
         for name, each in list(model.named_modules()):
             if isinstance(each, nn.Dropout):
                 model.set_submodule(name, Dropout(each.p))
