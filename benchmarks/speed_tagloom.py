@@ -1,6 +1,7 @@
 """Tagloom's side of the speed benchmark.
 
-Throughput is the paper's network's, which is Flair's size. The race is the laptop recipe's.
+Throughput is the paper's network's, which is Flair's size. The race is the laptop recipe's,
+with spelling.
 """
 
 import tempfile
@@ -30,8 +31,6 @@ from tagloom.neural.schedule import Progress
 from tagloom.neural.settings import TrainSettings
 from tagloom.neural.tagger import NeuralTagger
 from tagloom.neural.train import make_optimiser, train_network, update
-
-RACE_EPOCHS = 2
 
 
 def examples_of(rows: list[dict[str, Any]], scheme: TagScheme) -> list[Example]:
@@ -66,10 +65,9 @@ def main(scratch: Path) -> None:
     if name == "race":
         vectors()
         read = VectorStore(scratch / "vectors").read
-        for epochs in count(RACE_EPOCHS):  # a try that falls short stays on the clock
-            _, curve = train_network(
-                blueprint(epochs=epochs), examples, dev, read, 1, scratch / "checkpoint"
-            )
+        for epochs in count(1):  # a try that falls short stays on the clock
+            plan = blueprint(epochs=epochs, spelling=True)
+            _, curve = train_network(plan, examples, dev, read, 1, scratch / "checkpoint")
             if curve[-1]["dev_f1"] >= job["goal"]:
                 report(f1=curve[-1]["dev_f1"], epochs=epochs)
                 return
