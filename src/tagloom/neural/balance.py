@@ -19,7 +19,7 @@ def balance(network: Network, dev: Sequence[Scored]) -> None:
         penalty: span_counts(network, [(batch, each - penalty * untagged) for batch, each in dev])
         for penalty in PENALTIES
     }
-    network.output.bias -= choose_penalty(counts) * untagged
+    network.output.bias.sub_(choose_penalty(counts) * untagged)
 
 
 def choose_penalty(counts: Mapping[float, Counts]) -> float:
