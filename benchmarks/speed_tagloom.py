@@ -32,6 +32,8 @@ from tagloom.neural.settings import TrainSettings
 from tagloom.neural.tagger import NeuralTagger
 from tagloom.neural.train import make_optimiser, train_network, update
 
+TRIES = 3  # Flair's figure is the best of three or four too, one at each batch size
+
 
 def examples_of(rows: list[dict[str, Any]], scheme: TagScheme) -> list[Example]:
     examples = []
@@ -60,7 +62,7 @@ def main(scratch: Path) -> None:
 
     def vectors() -> None:
         passages = passages_of(example.view for example in examples + dev)
-        extract(passages, encoder, scratch / "cache", scratch / "vectors")
+        extract(passages, encoder, Path(tempfile.mkdtemp(dir=scratch)), scratch / "vectors")
 
     if name == "race":
         vectors()
@@ -88,8 +90,8 @@ def main(scratch: Path) -> None:
 
     if name == "epoch":
         vectors()
-        epoch()  # warms up, as Flair's first batch sizes do for its later ones
-    report(seconds=seconds_of({"extract": vectors, "epoch": epoch, "tag": tag}[name]))
+    task = {"extract": vectors, "epoch": epoch, "tag": tag}[name]
+    report(seconds=min(seconds_of(task) for _ in range(TRIES)))
 
 
 if __name__ == "__main__":
