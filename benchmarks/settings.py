@@ -74,7 +74,7 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
         "ja_car_recall-grid": setting(ja_slice, MULTILINGUAL) | grid,
         "conll2003": setting(corpus("conll2003"), UNCASED, seeds=[1]),
         "conll2003-views": setting(corpus("conll2003"), UNCASED, "context_spelling", "randpad_x5"),
-        "conll2003-roberta": setting(corpus("conll2003"), ROBERTA, run=["context", "tuned_half"]),
+        "conll2003-roberta": setting(corpus("conll2003"), ROBERTA, run=["tuned_half"]),
         "wnut17": setting(corpus("wnut17"), UNCASED, seeds=[1]),
         "conll2003-500": setting(corpus("conll2003", 500, 500, 1500), UNCASED, *FOR_USERS),
         "wnut17-500": setting(corpus("wnut17", 500, 500), UNCASED, *FOR_USERS),
