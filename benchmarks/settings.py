@@ -42,6 +42,7 @@ VARIANTS: dict[str, Any] = {
         "train": {"dropout": 0.2, "epochs": 3},
     },
     **{name: {"views": {"other": name}} for name in ("joint", "summed", "heads")},
+    "heads_x3": {"views": {"other": "heads"}, "train": {"other_ratio": 3}},
 }
 
 
