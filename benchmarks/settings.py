@@ -66,12 +66,9 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
     with_conll = {"other": corpus("conll2003", 3000, 500, 500)}
     preset = YAML(typ="safe").load(CHECKOUT / "presets/paper.yaml")
     grid = {"run": preset["run"], "variants": preset["variants"]}
-    conll_slice, ja_slice = (
-        corpus("conll2003", 500, 300, 500),
-        corpus("ja_car_recall", 500, 150, 300),
-    )
+    ja_slice = corpus("ja_car_recall", 500, 150, 300)
     return {
-        "conll2003-grid": setting(conll_slice, UNCASED) | grid,
+        "conll2003-grid": setting(corpus("conll2003", 500, 300, 500), UNCASED) | grid,
         "ja_car_recall-grid": setting(ja_slice, MULTILINGUAL) | grid,
         "conll2003": setting(corpus("conll2003"), UNCASED, seeds=[1]),
         "conll2003-views": setting(corpus("conll2003"), UNCASED, "context_spelling", "randpad_x5"),
