@@ -1,93 +1,104 @@
 # Only `settings` reads params.yaml. It checks every key, then writes each part to a file of its
 # own, and a stage depends on just the parts that it reads. Likewise, the last entry of each
-# `deps` changes when a source file that the stage imports does.
+# `deps` changes when code or a library that the stage imports does. out/made records the
+# versions behind each result. `tagloom run` shows each stage that has a `desc` and is switched on.
 
 stages:
   fingerprint:
-    cmd: python -m stages.fingerprint
+    cmd: python -m stages fingerprint
     deps: [src/tagloom, stages]
     outs: [out/code]
 
   settings:
-    cmd: python -m stages.settings
-    params:
-      - params.yaml:
+    cmd: python -m stages settings
     deps:
       - out/code/settings.json
-    outs: [out/settings]
+    outs: [out/settings, out/systems/variants/listed.json, out/made/settings.json]
+    params:
+      - params.yaml:
 
   read:
     foreach: ${corpus.files}
     do:
-      cmd: python -m stages.read corpus ${key}
+      desc: "Read the ${key} file"
+      cmd: python -m stages read corpus ${key}
       deps:
         - "${item}"
         - out/settings/corpus.json
         - out/code/read.json
-      outs: ["out/read/corpus-${key}"]
+      outs: ["out/read/corpus-${key}", "out/made/read.corpus.${key}.json"]
 
   read_other:
     foreach: ${other.files}
     do:
-      cmd: python -m stages.read other ${key}
+      desc: "Read the other corpus's ${key} file"
+      cmd: python -m stages read other ${key}
       deps:
         - "${item}"
         - out/settings/other.json
         - out/code/read.json
-      outs: ["out/read/other-${key}"]
+      outs: ["out/read/other-${key}", "out/made/read.other.${key}.json"]
 
   prepare:
-    cmd: python -m stages.prepare
+    desc: Split and check the text
+    cmd: python -m stages prepare
     deps:
       - out/read
       - out/settings/corpus.json
       - out/settings/other.json
       - out/code/prepare.json
-    outs:
-      - out/corpus/a
-      - out/corpus/b
-      - reports/corpus
+    outs: [out/corpus/a, out/corpus/b, reports/corpus, out/made/prepare.json]
 
-  # The CRFsuite tagger, and the sharing chain.
+  # The CRFsuite tagger and the sharing chain come first, so that a model is soon ready.
 
   crf:
-    cmd: python -m stages.crf
+    desc: Train the CRF
+    cmd: python -m stages crf
     deps:
       - out/corpus/a
       - out/settings/crf.json
       - out/code/crf.json
-    outs: [out/trained/crf, out/predictions/crf]
+    outs: [out/systems/crf/system.json, out/systems/crf/runs, out/made/crf.json]
 
-  crf_folds:
-    cmd: python -m stages.crf_folds
+  crf_glossary:
+    desc: Train the CRF with the glossary
+    meta: {when: has_glossary}
+    cmd: python -m stages crf_glossary
     deps:
       - out/corpus/a
       - out/settings/crf.json
-      - out/code/crf_folds.json
-    outs: [out/folds/crf]
+      - out/code/crf_glossary.json
+    outs: [out/systems/glossary, out/made/crf_glossary.json]
 
   share_cross_predict:
-    cmd: python -m stages.share_cross_predict
+    desc: "Share: tag each corpus by the other"
+    meta: {when: shares}
+    cmd: python -m stages share_cross_predict
     deps:
       - out/corpus/a
       - out/corpus/b
-      - out/trained/crf
+      - out/systems/crf/system.json
+      - out/systems/crf/runs
       - out/settings/crf.json
       - out/settings/sharing-inputs.json
       - out/code/share_cross_predict.json
-    outs: [out/sharing/cross-predict]
+    outs: [out/sharing/cross-predict, out/made/share_cross_predict.json]
 
   share_candidates:
-    cmd: python -m stages.share_candidates
+    desc: "Share: pair the labels"
+    meta: {when: shares}
+    cmd: python -m stages share_candidates
     deps:
       - out/corpus/a
       - out/corpus/b
       - out/sharing/cross-predict
       - out/code/share_candidates.json
-    outs: [out/sharing/candidates]
+    outs: [out/sharing/candidates, out/made/share_candidates.json]
 
   share_agreement:
-    cmd: python -m stages.share_agreement
+    desc: "Share: adopt joint labels"
+    meta: {when: shares}
+    cmd: python -m stages share_agreement
     deps:
       - out/corpus/a
       - out/corpus/b
@@ -96,10 +107,12 @@ stages:
       - out/settings/crf.json
       - out/settings/sharing.json
       - out/code/share_agreement.json
-    outs: [out/sharing/agreement]
+    outs: [out/sharing/agreement, out/made/share_agreement.json]
 
   share_correction:
-    cmd: python -m stages.share_correction
+    desc: "Share: correct joint labels"
+    meta: {when: shares}
+    cmd: python -m stages share_correction
     deps:
       - out/corpus/a
       - out/corpus/b
@@ -107,22 +120,55 @@ stages:
       - out/sharing/agreement
       - out/settings/crf.json
       - out/code/share_correction.json
-    outs: [out/sharing/correction]
+    outs: [out/sharing/correction, out/made/share_correction.json]
 
   share_train:
-    cmd: python -m stages.share_train
+    desc: "Share: train on both corpora"
+    meta: {when: shares}
+    cmd: python -m stages share_train
     deps:
       - out/corpus/a
       - out/corpus/b
+      - out/systems/crf/system.json
+      - out/systems/crf/runs
       - out/sharing/cross-predict
       - out/sharing/agreement
       - out/sharing/correction
       - out/settings/crf.json
+      - out/settings/sharing.json
       - out/code/share_train.json
-    outs: [out/sharing/train]
+    outs: [out/systems/sharing, out/made/share_train.json]
+
+  summary_early:
+    cmd: python -m stages summary early
+    deps:
+      - out/corpus/a
+      - out/corpus/b
+      - out/systems/crf/system.json
+      - out/systems/crf/runs
+      - out/systems/glossary
+      - out/systems/sharing
+      - out/settings/evaluation.json
+      - out/code/summary.json
+    outs: [out/summary/early.json, out/made/summary.early.json]
+
+  export_crf:
+    desc: Save the best CRF
+    cmd: python -m stages export model-crf early
+    deps:
+      - out/corpus/a
+      - out/systems/crf/system.json
+      - out/systems/crf/runs
+      - out/systems/glossary
+      - out/systems/sharing
+      - out/summary/early.json
+      - out/code/export.json
+    outs: [out/model-crf, out/made/export.model-crf.early.json]
 
   share_evaluate:
-    cmd: python -m stages.share_evaluate
+    desc: "Share: tabulate joint labels"
+    meta: {when: shares}
+    cmd: python -m stages share_evaluate
     deps:
       - out/corpus/a
       - out/corpus/b
@@ -130,155 +176,183 @@ stages:
       - out/sharing/candidates
       - out/sharing/agreement
       - out/sharing/correction
-      - out/sharing/train
-      - out/settings/evaluation.json
       - out/code/share_evaluate.json
-    outs: [out/sharing/evaluate, reports/sharing]
+    outs: [reports/sharing, out/made/share_evaluate.json]
+
+  crf_folds:
+    desc: Cross-validate the CRF
+    meta: {when: holds_out}
+    cmd: python -m stages crf_folds
+    deps:
+      - out/corpus/a
+      - out/settings/crf.json
+      - out/code/crf_folds.json
+    outs: [out/systems/crf/folds, out/made/crf_folds.json]
 
   # The neural chain.
 
+  probe:
+    desc: Choose the encoder
+    meta: {when: probes}
+    cmd: python -m stages probe
+    deps:
+      - out/corpus/a
+      - out/settings/probe.json
+      - out/code/probe.json
+    outs: [out/probe, out/made/probe.json]
+
   augment:
     matrix: {variant: "${run}"}
-    cmd: python -m stages.augment ${item.variant}
+    desc: "Prepare text for ${item.variant}"
+    cmd: python -m stages augment ${item.variant}
     deps:
       - out/corpus/a
       - out/sharing/correction
       - "out/settings/variants/${item.variant}/views.json"
       - out/code/augment.json
-    outs: ["out/views/${item.variant}", "out/passages/${item.variant}.json"]
+    outs:
+      - "out/views/${item.variant}"
+      - "out/passages/${item.variant}.json"
+      - "out/made/augment.${item.variant}.json"
 
   extract:
     matrix: {variant: "${run}"}
-    cmd: python -m stages.extract ${item.variant}
+    desc: "Encode text for ${item.variant}"
+    cmd: python -m stages extract ${item.variant}
     deps:
       - "out/passages/${item.variant}.json"
-      - "out/settings/variants/${item.variant}/encoder.json"
+      - "out/probe/encoders/${item.variant}.json"
       - out/code/extract.json
-    outs: ["out/vectors/${item.variant}"]
+    outs: ["out/vectors/${item.variant}", "out/made/extract.${item.variant}.json"]
 
   train:
     matrix: {variant: "${run}", seed: "${seeds}"}
-    cmd: python -m stages.train ${item.variant} ${item.seed}
+    desc: "Train ${item.variant}, seed ${item.seed}"
+    cmd: python -m stages train ${item.variant} ${item.seed}
     deps:
       - "out/views/${item.variant}"
       - "out/vectors/${item.variant}"
       - "out/settings/variants/${item.variant}/train.json"
       - out/code/train.json
-    outs: ["out/trained/${item.variant}/${item.seed}"]
+    outs:
+      - "out/trained/${item.variant}/${item.seed}"
+      - "out/made/train.${item.variant}.${item.seed}.json"
 
   predict:
     matrix: {variant: "${run}"}
-    cmd: python -m stages.predict ${item.variant}
+    desc: "Tag dev and test with ${item.variant}"
+    cmd: python -m stages predict ${item.variant}
     deps:
       - "out/views/${item.variant}"
       - "out/vectors/${item.variant}"
       - "out/trained/${item.variant}"
       - out/settings/seeds.json
       - out/code/predict.json
-    outs: ["out/ballots/${item.variant}"]
+    outs: ["out/ballots/${item.variant}", "out/made/predict.${item.variant}.json"]
 
   vote:
     matrix: {variant: "${run}"}
-    cmd: python -m stages.vote ${item.variant}
+    cmd: python -m stages vote ${item.variant}
     deps:
       - out/corpus/a
       - "out/views/${item.variant}"
+      - "out/trained/${item.variant}"
       - "out/ballots/${item.variant}"
+      - "out/settings/variants/${item.variant}/views.json"
+      - "out/settings/variants/${item.variant}/encoder.json"
+      - "out/settings/variants/${item.variant}/train.json"
       - "out/settings/variants/${item.variant}/vote.json"
+      - out/settings/seeds.json
       - out/code/vote.json
-    outs: ["out/predictions/${item.variant}"]
+    outs:
+      - "out/systems/variants/${item.variant}/system.json"
+      - "out/systems/variants/${item.variant}/runs"
+      - "out/made/vote.${item.variant}.json"
 
   cross_validate:
     matrix: {variant: "${run}"}
-    cmd: python -m stages.cross_validate ${item.variant}
+    desc: "Cross-validate ${item.variant}"
+    meta: {when: folds}
+    cmd: python -m stages cross_validate ${item.variant}
     deps:
       - out/corpus/a
       - "out/views/${item.variant}"
       - "out/vectors/${item.variant}"
       - "out/settings/variants/${item.variant}/folds.json"
       - out/code/cross_validate.json
-    outs: ["out/folds/${item.variant}"]
+    outs:
+      - "out/systems/variants/${item.variant}/folds"
+      - "out/made/cross_validate.${item.variant}.json"
 
-  evaluate:
-    matrix: {variant: "${run}"}
-    cmd: python -m stages.evaluate ${item.variant}
+  # These work on any system.
+
+  ensemble:
+    desc: Combine the taggers
+    meta: {when: combines}
+    cmd: python -m stages ensemble
     deps:
       - out/corpus/a
-      - "out/predictions/${item.variant}"
-      - "out/folds/${item.variant}"
+      - out/systems/variants
+      - out/systems/crf
+      - out/systems/glossary
+      - out/settings/ensemble.json
       - out/settings/evaluation.json
-      - out/code/evaluate.json
-    outs: ["out/scores/${item.variant}.json"]
-
-  # Results of both chains.
-
-  evaluate_crf:
-    cmd: python -m stages.evaluate crf
-    deps:
-      - out/corpus/a
-      - out/predictions/crf
-      - out/folds/crf
-      - out/settings/evaluation.json
-      - out/code/evaluate.json
-    outs: [out/scores/crf.json]
+      - out/code/ensemble.json
+    outs: [out/systems/ensemble, out/made/ensemble.json]
 
   summary:
-    cmd: python -m stages.summary
+    desc: Score and compare
+    cmd: python -m stages summary all
     deps:
-      - out/scores
-      - out/sharing/evaluate
-      - out/settings/plan.json
+      - out/corpus/a
+      - out/corpus/b
+      - out/systems
+      - out/settings/evaluation.json
       - out/code/summary.json
+    outs: [out/summary/all.json, out/made/summary.all.json]
     metrics:
       - reports/summary.json: {cache: false}
 
   export:
-    cmd: python -m stages.export
+    desc: Save the best model
+    cmd: python -m stages export model all
     deps:
-      - reports/summary.json
       - out/corpus/a
-      - out/trained
-      - out/predictions
-      - out/sharing/train
-      - out/scores
-      - out/settings
+      - out/systems
+      - out/summary/all.json
       - out/code/export.json
-    outs: [out/model, out/model-crf]
+    outs: [out/model, out/made/export.model.all.json]
 
   review:
-    cmd: python -m stages.review
+    desc: List suspect labels
+    cmd: python -m stages review
     deps:
       - out/corpus/a
-      - out/predictions
-      - out/folds
+      - out/systems
       - out/sharing/cross-predict
-      - out/settings/plan.json
       - out/settings/review.json
       - out/code/review.json
-    outs: [reports/review]
+    outs: [reports/review, out/made/review.json]
 
   report:
-    cmd: python -m stages.report
+    desc: Write the report
+    cmd: python -m stages report
     deps:
-      - reports/summary.json
+      - out/summary/all.json
       - reports/corpus
       - reports/sharing
       - reports/review
       - out/corpus/a
-      - out/trained
-      - out/predictions
-      - out/scores
-      - out/sharing/train
-      - out/sharing/evaluate
+      - out/systems
       - out/model
       - out/model-crf
-      - out/settings
-      - src/tagloom/report/templates
-      - src/tagloom/report/vega
+      - out/settings/plan.json
+      - out/settings/report.json
       - out/code/report.json
     outs:
       - reports/index.html
       - reports/plots: {cache: false}
+      - reports/versions.json: {cache: false}
 
 plots:
   - systems:

@@ -4,7 +4,7 @@
 corpus:
   files:
     train: data/reports.jsonl
-    # dev: data/dev.jsonl      # a split that is not given is taken from train, by document
+    # dev: data/dev.jsonl      # if not given, it comes from train: a share, or split.folds
     # test: data/test.jsonl
   language: auto               # or a code such as en, es, ja
   encoding: utf-8              # or cp932, latin-1, ...
@@ -18,8 +18,8 @@ other:
 
 # The neural chain: each variant in `run` is trained once for each seed. `run: []` turns it off.
 run: [baseline, cycle, randpad, context]
-seeds: [1, 2]                  # two or more, so that a verdict covers their spread
-folds: 0                       # 2 or more adds cross-validation over the training split
+seeds: [1, 2]                  # a verdict covers the spread of two or more, or of folds
+folds: 0                       # 2 or more adds cross-validation, beside dev and test
 
 encoder:
   name: auto                   # a Hugging Face name or a local folder; auto picks by language
@@ -56,6 +56,10 @@ crf:
 sharing:
   enabled: true
   threshold: 0.4
+
+# Combines the variants and the CRF, with weights fitted on held-out text.
+ensemble:
+  enabled: false
 
 evaluation:
   match: exact                 # exact, head or overlap

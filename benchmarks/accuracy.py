@@ -9,9 +9,11 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.project import make_project, repro, summary_of
+from benchmarks.project import make_project, repro
 from benchmarks.settings import named_settings
-from tagloom.evaluation.summary import summary_lines
+from tagloom.evaluation.summary import Summary
+from tagloom.evaluation.table import summary_lines
+from tagloom.layout import Layout
 
 
 def main(
@@ -41,7 +43,7 @@ def main(
     seconds = repro(project)
 
     print(f"\n{name}: `dvc repro` took {seconds / 60:.1f} minutes.")
-    print(*summary_lines(summary_of(project)), sep="\n")
+    print(*summary_lines(Summary.load(Layout(project).summary())), sep="\n")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def main(
     trained, rows = load_network(network), rows_of(corpora / "conll2003/eng.testa")
     print("| precision | words/s | dev F |\n|---|---|---|")
     for precision in ("float32", "bfloat16", "int8"):
-        settings = trained.blueprint.encoder.settings.model_copy(update={"precision": precision})
+        settings = trained.blueprint.encoder.model_copy(update={"precision": precision})
         print(f"| {precision} | {speed_and_f(Encoder(settings), trained, rows)} |", flush=True)
 
 

@@ -21,13 +21,15 @@ from sklearn.metrics import average_precision_score
 from tagloom.corpus.formats.registry import read_corpus
 from tagloom.corpus.model import Document, Span, sentences_of
 from tagloom.corpus.parts import source_id
-from tagloom.corpus.store import load_splits
+from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.tags import tag_set
 from tagloom.corpus.words import with_word_spans, word_spans, word_spans_of
-from tagloom.files import read_json
-from tagloom.review.inputs import load_held_out
+from tagloom.layout import Layout
+from tagloom.review.inputs import load_held_out, reviewers
 from tagloom.review.places import PlaceFinder
 from tagloom.review.ranking import HeldOut, rank
+from tagloom.sharing.corpora import predicted_by_other
+from tagloom.systems import find_systems
 
 TOP = 50
 ERROR_RATE = 0.025  # of spans
@@ -112,9 +114,9 @@ def main() -> None:
     parser.add_argument("--project", type=Path, required=True)
     parser.add_argument("--dev", action="store_true")
     arguments = parser.parse_args()
-    out, name = arguments.project / "out", "dev" if arguments.dev else "test"
-    splits = load_splits(out / "corpus/a")
-    labels = read_json(out / "corpus/a/info.json")["labels"]
+    project, name = Layout(arguments.project), "dev" if arguments.dev else "test"
+    corpus = Prepared(project.corpus)
+    splits, labels = corpus.splits(), corpus.labels
     tags = tag_set(labels)
     if arguments.dev:
         truth, given = splits["dev"], with_errors(splits["dev"], labels, seed=1)
@@ -124,12 +126,11 @@ def main() -> None:
     pairs = zip(word_spans_of(given), word_spans_of(truth), strict=True)
     wrong = np.array([old != new for old, new in pairs])
     others = splits["train"] + ([] if arguments.dev else splits["dev"])
-    systems = [*read_json(out / "settings/plan.json")["run"], "crf"]
-    folders = [out / "predictions" / system for system in systems]
-    split = load_held_out(name, given, folders, out / "sharing/cross-predict/a-by-b")
+    systems = reviewers(find_systems(project.systems))
+    split = load_held_out(name, given, systems, predicted_by_other(project.cross_predict, "a"))
     choices = {"all systems": split} if len(systems) > 1 else {}
     for system, opinion in zip(systems, split.opinions, strict=True):
-        choices[system] = HeldOut(given, [opinion])
+        choices[system.name] = HeldOut(given, [opinion])
     print(f"{wrong.sum()} of {len(wrong):,} {name} sentences are wrong.\n")
     print(f"| marginals | ranking | average precision | real, of the top {TOP} |")
     print("|---|---|---|---|")

@@ -6,7 +6,6 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from benchmarks.project import CHECKOUT
-from tagloom.workspace.project_params import USER_DEFAULTS
 
 UNCASED = "google-bert/bert-base-uncased"
 ROBERTA = "FacebookAI/roberta-base"
@@ -20,12 +19,17 @@ FILES = {
         "test": "emerging.test.annotated",
     },
     "ja_car_recall": {split: f"causal/{split}" for split in ("train", "dev", "test")},
+    "ncbi_disease": {"train": "train.tsv", "dev": "devel.tsv", "test": "test.tsv"},
+    "work_orders": {split: f"{split}.txt" for split in ("train", "dev", "test")},
+    "ja_gsd": {split: f"{split}.bio" for split in ("train", "dev", "test")},
+    "genia": {"train": "dev.jsonlines", "test": "test.jsonlines"},
+    "germeval": {"train": "de_news_dev.tsv", "test": "de_news_test.tsv"},
     "wikigold": {"train": "wikigold.conll.txt"},
     "sec_filings": {"train": "FIN5.txt", "test": "FIN3.txt"},
 }
+SMALL = ("conll2003", "wnut17", "ncbi_disease", "work_orders", "ja_car_recall", "ja_gsd")
 CYCLE = {"method": "cycle", "n_aug": 3, "f": {"form": "linear", "a": 2, "b": 1}}
 CONTEXT = {"method": "context", "n_aug": 3}
-FOR_USERS = YAML(typ="safe").load(USER_DEFAULTS)["variants"]
 VARIANTS: dict[str, Any] = {
     "baseline": {},
     "cycle": {"views": CYCLE},
@@ -35,14 +39,12 @@ VARIANTS: dict[str, Any] = {
     "context": {"views": CONTEXT},
     "context_spelling": {"views": CONTEXT, "train": {"spelling": True}},
     "mention": {"views": {"method": "mention", "n_aug": 3}},
-    **FOR_USERS,
     "tuned_half": {
         "views": CONTEXT,
         "encoder": {"tune_layers": 6},
         "train": {"dropout": 0.2, "epochs": 3},
     },
     **{name: {"views": {"other": name}} for name in ("joint", "summed", "heads")},
-    "heads_x3": {"views": {"other": "heads"}, "train": {"other_ratio": 3}},
 }
 
 
@@ -74,9 +76,7 @@ def named_settings(corpora: Path) -> dict[str, dict[str, Any]]:
         "conll2003-views": setting(corpus("conll2003"), UNCASED, "context_spelling", "randpad_x5"),
         "conll2003-roberta": setting(corpus("conll2003"), ROBERTA, run=["tuned_half"]),
         "wnut17": setting(corpus("wnut17"), UNCASED, seeds=[1]),
-        "conll2003-500": setting(corpus("conll2003", 500, 500, 1500), UNCASED, *FOR_USERS),
-        "wnut17-500": setting(corpus("wnut17", 500, 500), UNCASED, *FOR_USERS),
-        "ja_car_recall-500": setting(ja_slice, MULTILINGUAL, *FOR_USERS),
+        "conll2003-500": setting(corpus("conll2003", 500, 500, 1500), UNCASED, "mention"),
         **{
             f"{name}-shared": setting(
                 corpus(name), UNCASED, "joint", "summed", "heads", **with_conll

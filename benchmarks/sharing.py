@@ -1,4 +1,4 @@
-"""Corpus sharing on public corpora, through `dvc repro share_evaluate`.
+"""Corpus sharing on public corpora, through DVC.
 
     python -m benchmarks.sharing --corpora FOLDER [--results FOLDER] [SETTING ...]
 
@@ -18,11 +18,14 @@ from typing import Any
 import psutil
 
 from benchmarks.project import make_project, repro
+from benchmarks.pseudo import make_pseudo_corpora
 from tagloom.corpus.formats.registry import read_corpus
 from tagloom.corpus.store import save_documents
+from tagloom.evaluation.published import published
+from tagloom.evaluation.summary import Summary
 from tagloom.files import read_json, write_json
+from tagloom.layout import Layout
 from tagloom.sharing.conditions import CONDITIONS
-from tagloom.sharing.pseudo import make_pseudo_corpora
 
 Section = dict[str, Any]
 
@@ -135,9 +138,10 @@ def run_setting(setting: Setting, corpora: Path, project: Path) -> dict[str, Any
         sections = {"crf": setting.crf, "sharing": {}, "evaluation": {"match": match}}
         make_project(project, corpus=a, other=b, run=[], **sections)
         with measured() as usage:
-            usage["wall_seconds"] = repro(project, "share_evaluate")
+            usage["wall_seconds"] = repro(project, "summary_early", "share_evaluate")
         result.setdefault("usage", usage)
-        result["scores"][match] = read_json(project / "out/sharing/evaluate/sharing.json")
+        sharing = published(Summary.load(Layout(project).summary("early")))["sharing"]
+        result["scores"][match] = {side: sharing[side] for side in "ab"}
     leaks = read_json(project / "out/sharing/cross-predict/leaks.json")
     labels = read_json(project / "reports/sharing/labels.json")
     return result | {

@@ -12,25 +12,22 @@ from typing import Any
 from benchmarks.speed_timer import report, seconds_of, task_and_job
 from tagloom.augment.examples import Example
 from tagloom.augment.maker import ViewMaker
+from tagloom.augment.plan import ViewPlan, VotePlan
 from tagloom.augment.scheme import TagScheme, own_scheme
-from tagloom.augment.settings import ViewSettings, VoteSettings
+from tagloom.augment.settings import ViewSettings
 from tagloom.augment.view import passages_of, plain_view
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.segment import segment
 from tagloom.corpus.tags import spans_to_tags
-from tagloom.encoding.device import best_device
 from tagloom.encoding.encoder import Encoder
 from tagloom.encoding.extract import extract
 from tagloom.encoding.settings import EncoderSettings
 from tagloom.encoding.store import VectorStore
 from tagloom.neural.batches import EpochPlanner
-from tagloom.neural.blueprint import Blueprint
 from tagloom.neural.checkpoint import TrainingState
-from tagloom.neural.network import Network
-from tagloom.neural.schedule import Progress
 from tagloom.neural.settings import TrainSettings
 from tagloom.neural.tagger import NeuralTagger
-from tagloom.neural.train import make_optimiser, train_network, update
+from tagloom.neural.train import new_state, train_network, update
 
 TRIES = 3  # Flair's figure is the best of three or four too, one at each batch size
 
@@ -56,9 +53,8 @@ def main(scratch: Path) -> None:
     examples = examples_of(rows, scheme)
     dev = examples_of(job.get("dev", []), scheme)
 
-    def blueprint(**keys: Any) -> Blueprint:
-        settings = TrainSettings(precision=precision, **keys)
-        return Blueprint(scheme=scheme, encoder=encoder.record, train=settings)
+    def untrained(**keys: Any) -> TrainingState:
+        return new_state(scheme, encoder.record, TrainSettings(precision=precision, **keys), 1)
 
     def vectors() -> None:
         passages = passages_of(example.view for example in examples + dev)
@@ -68,25 +64,24 @@ def main(scratch: Path) -> None:
         vectors()
         read = VectorStore(scratch / "vectors").read
         for epochs in count(1):  # a try that falls short stays on the clock
-            plan = blueprint(epochs=epochs, spelling=True)
-            _, curve = train_network(plan, examples, dev, read, 1, scratch / "checkpoint")
+            state = untrained(epochs=epochs, spelling=True)
+            _, curve = train_network(state, examples, dev, read, 1, scratch / "checkpoint")
             if curve[-1]["dev_f1"] >= job["goal"]:
                 report(f1=curve[-1]["dev_f1"], epochs=epochs)
                 return
 
-    network = Network(blueprint(recipe="paper")).to(best_device())
-    settings = network.blueprint.train
+    state = untrained(recipe="paper")
 
     def epoch() -> None:
-        state = TrainingState(network, make_optimiser(network), Progress(), {})
         read = VectorStore(scratch / "vectors").read
-        for batch in EpochPlanner(examples, settings, 1, by_passage=False).batches(0):
+        for batch in EpochPlanner(examples, state.settings, 1, by_passage=False).batches(0):
             update(state, batch, read, 1.0)
 
     def tag() -> None:
-        tagger = NeuralTagger(encoder, [network], ViewMaker(ViewSettings()), VoteSettings())
+        maker = ViewMaker(ViewPlan.of(ViewSettings()))
+        tagger = NeuralTagger(encoder, [state.network], maker, VotePlan(rule="hard"))
         texts = (Document(at, " ".join(row["words"])) for at, row in enumerate(rows))
-        tagger.predict_spans([segment(text, "en") for text in texts])
+        list(tagger.predict([segment(text, "en") for text in texts]))
 
     if name == "epoch":
         vectors()

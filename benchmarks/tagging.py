@@ -27,7 +27,7 @@ SPLIT_FILES = {"train": "eng.train", "dev": "eng.testa", "test": "eng.testb"}
 def train_crf(conll2003: Path, folder: Path) -> Path:
     files = {split: str(conll2003.resolve() / name) for split, name in SPLIT_FILES.items()}
     make_project(folder, corpus={"files": files}, other={"files": {}}, run=[])
-    repro(folder, "export")
+    repro(folder, "export_crf")
     return folder / "out/model-crf"
 
 

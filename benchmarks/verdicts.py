@@ -3,18 +3,21 @@
     python -m benchmarks.verdicts [--trials 1000]
 
 Simulated documents vary in length and difficulty. A system has its own luck on each document,
-which no seed changes; a seed shifts all documents at once, and has its own luck too.
+which no seed changes; a seed shifts all documents at once, and has its own luck too. With
+folds, it shifts each fold's documents apart.
 """
 
 import argparse
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
 from tagloom.evaluation.system import SplitCounts
-from tagloom.evaluation.verdict import judge
+from tagloom.evaluation.verdict import Verdict, judge
 
 SPANS_A_DOCUMENT = 20
 BASE_LOGIT = 2.2  # F near .87
@@ -30,6 +33,7 @@ class Setting:
     seed_sd: float = 0.0  # in F, on top of what a run's luck on single spans gives
     comparisons: int = 1
     steady_baseline: bool = False  # breaks the method's assumption of equal seed spread
+    folds: int = 0
 
 
 SETTINGS = [
@@ -50,6 +54,18 @@ SETTINGS = [
     Setting(200, seeds=2, seed_sd=0.01, steady_baseline=True),
     Setting(200, seeds=2, seed_sd=0.03, steady_baseline=True),
     Setting(200, seeds=3, seed_sd=0.01, comparisons=3, steady_baseline=True),
+    # A corpus of 200 or 1,000 documents: 15% of it held out, or all of it in folds.
+    *(
+        setting
+        for documents in (200, 1000)
+        for seed_sd in (0.003, 0.01, 0.02)
+        for setting in (
+            Setting(documents * 15 // 100, seeds=3, seed_sd=seed_sd, comparisons=2),
+            Setting(documents, seed_sd=seed_sd, comparisons=2, folds=5),
+        )
+    ),
+    Setting(30, seed_sd=0.02, folds=5),
+    Setting(200, seed_sd=0.03, steady_baseline=True, folds=5),
 ]
 
 
@@ -72,17 +88,20 @@ def simulate(setting: Setting, gain: float, random: np.random.Generator) -> list
     difficulty = BASE_LOGIT + random.normal(0, DIFFICULTY_SD, len(gold))
     # For each span: whether it is missed, and whether a wrong span is found beside it.
     common = random.random((2, 1, gold.sum()), np.float32)
-    systems = []
+    systems, trained = [], max(1, setting.folds)
+    folds = np.arange(len(gold)) % trained
     for system in range(1 + setting.comparisons):
         seed_sd = 0 if system == 0 and setting.steady_baseline else setting.seed_sd
         logits = difficulty + random.normal(0, SYSTEM_LUCK_SD, len(gold))
-        logits = logits + random.normal(0, 100 * seed_sd * POINT, (setting.seeds, 1))
+        luck = random.normal(0, 100 * seed_sd * POINT, (setting.seeds, trained))
+        logits = logits + luck[:, folds]
         chance = np.repeat(expit(logits + (system == 1) * gain * POINT), gold, axis=1)
         own = random.random((2, setting.seeds, gold.sum()), np.float32)
         redrawn = (own - SHARED_ERRORS) / (1 - SHARED_ERRORS)
         errors = np.where(own < SHARED_ERRORS, common, redrawn) > chance
         missed, spurious = np.add.reduceat(errors, starts, axis=2, dtype=np.int32)
-        systems.append(_counts(gold - missed, spurious, gold))
+        counts = _counts(gold - missed, spurious, gold)
+        systems.append(replace(counts, folds=folds) if setting.folds else counts)
     return systems
 
 
@@ -94,34 +113,42 @@ def _counts(
     return SplitCounts(runs, "document", counts[:, :, None].astype(np.int32))
 
 
-def rate(setting: Setting, gain: float, trials: int) -> float:
-    """With no gain, the share of trials with any verdict; with one, the share that find it."""
-    random = np.random.default_rng(1)
-    hits = 0
+def trial_verdicts(setting: Setting, gain: float, trials: int) -> list[list[Verdict]]:
+    random, found = np.random.default_rng(1), []
     for _ in range(trials):
         base, *candidates = simulate(setting, gain, random)
         verdicts = judge({at: (base, each) for at, each in enumerate(candidates)}, RESAMPLES)
-        words = [verdict.verdict for verdict in verdicts.values()]
-        hits += words[0] == "helps" if gain else set(words) != {"cannot tell"}
-    return hits / trials
+        found.append(list(verdicts.values()))
+    return found
+
+
+def false_rate(trials: Sequence[Sequence[Verdict]]) -> float:
+    return fmean(any(each.verdict != "cannot tell" for each in trial) for trial in trials)
+
+
+def power(trials: Sequence[Sequence[Verdict]]) -> float:
+    return fmean(trial[0].verdict == "helps" for trial in trials)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Simulate the verdict's error rate and power.")
     parser.add_argument("--trials", type=int, default=1000, help="for each false-verdict rate")
     trials = parser.parse_args().trials
-    print("| test documents | seeds | seed sd (points) | comparisons | false | power, +1 point |")
-    print("|---:|---:|---:|---:|---:|---:|")
+    print(
+        "| test documents | runs | seed sd (points) | comparisons | false | power, +1 point "
+        "| interval, points each way |"
+    )
+    print("|---:" * 7 + "|")
     for each in SETTINGS:
-        false, power = rate(each, 0, trials), rate(each, 1, max(1, trials // 4))
-        spread = f"{100 * each.seed_sd:g}" + " (baseline 0)" * each.steady_baseline
+        equal = trial_verdicts(each, 0, trials)
         cells = (
             each.documents,
-            each.seeds,
-            spread,
+            f"{each.folds} folds" if each.folds else each.seeds,
+            f"{100 * each.seed_sd:g}" + " (baseline 0)" * each.steady_baseline,
             each.comparisons,
-            f"{false:.1%}",
-            f"{power:.0%}",
+            f"{false_rate(equal):.1%}",
+            f"{power(trial_verdicts(each, 1, max(1, trials // 4))):.0%}",
+            f"{50 * fmean(trial[0].high - trial[0].low for trial in equal):.1f}",
         )
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 

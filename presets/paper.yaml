@@ -1,7 +1,7 @@
 # The augmentation paper's ten cells, with its encoders, network and schedule.
 # To use it, put these keys in params.yaml in place of those there.
 #
-# Cost, as `tagloom run` estimates it for all of CoNLL-2003: 230 GB of vectors, and months of
+# Rough cost for all of CoNLL-2003, by counting operations: 230 GB of vectors, and months of
 # training on 2 cores. Use a GPU, or a slice (`corpus.max_sentences`) and `recipe: laptop`.
 run:
   - baseline

@@ -1,34 +1,27 @@
 """Makes a variant's views, and the label-free list of passages that the encoder must read."""
 
-from pathlib import Path
-
-from stages._stage import run, settings
 from tagloom.augment.build import build_examples
 from tagloom.augment.settings import ViewSettings
-from tagloom.corpus.store import load_documents, load_splits
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.store import load_documents
 from tagloom.encoding.passage import save_passages
 from tagloom.errors import TagloomError
-from tagloom.files import read_json
+from tagloom.layout import Layout
+from tagloom.sharing.status import why_off
+from tagloom.sharing.wording import WORDS
 
-JOINT = Path("out/sharing/correction")
 
-
-def main(variant: str) -> None:
-    views = settings(ViewSettings, f"variants/{variant}/views")
-    info = read_json(Path("out/corpus/a/info.json"))
+def main(project: Layout, variant: str) -> None:
+    views, corpus = ViewSettings.load(project.part("views", variant)), Prepared(project.corpus)
     joint = None
     if views.other != "none":
-        status = read_json(JOINT / "status.json")
-        if not status["active"]:
+        if reason := why_off(project.correction):
             raise TagloomError(
-                f"{variant} trains on the second corpus, but sharing is off: {status['reason']}. "
+                f"{variant} trains on the second corpus, but sharing is off: {WORDS(reason)}. "
                 "Take it out of `run`."
             )
-        joint = load_documents(JOINT / "a.jsonl"), load_documents(JOINT / "b.jsonl")
-    examples = build_examples(load_splits(Path("out/corpus/a")), info["labels"], views, joint)
-    examples.save(Path("out/views", variant))
-    save_passages(Path(f"out/passages/{variant}.json"), examples.passages(), info["language"])
-
-
-if __name__ == "__main__":
-    run(main)
+        a, b = (load_documents(project.correction / f"{side}.jsonl") for side in "ab")
+        joint = a, b
+    examples = build_examples(corpus.splits(), corpus.labels, views, joint, corpus.layers)
+    examples.save(project.views / variant, corpus.glossary() if views.glossary else None)
+    save_passages(project.passages / f"{variant}.json", examples.passages())

@@ -1,27 +1,22 @@
-"""Tag corpus A's training split out of fold, for the review list."""
+"""Tags the training split out of fold, for the review list."""
 
-from pathlib import Path
-
-from stages._stage import run, settings
-from tagloom.corpus.store import load_documents
+from tagloom.corpus.folds import fold_count
+from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.tags import tag_set
-from tagloom.crf.folds import predict_out_of_fold
 from tagloom.crf.settings import CrfSettings
-from tagloom.files import atomic_folder, read_json, write_json
+from tagloom.crf.training import CrfTraining
+from tagloom.files import write_json
+from tagloom.layout import Layout
 from tagloom.predictions import save_predictions
-
-CORPUS = Path("out/corpus/a")
-RUN = "1"
+from tagloom.systems import folds_in, predictions_in
 
 
-def main() -> None:
-    documents = load_documents(CORPUS / "train.jsonl")
-    labels = read_json(CORPUS / "info.json")["labels"]
-    predictions = predict_out_of_fold(documents, labels, settings(CrfSettings, "crf"))
-    with atomic_folder(Path("out/folds/crf")) as folder:
-        write_json(folder / "runs.json", [RUN])
-        save_predictions(folder / RUN, "train", documents, tag_set(labels), predictions)
-
-
-if __name__ == "__main__":
-    run(main)
+def main(project: Layout) -> None:
+    corpus = Prepared(project.corpus)
+    train, folder = corpus.split("train"), predictions_in(project.crf, "train")
+    if fold_count(train):  # dev is this very text, and is tagged out of fold already
+        write_json(folds_in(project.crf) / "folds.json", {"folds": 0})  # DVC wants an output
+        return
+    settings = CrfSettings.load(project.part("crf"))
+    found = CrfTraining(train, corpus.labels, settings, corpus.layers).out_of_fold()
+    save_predictions(folder, "train", train, tag_set(corpus.labels), found)

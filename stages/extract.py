@@ -1,19 +1,13 @@
 """Runs the encoder on a variant's passages, and stores the vectors in Parquet."""
 
-from pathlib import Path
-
-from stages._stage import VECTOR_CACHE, run, settings
 from tagloom.encoding.encoder import Encoder
 from tagloom.encoding.extract import extract
 from tagloom.encoding.passage import load_passages
 from tagloom.encoding.settings import EncoderSettings
+from tagloom.layout import Layout
 
 
-def main(variant: str) -> None:
-    passages, language = load_passages(Path(f"out/passages/{variant}.json"))
-    encoder = settings(EncoderSettings, f"variants/{variant}/encoder").for_language(language)
-    extract(passages, Encoder(encoder), VECTOR_CACHE, Path("out/vectors", variant))
-
-
-if __name__ == "__main__":
-    run(main)
+def main(project: Layout, variant: str) -> None:
+    passages = load_passages(project.passages / f"{variant}.json")
+    encoder = Encoder(EncoderSettings.load(project.encoder(variant)))
+    extract(passages, encoder, project.vectors_in_use, project.vectors / variant)

@@ -1,27 +1,33 @@
-"""Tags every dev and test view with each seed's network."""
+"""Tags every dev and test view with each seed's network, or takes what its folds said."""
 
-from pathlib import Path
-
-from stages._stage import run, settings
-from tagloom.augment.ballots import save_ballots
-from tagloom.augment.examples import load_examples
-from tagloom.encoding.store import VectorStore
-from tagloom.neural.decode import predict_views
-from tagloom.neural.network import load_network
+from tagloom.augment.ballots import HELD_OUT_FILE, load_ballots, save_ballots
+from tagloom.augment.examples import FOLDS_FILE, load_examples
+from tagloom.files import read_json
+from tagloom.layout import Layout
 from tagloom.progress import progress_bar
 from tagloom.workspace.plan import Plan
 
 
-def main(variant: str) -> None:
-    store = VectorStore(Path("out/vectors", variant))
-    for seed in settings(Plan, "seeds").seeds:
-        network = load_network(Path(f"out/trained/{variant}/{seed}"))
-        for split in ("dev", "test"):
-            views = [example.view for example in load_examples(Path("out/views", variant), split)]
-            with progress_bar(f"tagging {split}", len(views), "views") as bar:
-                ballots = predict_views(network, views, store.read, bar.update)
-            save_ballots(Path(f"out/ballots/{variant}/{seed}/{split}.safetensors"), ballots)
+def main(project: Layout, variant: str) -> None:
+    folded = read_json(project.views / variant / FOLDS_FILE).keys() - {"train"}
+    for seed in Plan.load(project.part("seeds")).seeds:
+        for split in folded:
+            ballots = load_ballots(project.network(variant, seed) / HELD_OUT_FILE)
+            save_ballots(project.ballots(variant, seed, split), ballots)
+        if unseen := sorted({"dev", "test"} - folded):
+            tag(project, variant, seed, unseen)
 
 
-if __name__ == "__main__":
-    run(main)
+def tag(project: Layout, variant: str, seed: int, splits: list[str]) -> None:
+    # Imported late: a run with folds and no test file need not wait for torch.
+    from tagloom.encoding.store import VectorStore
+    from tagloom.neural.decode import predict_views
+    from tagloom.neural.network import load_network
+
+    store = VectorStore(project.vectors / variant)
+    network = load_network(project.network(variant, seed))
+    for split in splits:
+        views = [example.view for example in load_examples(project.views / variant, split)]
+        with progress_bar(f"tagging {split}", len(views), "views") as bar:
+            ballots = predict_views(network, views, store.read, bar.update)
+        save_ballots(project.ballots(variant, seed, split), ballots)

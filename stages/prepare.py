@@ -1,40 +1,44 @@
-"""Choose labels, split and segment both corpora, and report on spans and duplicates."""
+"""Chooses labels, splits and segments both corpora, and reports on spans and duplicates."""
 
-from pathlib import Path
+import logging
 
-from stages._stage import run, settings
 from tagloom.corpus.describe import count_lines, save_corpus, save_report
 from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, load_sources
 from tagloom.errors import TagloomError
+from tagloom.files import read_json
+from tagloom.glossary.terms import GLOSSARY_FILE
+from tagloom.layout import Layout
 
-REPORT = Path("reports/corpus")
+log = logging.getLogger("tagloom")
 
 
-def prepared(section: str) -> PreparedCorpus:
-    corpus = settings(CorpusSettings, section)
+def prepared(project: Layout, section: str, corpus: CorpusSettings) -> PreparedCorpus:
     sources: dict[str, Source] = {}
-    for split in corpus.files:
-        sources |= load_sources(Path("out/read") / f"{section}-{split}")
+    for split in (each for each in corpus.files if each != "glossary"):
+        sources |= load_sources(project.read / f"{section}-{split}")
     try:
         return prepare_corpus(sources, corpus, fill_splits=section == "corpus")
     except TagloomError as error:
         raise TagloomError(f"params.yaml, `{section}`: {error}") from None
 
 
-def main() -> None:
-    corpus, other = prepared("corpus"), prepared("other")
-    if not corpus.documents:
-        raise TagloomError("params.yaml names no corpus. Set corpus.files.train.")
-    save_corpus(Path("out/corpus/a"), corpus)
-    save_corpus(Path("out/corpus/b"), other)
-    summary = save_report(REPORT, corpus, other)
+def main(project: Layout) -> None:
+    own, second = (CorpusSettings.load(project.part(each)) for each in ("corpus", "other"))
+    corpus = prepared(project, "corpus", own)
+    other = prepared(project, "other", second.model_copy(update={"layers": 1}))  # sharing is flat
+    glossary = project.read / "corpus-glossary" / GLOSSARY_FILE
+    save_corpus(project.corpus, corpus, read_json(glossary) if "glossary" in own.files else None)
+    save_corpus(project.other, other)
+    summary = save_report(project.corpus_report, corpus, other)
     for name, title in (("a", "Corpus"), ("b", "Other corpus")):
         if counts := summary[name]:
-            print(f"{title} ({counts['language']})", *count_lines(counts), sep="\n  ")
-    print(f"Each span moved or left out, and each duplicate, is listed in {REPORT}.")
-
-
-if __name__ == "__main__":
-    run(main)
+            log.info("\n  ".join([f"{title} ({counts['language']})", *count_lines(counts)]))
+            spans = counts["spans"]
+            if spans["moved"] or spans["left_out"]:
+                changed = f"{spans['moved']:,} were moved and {spans['left_out']:,} left out"
+                listed = project.corpus_report / "spans.csv"
+                log.warning(f"{title}: of {spans['read']:,} spans, {changed}; see {listed}.")
+            for notice in counts["notices"]:
+                log.warning(notice)

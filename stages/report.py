@@ -1,32 +1,37 @@
-"""Write reports/index.html, and the data for `dvc plots`."""
+"""Writes the report, the data for `dvc plots`, and the list of what made each result."""
 
-import sys
-from pathlib import Path
-
-from stages._stage import TIMINGS, run, settings
-from tagloom.errors import TagloomError
-from tagloom.files import atomic_text
+from tagloom.corpus.prepared import Prepared
+from tagloom.evaluation.summary import Summary
+from tagloom.files import atomic_text, read_json, write_json
+from tagloom.layout import Layout
+from tagloom.predictions import load_spans
+from tagloom.report.mistakes import find_outcomes
 from tagloom.report.page import render_page
 from tagloom.report.plots import save_plots
-from tagloom.report.results import load_results
+from tagloom.report.results import Results
 from tagloom.report.settings import ReportSettings
+from tagloom.review.findings import load_findings
+from tagloom.sharing.status import why_off
+from tagloom.workspace.made import load_steps, versions_by_step
+from tagloom.workspace.plan import Plan
 from tagloom.workspace.speed import measure_speeds
 
-PAGE = Path("reports/index.html")
 
-
-def main() -> None:
-    try:
-        speeds = measure_speeds(Path())
-    except TagloomError as error:
-        print(f"The report has no tagging speeds: {error}", file=sys.stderr)
-        speeds = {}
-    results = load_results(Path(), TIMINGS, speeds)
-    with atomic_text(PAGE) as stream:
-        stream.write(render_page(results, settings(ReportSettings, "report").include_text))
-    save_plots(Path("reports/plots"), results)
-    print(f"Open {PAGE} in a browser.")
-
-
-if __name__ == "__main__":
-    run(main)
+def main(project: Layout) -> None:
+    summary, off = Summary.load(project.summary()), why_off(project.sharing_report)
+    chosen, run = summary.saved_as("model")
+    predicted = load_spans(chosen.system.predictions("dev", run), "dev")
+    results = Results(
+        summary,
+        find_outcomes(Prepared(project.corpus).split("dev"), predicted, summary.match),
+        corpora=read_json(project.corpus_report / "summary.json"),
+        sharing_off=off,
+        joint_labels=[] if off else read_json(project.sharing_report / "labels.json"),
+        findings=load_findings(project.review),
+        steps=load_steps(project.made, Plan.load(project.part("plan"))),
+        speeds=measure_speeds(project),
+    )
+    with atomic_text(project.page) as stream:
+        stream.write(render_page(results, ReportSettings.load(project.part("report")).include_text))
+    save_plots(project.plots, results)
+    write_json(project.versions, {"version": 1, "steps": versions_by_step(results.steps)})

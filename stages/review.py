@@ -1,43 +1,34 @@
-"""List the places where a label is most likely wrong."""
+"""Lists the places where a label is most likely wrong."""
 
-from pathlib import Path
+import logging
 
-from stages._stage import run, settings
-from tagloom.corpus.store import load_splits
+from tagloom.corpus.folds import fold_count
+from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.tags import tag_set
-from tagloom.files import read_json
+from tagloom.layout import Layout
 from tagloom.review.findings import save_findings
-from tagloom.review.inputs import load_held_out
+from tagloom.review.inputs import load_held_out, reviewers
 from tagloom.review.ranking import rank
 from tagloom.review.settings import ReviewSettings
-from tagloom.workspace.plan import Plan
-
-CORPUS = Path("out/corpus/a")
-OTHER_MODEL = Path("out/sharing/cross-predict/a-by-b")
-OUT = Path("reports/review")
-HELD_OUT = {
-    "train": Path("out/folds"),
-    "dev": Path("out/predictions"),
-    "test": Path("out/predictions"),
-}
+from tagloom.sharing.corpora import predicted_by_other
+from tagloom.systems import find_systems
 
 
-def main() -> None:
-    review = settings(ReviewSettings, "review")
-    systems = [*settings(Plan, "plan").run, "crf"]
+def main(project: Layout) -> None:
+    review, corpus = ReviewSettings.load(project.part("review")), Prepared(project.corpus)
+    systems = reviewers(find_systems(project.systems))
+    other = predicted_by_other(project.cross_predict, "a")
+    # With folds, dev has all the training text, and so may test.
     splits = {
-        split: load_held_out(split, documents, (HELD_OUT[split] / s for s in systems), OTHER_MODEL)
-        for split, documents in load_splits(CORPUS).items()
+        split: load_held_out(split, documents, systems, other, corpus.layers)
+        for split, documents in corpus.splits().items()
+        if split == "dev" or not fold_count(documents)
         if split != "test" or review.include_test
     }
     known = [document for split in splits.values() for document in split.documents]
-    findings = rank(splits, tag_set(read_json(CORPUS / "info.json")["labels"]), known)
-    listed = findings[: review.max_findings]
-    save_findings(OUT, listed)
-    print(f"{OUT / 'findings.csv'} lists the {len(listed):,} most suspect labels, the worst first.")
-    if len(listed) < len(findings):
-        print(f"{len(findings) - len(listed):,} weaker ones are past `review.max_findings`.")
-
-
-if __name__ == "__main__":
-    run(main)
+    findings = rank(splits, tag_set(corpus.labels), known)
+    save_findings(project.review, findings[: review.max_findings])
+    if (weaker := len(findings) - review.max_findings) > 0:
+        logging.getLogger("tagloom").warning(
+            f"{weaker:,} weaker findings are past `review.max_findings`."
+        )

@@ -1,25 +1,31 @@
 """Checks params.yaml, and writes each part to a file that only its readers depend on."""
 
-from pathlib import Path
+import logging
 
-from stages._stage import run
 from tagloom.encoding.locate import check_encoder_exists
 from tagloom.files import atomic_folder, write_json
+from tagloom.layout import Layout
 from tagloom.neural.settings import FoldSettings
+from tagloom.probe.settings import ProbeSettings
 from tagloom.settings import Settings
 from tagloom.sharing.settings import SharingInputs
+from tagloom.systems import list_systems
 from tagloom.workspace.params import Params, cautions, load_params
 from tagloom.workspace.plan import Plan
 
-SECTIONS = ("corpus", "other", "crf", "sharing", "evaluation", "review", "report")
+SECTIONS = ("corpus", "other", "crf", "sharing", "ensemble", "evaluation", "review", "report")
 
 
 def parts_of(params: Params) -> dict[str, Settings]:
     parts: dict[str, Settings] = {name: getattr(params, name) for name in SECTIONS}
+    if params.holds_out:
+        split = params.corpus.split.model_copy(update={"folds": 0})
+        parts["corpus"] = params.corpus.model_copy(update={"split": split})
     parts["sharing-inputs"] = SharingInputs(
         **params.sharing.model_dump(include=set(SharingInputs.model_fields))
     )
     parts["plan"] = Plan(run=params.run, seeds=params.seeds, folds=params.folds)
+    parts["probe"] = ProbeSettings(encoders={n: params.variants[n].encoder for n in params.run})
     parts["seeds"] = Plan(run=[], seeds=params.seeds)
     for name in params.run:
         variant = params.variants[name]
@@ -31,16 +37,13 @@ def parts_of(params: Params) -> dict[str, Settings]:
     return parts
 
 
-def main() -> None:
-    params = load_params(Path("params.yaml"))
+def main(project: Layout) -> None:
+    params = load_params(project.params)
     for encoder in {params.variants[name].encoder.name for name in params.run} - {"auto"}:
         check_encoder_exists(encoder)
     for caution in cautions(params):
-        print(f"Note: {caution}")
-    with atomic_folder(Path("out/settings")) as draft:
+        logging.getLogger("tagloom").warning(f"Note: {caution}")
+    with atomic_folder(project.settings) as draft:
         for name, part in parts_of(params).items():
             write_json(draft / f"{name}.json", part.model_dump(mode="json"))
-
-
-if __name__ == "__main__":
-    run(main)
+    list_systems(project.variants, params.run)

@@ -1,54 +1,50 @@
 """Sharing, step 1: train on each corpus and tag the other."""
 
-import sys
-from pathlib import Path
+import logging
+from dataclasses import replace
 
-from stages._stage import run, settings
+from tagloom.corpus.prepared import Prepared
 from tagloom.crf.model import CrfModel
 from tagloom.crf.settings import CrfSettings
 from tagloom.crf.tagger import CrfTagger
+from tagloom.layout import Layout
+from tagloom.messages import Message
 from tagloom.predictions import save_predictions
-from tagloom.sharing.corpora import load_corpora, save_leaks
+from tagloom.sharing.corpora import load_corpora, predicted_by_other, save_leaks
 from tagloom.sharing.cross_prediction import fit_originals
 from tagloom.sharing.joint import SIDES, opposite
 from tagloom.sharing.settings import SharingInputs
 from tagloom.sharing.status import active_folder, reason_to_skip, write_skipped
+from tagloom.sharing.wording import WORDS
+from tagloom.systems import System
 
-PREPARED = Path("out/corpus")
-OUT = Path("out/sharing/cross-predict")
-
-
-def skip(reason: str) -> None:
-    print(f"Corpus sharing is off: {reason}.", file=sys.stderr)
-    write_skipped(OUT, reason)
+log = logging.getLogger("tagloom")
 
 
-def main() -> None:
-    if reason := reason_to_skip(settings(SharingInputs, "sharing-inputs").enabled, PREPARED):
-        return skip(reason)
-    corpora = load_corpora(PREPARED)
+def skip(project: Layout, reason: Message) -> None:
+    as_asked = reason.code in ("disabled", "no_second_corpus")
+    (log.info if as_asked else log.warning)(f"Corpus sharing is off: {WORDS(reason)}.")
+    write_skipped(project.cross_predict, reason)
+
+
+def main(project: Layout) -> None:
+    enabled = SharingInputs.load(project.part("sharing-inputs")).enabled
+    if reason := reason_to_skip(enabled, Prepared(project.corpus), Prepared(project.other)):
+        return skip(project, reason)
+    corpora = load_corpora(project.corpus, project.other)
     for side, corpus in corpora.items():
-        where = f"corpus {opposite(side).upper()}'s dev or test split"
+        which = {"corpus": side.upper(), "other": opposite(side).upper()}
         if not corpus.examples():
-            return skip(f"all of corpus {side.upper()}'s training text is in {where}")
+            return skip(project, Message("all_held_out", which))
         if corpus.leaks:
-            print(
-                f"{len(corpus.leaks)} of corpus {side.upper()}'s training sentences are in {where}."
-                " Sharing does not train on them; reports/sharing/leakage.csv will list them.",
-                file=sys.stderr,
-            )
-    on_all_of_a = CrfModel.load(Path("out/trained/crf"))
-    models = fit_originals(corpora, settings(CrfSettings, "crf"), on_all_of_a)
-    with active_folder(OUT) as folder:
-        save_leaks(folder / "leaks.json", corpora)
+            log.warning(WORDS(Message("some_held_out", which | {"count": len(corpus.leaks)})))
+    on_all_of_a = replace(CrfModel.load(System.load(project.crf).tagger()), inner=())
+    models = fit_originals(corpora, CrfSettings.load(project.part("crf")), on_all_of_a)
+    with active_folder(project.cross_predict) as folder:
+        save_leaks(folder, corpora)
         for side in SIDES:
             models[side].save(folder / "models" / side)
-            tagger = CrfTagger(models[opposite(side)])
-            tagged = folder / f"{side}-by-{opposite(side)}"
+            tagger, tagged = CrfTagger(models[opposite(side)]), predicted_by_other(folder, side)
             for split, documents in ("train", corpora[side].train), ("dev", corpora[side].dev):
                 save_predictions(tagged, split, documents, tagger.tags, tagger.predict(documents))
     return None
-
-
-if __name__ == "__main__":
-    run(main)

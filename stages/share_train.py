@@ -1,40 +1,33 @@
-"""Train each sharing condition, and tag both corpora's dev and test in their own schemes."""
+"""Trains each sharing condition, and tags both corpora's dev and test in their own schemes."""
 
-from pathlib import Path
+from dataclasses import replace
 
-from stages._stage import run, settings
-from tagloom.corpus.store import save_documents
 from tagloom.crf.model import CrfModel
 from tagloom.crf.settings import CrfSettings
-from tagloom.crf.tagger import CrfTagger
-from tagloom.sharing.conditions import CHOICES, fit_conditions
+from tagloom.layout import Layout
+from tagloom.sharing.conditions import fit_conditions, save_conditions
 from tagloom.sharing.corpora import load_corpora, load_relabelled
 from tagloom.sharing.joint import SIDES
+from tagloom.sharing.settings import SharingSettings
 from tagloom.sharing.status import active_folder, skipped_after
-
-CROSS = Path("out/sharing/cross-predict")
-OUT = Path("out/sharing/train")
+from tagloom.systems import System
 
 
-def main() -> None:
-    if skipped_after(CROSS, OUT):
+def main(project: Layout) -> None:
+    if skipped_after(project.cross_predict, project.conditions):
         return
-    corpora = load_corpora(Path("out/corpus"), CROSS / "leaks.json")
+    corpora = load_corpora(project.corpus, project.other, project.cross_predict)
+    settings = CrfSettings.load(project.part("crf"))
     joint = {
-        "trans": load_relabelled(Path("out/sharing/agreement")),
-        "trans_plus": load_relabelled(Path("out/sharing/correction/whole")),
+        "trans": load_relabelled(project.agreement),
+        "trans_plus": load_relabelled(project.correction / "whole"),
     }
-    models = fit_conditions(corpora, joint, settings(CrfSettings, "crf"))
-    models["org"] = {side: CrfModel.load(CROSS / "models" / side) for side in SIDES}
-    with active_folder(OUT) as folder:
-        for name, by_side in models.items():
-            for side, model in by_side.items():
-                tagger = CrfTagger(model)
-                for split, documents in corpora[side].scored.items():
-                    save_documents(folder / side / name / f"{split}.jsonl", tagger.tag(documents))
-            if name in CHOICES:
-                by_side["a"].save(folder / "a" / name / "model")
-
-
-if __name__ == "__main__":
-    run(main)
+    alone = {side: CrfModel.load(project.cross_predict / "models" / side) for side in SIDES}
+    models = {"org": alone} | fit_conditions(corpora, joint, settings)
+    # Sharing learns the outermost spans, so A's deeper layers are its own CRF's.
+    inner = CrfModel.load(System.load(project.crf).tagger()).inner
+    for by_side in models.values():
+        by_side["a"] = replace(by_side["a"], inner=inner)
+    sharing = SharingSettings.load(project.part("sharing")).model_dump()
+    with active_folder(project.conditions) as folder:
+        save_conditions(folder, models, corpora, settings, sharing)

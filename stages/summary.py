@@ -1,30 +1,29 @@
-"""Gather both chains' scores, choose the best variant on dev, and give the verdicts."""
+"""Scores the systems, gives the verdicts, and chooses each model on dev.
 
-from pathlib import Path
+The scope `early` has the systems that are trained before the variants, and no folds.
+"""
 
-from stages._stage import run, settings
-from tagloom.evaluation.summary import CRF, summarise, summary_lines
-from tagloom.evaluation.system import SystemScores
-from tagloom.files import read_json, write_json
-from tagloom.workspace.plan import Plan
+from tagloom.corpus.prepared import Prepared
+from tagloom.evaluation.published import published
+from tagloom.evaluation.settings import EvaluationSettings
+from tagloom.evaluation.summary import evaluate
+from tagloom.files import write_json
+from tagloom.layout import MODELS, Layout
+from tagloom.systems import find_systems
 
-SCORES = Path("out/scores")
-SHARING = Path("out/sharing/evaluate")
 
-
-def main() -> None:
-    # The plan names the variants: the scores of one that was dropped stay on disk.
-    names = settings(Plan, "plan").run
-    variants = {name: SystemScores.load(SCORES / f"{name}.json") for name in names}
-    conditions = {
-        folder.name: {path.stem: SystemScores.load(path) for path in sorted(folder.glob("*.json"))}
-        for folder in sorted(SHARING.glob("scores/*"))
+def main(project: Layout, scope: str) -> None:
+    whole = scope == "all"
+    early = [project.crf, project.glossary_crf, project.conditions]
+    systems = [*find_systems(*([project.systems] if whole else early))]
+    a, b = Prepared(project.corpus), Prepared(project.other)
+    gold = {
+        side: {s: each.split(s) for s in ("dev", "test")} for side, each in (("a", a), ("b", b))
     }
-    crf = SystemScores.load(SCORES / f"{CRF}.json")
-    summary = summarise(variants, crf, read_json(SHARING / "sharing.json"), conditions)
-    write_json(Path("reports/summary.json"), summary)
-    print(*summary_lines(summary), sep="\n")
-
-
-if __name__ == "__main__":
-    run(main)
+    gold["a"] |= {"train": a.split("train")} if whole else {}
+    summary = evaluate(
+        systems, gold, EvaluationSettings.load(project.part("evaluation")).match, MODELS
+    )
+    summary.save(project.summary(scope))
+    if whole:
+        write_json(project.scores, published(summary))

@@ -1,24 +1,21 @@
-"""Joins the predictions for each sentence's views."""
+"""Joins the predictions for each sentence's views, and so completes the variant's system."""
 
-from pathlib import Path
-
-from stages._stage import run, settings
 from tagloom.augment.ballots import load_ballots
-from tagloom.augment.results import save_votes
-from tagloom.augment.settings import VoteSettings
-from tagloom.corpus.store import load_documents
+from tagloom.corpus.prepared import Prepared
+from tagloom.layout import Layout
+from tagloom.neural.system import describe_variant, load_variant, save_variant, save_votes
+from tagloom.workspace.plan import Plan
 
 
-def main(variant: str) -> None:
-    voting = settings(VoteSettings, f"variants/{variant}/vote")
+def main(project: Layout, variant: str) -> None:
+    parts, seeds = (
+        project.part("vote", variant).parent,
+        sorted(Plan.load(project.part("seeds")).seeds),
+    )
+    settings, corpus = load_variant(parts), Prepared(project.corpus)
+    system = describe_variant(project.variants / variant, variant, settings, seeds)
     for split in ("dev", "test"):
-        files = Path("out/ballots", variant).glob(f"*/{split}.safetensors")
-        by_seed = {int(path.parent.name): path for path in files}
-        ballots = {seed: load_ballots(by_seed[seed]) for seed in sorted(by_seed)}
-        documents = load_documents(Path(f"out/corpus/a/{split}.jsonl"))
-        destination, views = Path("out/predictions", variant), Path("out/views", variant)
-        save_votes(destination, split, documents, views, ballots, voting)
-
-
-if __name__ == "__main__":
-    run(main)
+        ballots = {seed: load_ballots(project.ballots(variant, seed, split)) for seed in seeds}
+        documents, views = corpus.split(split), project.views / variant
+        save_votes(system.folder, split, documents, views, ballots, settings.vote)
+    save_variant(system, {seed: project.network(variant, seed) for seed in seeds}, parts)

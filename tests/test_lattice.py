@@ -43,3 +43,10 @@ def test_huge_scores_on_a_long_sentence_stay_finite_and_legal():
     path = best_paths(*lattice)
     assert LEGAL[0, path[0]] and LEGAL[path[:-1], path[1:]].all()
     np.testing.assert_allclose(tag_marginals(*lattice).sum(axis=1), 1)
+
+
+def test_paths_are_the_same_when_a_step_is_done_in_parts(monkeypatch):
+    lattice = random_lattice(0, [3, 1, 7, 4] * 5)
+    whole = best_paths(*lattice)
+    monkeypatch.setattr("tagloom.lattice._CELLS_AT_ONCE", 3 * len(TAGS) ** 2)
+    assert best_paths(*lattice).tolist() == whole.tolist()

@@ -5,7 +5,7 @@ import pytest
 from tagloom.spreadsheet import safe_cell, write_csv
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "@SUM(A1)", " =1", "\t1", "＝1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "-5+1", "@SUM(A1)", " =1", "\t1", "＝1"])
 def test_text_that_would_be_a_formula_gets_an_apostrophe(text):
     assert safe_cell(text) == f"'{text}"
 
@@ -21,3 +21,13 @@ def test_csv_has_a_byte_order_mark_and_keeps_cells_apart(tmp_path):
     assert b'"a;=A1"' in path.read_bytes()
     with path.open(encoding="utf-8-sig", newline="") as stream:
         assert list(csv.reader(stream))[1:3] == [['配管,\n"x"', "-2"], ["'=A1", ""]]
+
+
+@pytest.mark.parametrize("text", ["-5", "-1,234.5", "-2e-3", "-5%", "-"])
+def test_a_negative_number_in_text_is_no_formula(text):
+    assert safe_cell(text) == text
+
+
+def test_a_header_cannot_start_a_formula_after_a_semicolon(tmp_path):
+    write_csv(tmp_path / "a.csv", ["x;=1+1", "y"], [])
+    assert (tmp_path / "a.csv").read_text("utf-8-sig") == '"x;=1+1","y"\n'

@@ -5,7 +5,9 @@ import string
 
 from tagloom.corpus.model import Document, Sentence, Span
 from tagloom.corpus.tags import tags_to_spans
-from tagloom.corpus.words import with_word_spans
+from tagloom.corpus.words import with_word_spans, word_spans
+from tagloom.encoding.record import EncoderRecord
+from tagloom.encoding.settings import EncoderSettings
 
 SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 PARTS = ["pump", "valve", "fan", "belt"]
@@ -31,6 +33,10 @@ def tagged(words, tags, name="d"):
     return document([words.split()], [tags_to_spans(tags.split())], name)
 
 
+def spans_found(tagger, documents):
+    return [each.spans for each in tagger.predict(documents)]
+
+
 def reports(count, seed, trouble="Trouble", part="Part"):
     """Documents in which a part with a fault is a trouble, and a part alone is a part."""
     chance = random.Random(seed)
@@ -45,6 +51,11 @@ def reports(count, seed, trouble="Trouble", part="Part"):
             spans.append([Span(len(before), len(before) + len(named), label)])
         documents.append(document(sentences, spans, f"{seed}-{number}"))
     return documents
+
+
+def record_of_width(width):
+    """For a network whose vectors the test makes itself."""
+    return EncoderRecord.of(dict(EncoderSettings(), sha256="", width=width))
 
 
 def save_encoder(folder, kind="bert", seed=0, words=(), tokenizer=None):
@@ -76,3 +87,48 @@ def save_encoder(folder, kind="bert", seed=0, words=(), tokenizer=None):
     torch.manual_seed(seed)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     return folder
+
+
+def save_byte_level_encoder(folder):
+    """A ModernBERT, whose tokenizer has no class of its own and marks a word by its space."""
+    import tokenizers
+    import torch
+    import transformers
+
+    backend = tokenizers.Tokenizer(tokenizers.models.BPE())
+    backend.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
+    alphabet = tokenizers.pre_tokenizers.ByteLevel.alphabet()
+    trainer = tokenizers.trainers.BpeTrainer(
+        special_tokens=SPECIALS, initial_alphabet=alphabet, show_progress=False
+    )
+    backend.train_from_iterator([" ".join(["The", *PARTS, *FAULTS, *FILLERS])], trainer)
+    backend.post_processor = tokenizers.processors.TemplateProcessing(
+        single="[CLS] $A [SEP]", special_tokens=[("[CLS]", 2), ("[SEP]", 3)]
+    )
+    named = {f"{token[1:-1].lower()}_token": token for token in SPECIALS}
+    transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **named).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 2}
+    marks = {f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")}
+    config = transformers.ModernBertConfig(
+        vocab_size=backend.get_vocab_size(), num_attention_heads=2, **sizes, **marks
+    )
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def nested_reports(count, seed):
+    """As `reports`, with each trouble's part labelled too. A belt is a part of a fan belt."""
+    documents = []
+    for each in reports(count, seed):
+        sentences, spans = [list(s.words) for s in each.sentences], []
+        for words, [span] in zip(sentences, word_spans(each), strict=True):
+            at, own = span.start, [span]
+            if span.label == "Trouble":
+                own.append(Span(at, at + 1, "Part"))
+            elif words[at] == "fan":
+                words.insert(at + 1, "belt")
+                own = [Span(at, at + 2, "Part"), Span(at + 1, at + 2, "Part")]
+            spans.append(own)
+        documents.append(document(sentences, spans, each.id))
+    return documents

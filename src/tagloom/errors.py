@@ -1,5 +1,75 @@
-"""The error that users are meant to read."""
+"""The errors that users are meant to read."""
+
+import shlex
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 
 class TagloomError(Exception):
     """Bad input or settings. The message says where, why, and what to do next."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A reading option that a message advises, by its key in params.yaml."""
+
+    key: str
+    value: object = None
+
+
+Naming = Callable[[Option], str]  # each command, and params.yaml, has its own names for options
+
+
+def as_flag(option: Option, flag: str | None = None) -> str:
+    flag = flag or ("--from" if option.key == "format" else f"--{option.key}".replace("_", "-"))
+    if option.value is None or option.value is True:
+        return flag
+    value = str(option.value)
+    is_plain = value.replace(",", "").replace("_", "").isalnum()  # shlex would quote Japanese
+    return f"{flag} {value if is_plain else shlex.quote(value)}"
+
+
+def as_key(option: Option, section: str = "") -> str:
+    key = f"{section}.{option.key}" if section else option.key
+    if option.value is None:
+        return key
+    return f"`{key}: {'true' if option.value is True else option.value}`"
+
+
+def filled(template: str, values: Mapping[str, object], naming: Naming) -> str:
+    """A list of options offers a choice, and a tuple asks for them all."""
+
+    def spelt(value: object) -> object:
+        if isinstance(value, list | tuple):
+            return (" or " if isinstance(value, list) else " and ").join(map(naming, value))
+        return naming(value) if isinstance(value, Option) else value
+
+    return template.format_map({name: spelt(value) for name, value in values.items()})
+
+
+class InputError(TagloomError):
+    """A fault in a file or a reading option. With `values`, `cause` is their template."""
+
+    def __init__(
+        self, cause: str, values: Mapping[str, object] | None = None, file: str = "", line: int = 0
+    ) -> None:
+        super().__init__(cause, values, file, line)
+        self.cause, self.values, self.file, self.line = cause, values or {}, file, line
+        self.naming: Naming = as_flag
+
+    def __str__(self) -> str:
+        cause = filled(self.cause, self.values, self.naming) if self.values else self.cause
+        if not self.file:
+            return cause
+        return f"{self.file}, line {self.line}: {cause}" if self.line else f"{self.file}: {cause}"
+
+
+@contextmanager
+def options_named(naming: Naming) -> Iterator[None]:
+    """Errors from the block name their options in the caller's way."""
+    try:
+        yield
+    except InputError as error:
+        error.naming = naming
+        raise

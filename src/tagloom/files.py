@@ -15,13 +15,22 @@ def _draft_of(path: Path) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.tmp")
 
 
+def put_in_place(draft: Path, path: Path) -> None:
+    """Replace `path`, and keep its mode: its owner may have closed it to others."""
+    if path.exists():
+        shutil.copymode(path, draft)
+    draft.replace(path)
+
+
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a draft file's path, which replaces `path` if the block ends well."""
     draft = _draft_of(path)
+    if path.exists():  # so that the draft is never open to more people than the file
+        draft.touch(path.stat().st_mode & 0o777 | 0o600)
     try:
         yield draft
-        draft.replace(path)
+        put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -37,7 +46,7 @@ def atomic_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield a draft folder, which replaces `path` and all it holds if the block ends well."""
     draft = _draft_of(path)
-    draft.mkdir()
+    draft.mkdir(path.stat().st_mode & 0o777 | 0o700 if path.exists() else 0o777)
     try:
         yield draft
         if path.exists():

@@ -16,6 +16,7 @@ Indices = NDArray[np.intp]
 
 # A legal step keeps at least exp(-100) of the best one's weight, so no sum underflows to zero.
 _FLOOR = -100.0
+_CELLS_AT_ONCE = 2**17  # of (sentences, from, to): a megabyte, however many tags there are
 
 
 def legal_transitions(tags: Sequence[str]) -> Scores:
@@ -47,8 +48,11 @@ def best_paths(
     arrivals = np.ascontiguousarray(transitions.T)  # (to, from)
     best = np.empty_like(emissions)
     best[steps[0]] = emissions[steps[0]] + openings
-    for rows in steps[1:]:
-        best[rows] = (best[rows - 1, :, None] + transitions).max(axis=1) + emissions[rows]
+    at_once = max(1, _CELLS_AT_ONCE // transitions.size)
+    for step in steps[1:]:
+        for first in range(0, len(step), at_once):
+            rows = step[first : first + at_once]
+            best[rows] = (best[rows - 1, :, None] + transitions).max(axis=1) + emissions[rows]
     path: Indices = best.argmax(axis=1)  # right for last words; the loop mends the others
     for rows in reversed(steps[1:]):
         path[rows - 1] = (best[rows - 1] + arrivals[path[rows]]).argmax(axis=1)

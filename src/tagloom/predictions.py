@@ -1,8 +1,9 @@
-"""What either tagger says about a sentence, and how a split's predictions are stored."""
+"""What a tagger says about a sentence, and how a split's predictions are stored."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
@@ -11,10 +12,11 @@ from numpy.typing import NDArray
 
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.store import load_documents, save_documents
-from tagloom.corpus.words import with_word_spans, word_spans_of
+from tagloom.corpus.words import in_layer, with_word_spans, word_spans_of
 from tagloom.files import atomic_path
 
 FORMAT_VERSION = 1
+LEAST_LEAD = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +26,22 @@ class SentencePrediction:
     spans: tuple[Span, ...]
     marginals: NDArray[np.float32]  # (words, tags), in the order of `tag_set`
     dissent: NDArray[np.float32] | None = None  # (words,): the share of views outvoted
+    # Where spans nest: the deeper layers. `spans` has theirs too, and `marginals` do not.
+    inner: tuple["SentencePrediction", ...] = ()
+
+    def layer(self, depth: int) -> "SentencePrediction":
+        """For its marginals. Past the deepest layer, that one holds."""
+        return (self, *self.inner)[min(depth, len(self.inner))]
 
 
 class Predictor(Protocol):
-    """A trained tagger of either kind."""
+    """A trained tagger of any kind."""
 
-    def predict_spans(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
-        """Word spans with raw scores, for each of `sentences_of(documents)`."""
+    @property
+    def labels(self) -> Sequence[str]: ...
+
+    def predict(self, documents: Sequence[Document]) -> Iterable[SentencePrediction]:
+        """For each of `sentences_of(documents)`."""
 
 
 def with_raw_scores(
@@ -47,46 +58,90 @@ def with_raw_scores(
     return tuple(scored)
 
 
+def stacked(
+    layers: Sequence[Iterable[SentencePrediction]], tags: Sequence[str]
+) -> Iterator[SentencePrediction]:
+    """Each sentence's predictions in flat layers, as one.
+
+    A layer repeats the one above where nothing nests, so a span is its own only as far as it
+    is surer of it than that one is. That lead is the span's raw score.
+    """
+    for outer, *inner in zip(*layers, strict=True):
+        spans = list(outer.spans)
+        for above, layer in pairwise((outer, *inner)):
+            new = [span for span in layer.spans if span not in spans and _lies_under(span, spans)]
+            for span, seen in zip(new, with_raw_scores(new, above.marginals, tags), strict=True):
+                if (lead := (span.score or 0.0) - (seen.score or 0.0)) >= LEAST_LEAD:
+                    spans.append(replace(span, score=round(lead, 4)))
+        yield replace(outer, spans=tuple(sorted(spans)), inner=tuple(inner)) if inner else outer
+
+
+def _lies_under(span: Span, others: Iterable[Span]) -> bool:
+    return any(
+        other.start < span.end
+        and span.start < other.end
+        and other.end - other.start >= span.end - span.start
+        for other in others
+    )
+
+
 def save_predictions(
     folder: Path,
     split: str,
     documents: Sequence[Document],
     tags: Sequence[str],
-    predictions: Sequence[SentencePrediction],
+    found: Iterable[SentencePrediction],
 ) -> None:
     """Write SPLIT.jsonl, the documents with predicted spans, and SPLIT.parquet, a row a word."""
     # Imported here, because tagging needs this module and no Parquet.
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    predictions = list(found)
     spans = [prediction.spans for prediction in predictions]
     save_documents(folder / f"{split}.jsonl", with_word_spans(documents, spans))
     nothing = np.empty(0, np.float32)
-    marginals = np.concatenate([nothing, *(each.marginals.ravel() for each in predictions)])
-    dissent = [
-        np.zeros(len(each.marginals), np.float32) if each.dissent is None else each.dissent
-        for each in predictions
-    ]
-    table = pa.table(
-        {
-            "marginals": pa.FixedSizeListArray.from_arrays(marginals, len(tags)),
-            "dissent": np.concatenate([nothing, *dissent]),
-        },
-        metadata={"tagloom": json.dumps({"version": FORMAT_VERSION, "tags": list(tags)})},
-    )
+    columns = {}
+    for depth in range(1 + max((len(each.inner) for each in predictions), default=0)):
+        layer = [each.layer(depth) for each in predictions]
+        marginals = np.concatenate([nothing, *(each.marginals.ravel() for each in layer)])
+        dissent = [
+            np.zeros(len(each.marginals), np.float32) if each.dissent is None else each.dissent
+            for each in layer
+        ]
+        columns[_column("marginals", depth)] = pa.FixedSizeListArray.from_arrays(
+            marginals, len(tags)
+        )
+        columns[_column("dissent", depth)] = np.concatenate([nothing, *dissent])
+    about = json.dumps({"version": FORMAT_VERSION, "tags": list(tags)})
+    table = pa.table(columns, metadata={"tagloom": about})
     with atomic_path(folder / f"{split}.parquet") as draft:
         pq.write_table(table, draft)
 
 
-def load_predictions(folder: Path, split: str) -> tuple[list[str], list[SentencePrediction]]:
-    """The tags, and a prediction for each sentence of the split."""
+def load_spans(folder: Path, split: str) -> list[Document]:
+    """Without their words, which for many runs would fill memory."""
+    return [replace(each, sentences=None) for each in load_documents(folder / f"{split}.jsonl")]
+
+
+def _column(name: str, depth: int) -> str:
+    return f"{name}_{depth + 1}" if depth else name
+
+
+def load_predictions(
+    folder: Path, split: str, layer: int = 0
+) -> tuple[list[str], list[SentencePrediction]]:
+    """The tags, and a flat prediction for each sentence of the split."""
     import pyarrow.parquet as pq
 
     documents = load_documents(folder / f"{split}.jsonl")
     table = pq.read_table(folder / f"{split}.parquet")
     tags: list[str] = json.loads(table.schema.metadata[b"tagloom"])["tags"]
-    marginals = table["marginals"].combine_chunks().flatten().to_numpy().reshape(-1, len(tags))
-    dissent = table["dissent"].to_numpy()
+    if layer := min(layer, table.num_columns // 2 - 1):
+        documents = in_layer(documents, layer)
+    stored = table[_column("marginals", layer)].combine_chunks().flatten()
+    marginals = stored.to_numpy().reshape(-1, len(tags))
+    dissent = table[_column("dissent", layer)].to_numpy()
     lengths = [len(sentence) for each in documents for sentence in each.sentences or ()]
     predictions, start = [], 0
     for spans, length in zip(word_spans_of(documents), lengths, strict=True):

@@ -1,16 +1,31 @@
 """Progress bars with time left, on standard error."""
 
+import io
+import multiprocessing
+import os
 import sys
 from typing import NoReturn
 
 from tqdm import tqdm
 
+from tagloom.events import LISTENING, emit
+
+
+class _ToLauncher(io.StringIO):
+    def write(self, text: str) -> int:
+        if text.strip():
+            emit("progress", text.strip())
+        return len(text)
+
 
 def progress_bar(
-    description: str, total: int | None, unit: str, *, done: int = 0, quiet: bool = False
+    description: str, total: int | None, unit: str, *, done: int = 0
 ) -> "tqdm[NoReturn]":
     """A bar that stays hidden for short work, and prints seldom when it goes to a log."""
-    interval = 0.2 if sys.stderr.isatty() else 15.0
+    launched = LISTENING in os.environ
+    # `sys.stderr` shows control characters as text, and a bar needs its carriage returns.
+    stream = _ToLauncher() if launched else sys.__stderr__
+    interval = 1.0 if launched else 0.2 if sys.stderr.isatty() else 15.0
     return tqdm(
         desc=description,
         total=total,
@@ -20,5 +35,7 @@ def progress_bar(
         mininterval=interval,
         maxinterval=max(interval, 10.0),
         smoothing=0.05,
-        disable=quiet,
+        file=stream,
+        disable=multiprocessing.parent_process() is not None,  # two bars would garble each other
+        bar_format="{desc} {percentage:.0f}%, {remaining} left" if launched else None,
     )

@@ -1,6 +1,7 @@
 """The base of every settings type. Each type lives beside its algorithm."""
 
-from typing import Any, get_args
+from pathlib import Path
+from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -11,6 +12,10 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
     )
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.model_validate_json(path.read_bytes())
 
     @model_validator(mode="before")
     @classmethod

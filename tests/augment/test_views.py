@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from tagloom.augment.build import build_examples
 from tagloom.augment.examples import load_examples
 from tagloom.augment.maker import ViewMaker
+from tagloom.augment.plan import ViewPlan
 from tagloom.augment.randpad import find_pads
 from tagloom.augment.settings import ViewSettings
 from tagloom.augment.view import NO_ORIGIN
@@ -33,7 +34,7 @@ def numbered(size, prefix="w"):
 
 
 def views_of(sentences, pad_words=(), **settings):
-    return ViewMaker(ViewSettings(**settings), pad_words).views([document(sentences)])
+    return ViewMaker(ViewPlan.of(ViewSettings(**settings)), pad_words).views([document(sentences)])
 
 
 @given(st.integers(1, 60), st.integers(1, 10), st.sampled_from(FORMS), st.booleans())

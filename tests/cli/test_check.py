@@ -59,3 +59,28 @@ def test_lines_are_the_words_own_in_conll_and_brat(tmp_path):
     (tmp_path / "brat/b.txt").write_text("A\n\nThe pump\n")
     (tmp_path / "brat/b.ann").write_text("T1\tPart 7 11\tpump\n")
     assert "b.txt:3: 'pump'" in check(tmp_path / "brat")
+
+
+def test_it_shows_how_it_read_the_file_and_keeps_codes_beside_the_words(tmp_path):
+    (path := tmp_path / "hf.txt").write_text(
+        '{"tokens": ["a", "b", "c", "fan"], "tags": ["O", "O", "O", "B-Part"]}'
+    )
+    output = check(path)
+    assert "read as huggingface (tags under tags)\n  First spans: 'fan' (Part)" in output
+    assert "hf.txt:1: 'fan'" in output
+    report = json.loads(check(path, "--json"))
+    (finding,) = report["findings"]
+    assert (finding["code"], finding["values"]) == (
+        "rare_label",
+        {"text": "fan", "label": "Part", "count": 1},
+    )
+    assert report["notice_codes"] == ["too_few_sentences"]
+    assert report["reading"][str(path)]["first_spans"] == [{"text": "fan", "label": "Part"}]
+
+
+def test_a_folder_gives_the_splits_that_its_files_are_named_for(tmp_path):
+    for name in ("train-00000-of-00002", "train-00001-of-00002", "validation", "test", "extra"):
+        (tmp_path / f"{name}.jsonl").write_text(record(f"fan {name}", (0, 3, "Part")))
+    sizes = json.loads(check(tmp_path, "--json"))["sizes"]
+    assert [sizes[split]["documents"] for split in ("train", "dev", "test")] == [2, 1, 1]
+    assert "Not read: 1 other files" in check(tmp_path)

@@ -78,3 +78,14 @@ def test_a_failure_leaves_the_old_output(tmp_path, content):
 def test_bad_flags_are_refused(tmp_path, export, name, flags, message):
     with pytest.raises(TagloomError, match=message):
         convert(export, tmp_path / name, *flags)
+
+
+def test_a_folder_of_files_in_several_formats_is_one_corpus(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.conll").write_text("fan B-Part/Fan\n")
+    (folder / "b.txt").write_text("A <Part>belt</Part>\n")
+    (folder / "scan.pdf").write_bytes(b"\xff")
+    output = convert(folder, tmp_path / "a.jsonl", "--label-level", "1")
+    assert "read as conll, inline" in output
+    assert "First spans: 'fan' (Part), 'belt' (Part)" in output
+    assert "scan.pdf" in output

@@ -118,3 +118,22 @@ def test_compare_gives_each_verdict_on_a_file_with_no_document_marks(write):
     assert record["difference"] == pytest.approx(1 - record["base"]["f1"], abs=1e-4)
     assert tagloom("compare", gold, gold, poor)["verdict"] == "hurts"
     assert tagloom("compare", gold, poor, poor)["verdict"] == "cannot tell"
+
+
+def test_strict_bio_equals_seqevals(write):
+    from seqeval.metrics import f1_score
+    from seqeval.scheme import IOB2
+
+    tags = [["B-X", "I-X", "O", "B-X", "B-Y"], ["I-X", "I-X", "O", "B-X", "I-Y"]]
+    files = [
+        write(f"{n}.conll", "".join(f"w {tag}\n" for tag in each)) for n, each in enumerate(tags)
+    ]
+    assert tagloom("score", *files)["f1"] == 1
+    expected = f1_score(tags[:1], tags[1:], mode="strict", scheme=IOB2)
+    assert tagloom("score", *files, "--strict")["f1"] == pytest.approx(expected) == 0.5
+
+
+def test_two_tag_columns_are_one_corpus_only_when_named(write):
+    path = write("a.conll", "a B-X B-Y\nb I-X O\nc B-Y O\n")
+    assert tagloom("score", path, path)["gold"] == 1
+    assert counts(tagloom("score", path, path, "--gold-column", "2,3")) == (1, 1, 3)

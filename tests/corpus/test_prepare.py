@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from tagloom.corpus.describe import corpus_counts
+from tagloom.corpus.folds import FOLD
 from tagloom.corpus.model import Document, Sentence, Span, sentences_of
 from tagloom.corpus.parts import SOURCE_START, source_id
 from tagloom.corpus.prepare import prepare_corpus
@@ -125,7 +126,7 @@ def test_unusable_corpora_are_explained(documents, settings, message):
         ({"split": {"dev": 0.5, "test": 0.5}}, "nothing to train on"),
         ({"split": {"dev_values": ["a"]}}, "need `by`"),
         ({"encoding": "utf-9"}, "not a text encoding"),
-        ({"format": "xml"}, "format must be one of"),
+        ({"format": "pdf"}, "format must be one of"),
         ({"language": "jp"}, "not a language code"),
         ({"max_sentences": {"train": 0}}, "greater than 0"),
     ],
@@ -209,5 +210,50 @@ def test_a_folder_of_split_folders_gives_those_splits(tmp_path):
     assert texts() == {"train": "train", "dev": "valid", "test": "test"}
     assert texts(test="elsewhere") == {"train": "train", "dev": "valid"}
     (tmp_path / "extra").mkdir()
-    with pytest.raises(TagloomError, match="extra, which belongs to none"):
+    with pytest.raises(TagloomError, match="extra is named for no split"):
         texts()
+
+
+def folds_of(corpus):
+    return {each.id: each.meta[FOLD] for each in corpus.splits["train"]}
+
+
+def test_with_folds_every_document_trains_and_tests_and_more_move_none():
+    documents = [report(number) for number in range(500)]
+    before = folds_of(prepared(documents[:80], split={"folds": 5}))
+    corpus = prepared(documents[::-1], split={"folds": 5})
+    after = folds_of(corpus)
+    assert len(after) == 500
+    assert before.items() <= after.items()
+    assert all(70 < list(after.values()).count(fold) < 130 for fold in range(5))
+    for scored in corpus.scored.values():
+        assert {each.id: each.meta[FOLD] for each in scored} == after
+
+
+def test_copies_and_groups_share_a_fold():
+    first = [report(number, plant=f"p{number % 9}") for number in range(60)]
+    copies = [Document(f"{each.id}copy", each.text.upper(), each.spans) for each in first]
+    folds = folds_of(prepared(first + copies, split={"folds": 5}))
+    assert all(folds[each.id] == folds[f"{each.id}copy"] for each in first)
+    folds = folds_of(prepared(first, split={"folds": 3, "by": "plant"}))
+    assert len({(each.meta["plant"], folds[each.id]) for each in first}) == 9
+    assert set(folds.values()) == {0, 1, 2}
+
+
+def test_a_test_file_stays_out_of_the_folds_and_a_dev_file_replaces_them():
+    train, own = [report(number) for number in range(40)], [report(n) for n in range(40, 50)]
+    corpus = prepared(train, others={"test": own}, split={"folds": 5})
+    assert list(folds_of(corpus)) == [each.id for each in corpus.scored["dev"]]
+    assert list(folds_of(corpus)) == [each.id for each in train]
+    assert [(each.id, each.meta) for each in corpus.scored["test"]] == [(e.id, {}) for e in own]
+    assert not prepared(train, others={"dev": own}, split={"folds": 5}).out_of_fold
+
+
+def test_a_tiny_corpus_gets_fewer_folds_and_one_sentence_is_refused():
+    assert sorted(folds_of(prepared(map(report, range(3)), split={"folds": 5})).values()) == [
+        0,
+        1,
+        2,
+    ]
+    with pytest.raises(TagloomError, match="sentences"):
+        prepared([report(1)], split={"folds": 5})

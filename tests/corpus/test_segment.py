@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tagloom.corpus.language import detect_language
 from tagloom.corpus.model import Document, Sentence, Span
 from tagloom.corpus.normalise import normalise_word
-from tagloom.corpus.segment import MAX_SENTENCE_WORDS, detect_language, segment
+from tagloom.corpus.segment import MAX_SENTENCE_WORDS, segment
 from tagloom.corpus.words import with_word_spans, word_spans
 from tagloom.errors import TagloomError
 

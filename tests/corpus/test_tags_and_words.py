@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tagloom.corpus.folds import sentence_folds
 from tagloom.corpus.model import Document, Span
+from tagloom.corpus.spans import fit_for_training
 from tagloom.corpus.store import load_documents, save_documents
 from tagloom.corpus.tags import spans_to_tags, tag_set, tags_to_spans
 from tagloom.corpus.words import word_spans
@@ -41,9 +42,32 @@ def test_spans_survive_tags_and_characters(rows):
 
 def test_a_span_that_cuts_words_takes_those_that_it_touches():
     sentences = document([["feed", "pump"], ["fan", "belt"]])
-    spans = (Span(2, 11, "a"), Span(12, 16, "b"))
+    spans = (Span(2, 11, "a"), Span(15, 16, "b"))
     cut = Document("d", sentences.text, spans, sentences.sentences)
     assert word_spans(cut) == [(Span(0, 2, "a"),), (Span(0, 1, "a"), Span(1, 2, "b"))]
+
+
+@pytest.mark.parametrize(
+    ("spans", "kept"),
+    [
+        ([(0, 9), (0, 14)], [(0, 3)]),  # "drive fan" in "drive fan belt" leaves no "belt"
+        ([(0, 9), (6, 19)], [(1, 4)]),
+        ([(0, 9), (6, 14), (10, 14)], [(0, 2), (2, 3)]),
+        ([(10, 14), (15, 19), (10, 19), (6, 9)], [(1, 2), (2, 4)]),
+    ],
+)
+def test_of_overlapping_spans_the_longest_stays_whole_and_no_part_of_another(spans, kept):
+    words = document([["drive", "fan", "belt", "worn"]])
+    nested = Document("d", words.text, tuple(Span(*each, "x") for each in spans), words.sentences)
+    assert word_spans(nested) == [tuple(Span(*each, "x") for each in kept)]
+
+
+@given(st.lists(st.tuples(st.integers(0, 19), st.integers(1, 9), st.sampled_from("ab"))))
+def test_dev_keeps_the_spans_that_training_would(placed):
+    words = document([["oil", "seal", "of"], ["the", "fan", "x"], ["was", "worn"]])
+    spans = tuple(Span(start, start + size, label) for start, size, label in placed)
+    dev = Document("d", words.text, spans, words.sentences)
+    assert word_spans(dev) == word_spans(fit_for_training(dev, []))
 
 
 def test_the_store_keeps_everything(tmp_path):

@@ -26,14 +26,14 @@ def test_the_window_sees_the_papers_features(word, expected):
 
 def test_parts_of_speech_count_only_when_asked_for():
     sentence = Sentence(("pump",), ((0, 4),), ("NN",))
-    for use_pos in (True, False):
-        table = FeatureTable(use_pos)
+    for source in ("file", "none"):
+        table = FeatureTable(source)
         table.encode(sentence)
-        assert ("pos=NN" in table.features) == use_pos
+        assert ("pos=NN" in table.features) == (source == "file")
 
 
 def test_a_words_features_are_computed_once(monkeypatch):
-    table, asked = FeatureTable(False), []
+    table, asked = FeatureTable("none"), []
     monkeypatch.setattr(features, "token_features", lambda t: asked.append(t) or token_features(t))
     sentence = Sentence(("a", "b", "a"), ((0, 1), (2, 3), (4, 5)))
     assert table.encode(sentence).tolist() == table.encode(sentence).tolist() == [1, 2, 1]

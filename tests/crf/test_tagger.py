@@ -2,23 +2,27 @@ import json
 import random
 import subprocess
 import sys
+import tempfile
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tagloom.corpus.model import Document, Sentence, Span
-from tagloom.corpus.tags import may_follow, tags_to_spans
+from tagloom.corpus.tags import may_follow, tag_set, tags_to_spans
 from tagloom.corpus.words import character_span
 from tagloom.crf import tagger as tagger_module
+from tagloom.crf.features import WINDOW
 from tagloom.crf.fitting import attribute_sequences, export_weights, train_crfsuite
-from tagloom.crf.folds import predict_out_of_fold
 from tagloom.crf.learner import encode_problems, examples_of, fit_all
-from tagloom.crf.model import DESCRIPTION_FILE, WEIGHTS_FILE
+from tagloom.crf.model import DESCRIPTION_FILE, WEIGHTS_FILE, CrfModel
 from tagloom.crf.settings import CrfSettings
 from tagloom.crf.tagger import CrfTagger
+from tagloom.crf.training import CrfTraining
 from tagloom.errors import TagloomError
 from tagloom.lattice import tag_marginals
+from tests.tiny import document, spans_found
 
 PHRASES = {
     "部品 名": [["feed", "pump"], ["配管"], ["valve"], ["a:b", "\\\t"]],
@@ -60,14 +64,14 @@ def test_exported_weights_tag_as_crfsuite_does(learner, tmp_path):
     crf = train_crfsuite(table, train, CrfSettings(learner=learner), tmp_path / "model")
     model = export_weights(crf, table, train.tags).answering(LABELS)
     tagger, compared = CrfTagger(model), 0
-    for document, attributes in zip(UNSEEN, attribute_sequences(table, unseen), strict=True):
+    for unseen_one, attributes in zip(UNSEEN, attribute_sequences(table, unseen), strict=True):
         tags = [train.tags[int(tag)] for tag in crf.predict_single(attributes)]
         if all(map(may_follow, ["O", *tags], tags)):
             compared += 1
-            assert tagger.predict_spans([document]) == [tags_to_spans(tags)]
+            assert spans_found(tagger, [unseen_one]) == [tags_to_spans(tags)]
         places = range(len(train.tags))
         theirs = [[row[str(n)] for n in places] for row in crf.predict_marginals_single(attributes)]
-        emissions, transitions = tagger.emissions(document.sentences), model.transitions
+        emissions, transitions = tagger.emissions(unseen_one.sentences), model.transitions
         ours = tag_marginals(
             emissions, [len(tags)], transitions.astype(float), np.zeros(len(places))
         )
@@ -81,7 +85,7 @@ def test_odd_words_and_labels_are_learnt(model):
 
 
 def test_marginals_of_an_online_learner_do_not_saturate(model):
-    scores = [span.score for spans in CrfTagger(model).predict_spans(UNSEEN) for span in spans]
+    scores = [span.score for spans in spans_found(CrfTagger(model), UNSEEN) for span in spans]
     assert 0.7 < np.median(scores) < 0.9999
 
 
@@ -103,16 +107,16 @@ def test_sets_that_differ_only_in_label_names_share_one_fit():
 
 
 def test_a_saved_model_answers_the_same_in_any_batches(model, tmp_path, monkeypatch):
-    together = CrfTagger(model).predict(UNSEEN)
+    together = list(CrfTagger(model).predict(UNSEEN))
     model.save(tmp_path)
     monkeypatch.setattr(tagger_module, "CACHED_TOKENS", 3)
     monkeypatch.setattr(tagger_module, "BATCH_WORDS", 9)
     loaded = CrfTagger.load(tmp_path)
-    for one, other in zip(together, loaded.predict(UNSEEN[::-1])[::-1], strict=True):
+    for one, other in zip(together, list(loaded.predict(UNSEEN[::-1]))[::-1], strict=True):
         assert one.spans == other.spans
         assert np.array_equal(one.marginals, other.marginals)
     assert len(loaded._cache) <= 3
-    assert loaded.predict_spans([Document(1, "", sentences=())]) == []
+    assert spans_found(loaded, [Document(1, "", sentences=())]) == []
 
 
 def test_a_projection_sums_the_marginals(model):
@@ -150,7 +154,7 @@ def test_tagging_imports_no_learner():
 
 def test_text_with_no_span_gives_a_model_that_finds_none():
     [model] = fit_all([examples_of(make_documents(3, 1, noise=1))], CrfSettings())
-    assert set(CrfTagger(model.answering(LABELS)).predict_spans(UNSEEN)) == {()}
+    assert set(spans_found(CrfTagger(model.answering(LABELS)), UNSEEN)) == {()}
 
 
 def test_what_cannot_be_trained_is_refused():
@@ -163,7 +167,46 @@ def test_what_cannot_be_trained_is_refused():
 def test_a_fold_is_tagged_by_a_model_that_never_saw_it():
     sentence = Sentence(("unique",), ((0, 6),))
     once = Document("once", "unique", (Span(0, 6, "rare"),), (sentence,))
-    *others, last = predict_out_of_fold([*TRAIN, once], ["rare", *LABELS], CrfSettings(folds=2))
+    *others, last = CrfTraining(
+        [*TRAIN, once], ["rare", *LABELS], CrfSettings(folds=2)
+    ).out_of_fold()
     assert last.marginals[0, 1] == 0  # its own fold's model never met the label
     right = [found.spans == e.spans for found, e in zip(others, examples_of(TRAIN), strict=True)]
     assert np.mean(right) > 0.9
+
+
+@pytest.mark.parametrize(("lines", "words"), [(1000, 3), (200, 20)])
+def test_many_labels_take_little_more_memory_than_few(lines, words):
+    def peak_bytes(label_count):
+        labels = [f"label {number}" for number in range(label_count)]
+        count = len(tags := tag_set(labels))
+        states = np.random.default_rng(0).random((1, WINDOW, count), np.float32)
+        weights = states, np.zeros((count, count), np.float32)
+        tagger = CrfTagger(CrfModel(["bias"], tags, *weights, labels, [*range(count)], 1.0, "none"))
+        tracemalloc.start()
+        assert len(spans_found(tagger, documents)) == lines
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    documents = [document([[f"w{line}x{at}" for at in range(words)]]) for line in range(lines)]
+    assert peak_bytes(196) < peak_bytes(3) + 40e6
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "山田 太郎",
+        # What a name in Windows's own code page is to CRFsuite: not UTF-8.
+        pytest.param(
+            "山田".encode("cp932").decode(errors="surrogateescape"),
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="needs byte file names"),
+            id="cp932",
+        ),
+    ],
+)
+def test_the_temporary_folder_may_have_any_name(model, name, tmp_path, monkeypatch):
+    (tmp_path / name).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / name))
+    [again] = fit_all([examples_of(TRAIN)], CrfSettings())
+    assert np.array_equal(again.states, model.states)

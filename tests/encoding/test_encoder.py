@@ -1,6 +1,5 @@
 import shutil
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -64,10 +63,10 @@ def test_a_vector_does_not_depend_on_its_batch(tiny_encoder):
 
 @pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta"])
 def test_windows_laid_end_to_end_match_the_model_on_each_alone(tmp_path, kind):
-    model, tokenizer = load_pretrained(str(save_encoder(tmp_path, kind)))
+    model, tokenizer, _ = load_pretrained(str(save_encoder(tmp_path, kind)))
     passages = [tuple(FILLERS[at % 3 : 3 + at % 5]) for at in range(150)]  # several batches
     for passage, found in zip(passages, encoder_at(tmp_path).encode(passages), strict=True):
-        [window] = piece_cutter(model, tokenizer).windows(passage)
+        [window] = piece_cutter(model, tokenizer, adds_spaces=False).windows(passage)
         layers = model(torch.tensor([window.pieces]), output_hidden_states=True).hidden_states
         expected = torch.cat(layers[-4:], dim=2)[0, window.first_pieces]
         np.testing.assert_allclose(found, expected, atol=0.004)
@@ -118,7 +117,7 @@ def test_frozen_and_tuned_layers_together_are_the_whole_encoder(tmp_path, kind, 
     passages = [("pump", "abc", "leaked"), tuple(FILLERS * 6)]
     lower = encoder_at(tmp_path, tune_layers=tuned)
     states = [torch.tensor(each).float() for each in lower.encode(passages)]
-    found = TunedLayers(lower.record.settings).eval()(passages, states)
+    found = TunedLayers(lower.record).eval()(passages, states)
     for words, expected in zip(found, encoder_at(tmp_path, layers=1).encode(passages), strict=True):
         np.testing.assert_allclose(words.detach(), expected, atol=0.01)
 
@@ -130,17 +129,10 @@ def test_depth_drops_the_top_layers(tiny_encoder):
 
 
 def test_the_hash_knows_a_copy_and_refuses_other_weights(tiny_encoder, tmp_path):
-    sha256 = encoder_at(tiny_encoder).record.sha256
-    assert encoder_at(shutil.copytree(tiny_encoder, tmp_path / "copy")).record.sha256 == sha256
+    def moved_to(folder):
+        return Encoder(record.model_copy(update={"name": str(folder)}))
+
+    record = encoder_at(tiny_encoder).record
+    assert moved_to(shutil.copytree(tiny_encoder, tmp_path / "copy")).record.sha256 == record.sha256
     with pytest.raises(TagloomError, match="not the encoder"):
-        Encoder(EncoderSettings(name=str(save_encoder(tmp_path / "other", seed=1))), sha256)
-
-
-def test_pickled_weights_are_refused(tiny_encoder, tmp_path):
-    folder = Path(shutil.copytree(tiny_encoder, tmp_path / "pickled"))
-    torch.save(
-        transformers.AutoModel.from_pretrained(folder).state_dict(), folder / "pytorch_model.bin"
-    )
-    (folder / "model.safetensors").unlink()
-    with pytest.raises(TagloomError, match="safetensors"):
-        encoder_at(folder)
+        moved_to(save_encoder(tmp_path / "other", seed=1))

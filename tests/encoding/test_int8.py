@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 import torch
 
-from tagloom.encoding.device import frozen_format
 from tagloom.encoding.encoder import Encoder
 from tagloom.encoding.int8 import Int8Linear
 from tagloom.encoding.settings import EncoderSettings
 from tests.tiny import FILLERS, save_encoder
 
-needs_vnni = pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="this CPU has no VNNI")
+needs_vnni = pytest.mark.skipif(
+    not torch.cpu.get_capabilities().get("avx512_vnni"), reason="this CPU has no AVX-512 VNNI"
+)
 
 
 def encoder_at(name, precision):
@@ -47,22 +48,3 @@ def test_a_vector_does_not_depend_on_its_batch(tmp_path, kind):
     passages = [tuple(FILLERS[at : at + 3]) for at in range(5)] + [("pump", "fan", 3)]
     for passage, together in zip(passages, encoder.encode(passages), strict=True):
         np.testing.assert_array_equal(encoder.encode([passage])[0], together)
-
-
-@pytest.mark.parametrize(
-    ("precision", "features", "can_quantise", "expected"),
-    [
-        ("auto", {"vnni"}, True, torch.float32),
-        ("int8", {"vnni"}, False, torch.float32),
-        ("auto", {"vnni", "avx512_bf16"}, True, torch.bfloat16),
-        ("int8", {"vnni", "avx512_bf16"}, True, torch.int8),
-        ("int8", set(), True, torch.float32),
-        ("float32", {"vnni"}, True, torch.float32),
-    ],
-)
-def test_the_number_format_follows_the_cpu(
-    monkeypatch, precision, features, can_quantise, expected
-):
-    for name in ("vnni", "avx512_bf16"):
-        monkeypatch.setattr(torch.cpu, f"_is_{name}_supported", lambda has=name in features: has)
-    assert frozen_format(precision, torch.device("cpu"), can_quantise=can_quantise) == expected

@@ -7,7 +7,7 @@ from tagloom.corpus.model import Document, Span
 from tagloom.corpus.tags import tags_to_spans
 from tagloom.evaluation.matching import match_spans
 from tagloom.evaluation.scores import score_documents
-from tagloom.evaluation.system import SystemScores, score_system
+from tagloom.evaluation.system import score_system
 
 TEXT = "ab " * 16  # word n is characters 3n and 3n + 1
 INK = [offset for offset, character in enumerate(TEXT) if character != " "]
@@ -77,12 +77,10 @@ def test_exact_match_equals_seqeval(sentences):
 
 @settings(max_examples=20)
 @given(pairs=st.lists(st.tuples(SPANS, SPANS), min_size=1, max_size=22))
-def test_stored_counts_add_up_to_the_scores(tmp_path_factory, pairs):
+def test_counts_by_unit_add_up_to_the_scores(pairs):
     text = "ab ab\n" * 8
     gold, predicted = ([Document(1, text, pair[side]) for pair in pairs] for side in (0, 1))
-    path = tmp_path_factory.mktemp("scores") / "system.json"
-    score_system({"test": gold, "dev": []}, {"7": {"test": predicted}}, "overlap").save(path)
-    system = SystemScores.load(path)
+    system = score_system({"test": gold, "dev": []}, {"7": {"test": predicted}}, "overlap")
     assert system.scores("test", "7") == score_documents(gold, predicted, "overlap")
     assert system.splits["test"].unit == ("document" if len(pairs) >= 20 else "block")
     assert list(system.splits) == ["test"]

@@ -1,10 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from benchmarks.verdicts import Setting, rate, simulate
-from tagloom.evaluation.bootstrap import intervals, resampled_totals
-from tagloom.evaluation.summary import summarise, summary_lines
-from tagloom.evaluation.system import SplitCounts, SystemScores
+from benchmarks.verdicts import Setting, false_rate, power, simulate, trial_verdicts
+from tagloom.evaluation.bootstrap import after_choosing, f1_of, intervals, resampled_totals
+from tagloom.evaluation.system import SplitCounts
 from tagloom.evaluation.verdict import judge
 
 
@@ -70,8 +71,44 @@ def test_more_comparisons_widen_the_interval():
 
 
 def test_equal_systems_seldom_get_a_verdict_and_a_large_gain_does():
-    assert rate(Setting(30, seeds=2, seed_sd=0.02, comparisons=2), 0, 200) <= 0.05
-    assert rate(Setting(200, seeds=3, seed_sd=0.003), 5, 20) >= 0.9
+    unsteady = Setting(30, seeds=2, seed_sd=0.02, comparisons=2)
+    assert false_rate(trial_verdicts(unsteady, 0, 200)) <= 0.05
+    assert power(trial_verdicts(Setting(200, seeds=3, seed_sd=0.003), 5, 20)) >= 0.9
+
+
+def test_folds_cover_the_luck_of_training_as_seeds_do():
+    unsteady = Setting(100, seed_sd=0.02, comparisons=2, folds=5)
+    assert false_rate(trial_verdicts(unsteady, 0, 600)) <= 0.05
+    assert power(trial_verdicts(Setting(200, seed_sd=0.003, folds=5), 5, 20)) >= 0.9
+
+
+def test_a_gain_in_one_fold_alone_may_be_one_lucky_run():
+    base, candidate = system([5] * 100), system([9] * 20 + [5] * 80)
+
+    def in_folds(folds):
+        return verdict(replace(base, folds=folds), replace(candidate, folds=folds))
+
+    assert in_folds(np.arange(100) // 20).verdict == "cannot tell"
+    everywhere = in_folds(np.arange(100) % 5)
+    assert (everywhere.verdict, everywhere.seeds_covered) == ("helps", True)
+
+
+def test_the_best_of_many_equal_systems_is_not_flattered():
+    random, looks, corrected, held = np.random.default_rng(0), [], [], []
+    for _ in range(40):
+        systems = [system(random.binomial(10, 0.7, 40)).totals for _ in range(12)]
+        expected, low, high = after_choosing(systems, [0] * 12, 200)
+        looks.append(max(f1_of(each.sum(axis=1))[0] for each in systems))
+        corrected.append(expected[2])
+        held.append(low[2] < 0.7 < high[2])
+    assert np.mean(looks) > 0.73
+    assert np.mean(corrected) == pytest.approx(0.7, abs=0.008)
+    assert np.mean(held) >= 0.95
+
+
+def test_a_clear_winner_keeps_its_score():
+    expected, low, high = after_choosing([system(LOW).totals, system(HIGH).totals], [0, 0])
+    assert [expected[2], low[2], high[2]] == pytest.approx([0.8] * 3)
 
 
 def test_resampling_has_the_variance_of_a_sum():
@@ -85,30 +122,3 @@ def test_three_right_of_three_is_not_certainty():
     low, high = intervals(np.ones((1, 3, 3)))
     assert low[:2] == pytest.approx([0.4385] * 2, abs=1e-3)
     assert high == pytest.approx([1, 1, 1])
-
-
-def scores(dev, test, **more):
-    return SystemScores("exact", ("X",), {"dev": dev, "test": test, **more})
-
-
-def test_the_summary_chooses_on_dev_and_judges_on_test_and_folds():
-    variants = {
-        "baseline": scores(system(LOW, HIGH), system(LOW, LOW), train=system(HIGH, HIGH)),
-        "cycle": scores(system(LOW, LOW), system(HIGH, HIGH), train=system(LOW, LOW)),
-    }
-    org, trans = (scores(system(each), system(each)) for each in (LOW, HIGH))
-    summary = summarise(variants, org, {"a": {}}, {"a": {"org": org, "trans": trans}})
-    baseline, cycle = summary["variants"].values()
-    assert (summary["best"], baseline["best_run"]) == ("baseline", "2")
-    assert (baseline["f1"], baseline["dev_f1"], baseline["cv_f1"]) == (0.7, 0.75, 0.8)
-    dev_rows = [row for row in baseline["scores"] if row["split"] == "dev"]
-    assert [(row["label"], row["recall_sd"]) for row in dev_rows] == [(None, 0.0707), ("X", 0.0707)]
-    assert (cycle["verdict"], cycle["cv_verdict"]) == ("helps", "hurts")
-    assert "verdict" not in baseline
-    assert summary["sharing"]["verdict"] == {"a": {"trans": "helps"}}
-    assert "cycle against baseline on test, helps: +10.00" in "\n".join(summary_lines(summary))
-
-
-def test_without_variants_the_crf_is_best():
-    summary = summarise({}, scores(system(LOW), system(HIGH)))
-    assert (summary["best"], summary["crf"]["f1"], summary["crf"]["f1_sd"]) == ("crf", 0.8, None)

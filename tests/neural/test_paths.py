@@ -12,12 +12,11 @@ from tagloom.augment.examples import Example
 from tagloom.augment.scheme import BARRED, joint_scheme, own_scheme, two_head_scheme
 from tagloom.augment.view import NO_ORIGIN, whole
 from tagloom.corpus.tags import may_follow
-from tagloom.encoding.settings import EncoderRecord, EncoderSettings
-from tagloom.neural.blueprint import Blueprint
+from tagloom.neural.blueprint import Blueprint, Head
 from tagloom.neural.decode import decode
 from tagloom.neural.loss import summed_loss
 from tagloom.neural.network import Network
-from tagloom.neural.settings import TrainSettings
+from tests.tiny import record_of_width
 
 PAIRS = {"P|X": ("P", "X"), "P|O": ("P", None), "O|X": (None, "X")}
 SCHEMES = [own_scheme(["P", "Q"]), joint_scheme(PAIRS, ["P"], ["X"]), two_head_scheme(["P"], ["X"])]
@@ -26,9 +25,8 @@ ORIGINS = [(0,), (0, 1, 2), (1, 2, NO_ORIGIN), (NO_ORIGIN, 0, 1), (2, NO_ORIGIN,
 
 def random_network(scheme, seed):
     torch.manual_seed(seed)
-    record = EncoderRecord(settings=EncoderSettings(), sha256="", width=4)
-    train = TrainSettings(projection=4, hidden=4)
-    network = Network(Blueprint(scheme=scheme, encoder=record, train=train))
+    head = Head(projection=4, hidden=4, spelling=False)
+    network = Network(Blueprint(scheme=scheme, encoder=record_of_width(4), head=head))
     for weights in network.crf.parameters():
         weights.data += torch.randn_like(weights)
     return network.requires_grad_(False)

@@ -10,15 +10,13 @@ from tagloom.augment.settings import ViewSettings
 from tagloom.augment.view import Excerpt, View, plain_view
 from tagloom.corpus.model import Span
 from tagloom.encoding.passage import SEPARATOR
-from tagloom.encoding.settings import EncoderRecord, EncoderSettings
 from tagloom.evaluation.scores import Counts
 from tagloom.neural.balance import choose_penalty
-from tagloom.neural.blueprint import Blueprint
 from tagloom.neural.dev import scored_batches, span_counts
+from tagloom.neural.flags import spelling_of
 from tagloom.neural.settings import TrainSettings
-from tagloom.neural.spelling import spelling_of
-from tagloom.neural.train import train_network
-from tests.tiny import document
+from tagloom.neural.train import new_state, train_network
+from tests.tiny import document, record_of_width
 
 WORDS = ["at", "night", "bill", "left"]
 
@@ -40,13 +38,10 @@ def dev_counts(train, dev, tmp_path, other=None, **keys):
         views, joint = ViewSettings(other=other), (relabelled, [])
     built = build_examples({"train": train, "dev": dev, "test": []}, ["Name"], views, joint)
     small = {"projection": 8, "hidden": 8, "dropout": 0, "output_dropout": 0, "min_updates": 60}
-    blueprint = Blueprint(
-        scheme=built.scheme,
-        encoder=EncoderRecord(settings=EncoderSettings(), sha256="", width=len(WORDS)),
-        train=TrainSettings(learning_rate=0.05, precision="float32", **small, **keys),
-    )
+    settings = TrainSettings(learning_rate=0.05, precision="float32", **small, **keys)
+    state = new_state(built.scheme, record_of_width(len(WORDS)), settings, 1)
     examples = built.parts["train"], built.parts["dev"]
-    network, _ = train_network(blueprint, *examples, read, 1, tmp_path / "checkpoint")
+    network, _ = train_network(state, *examples, read, 1, tmp_path / "checkpoint")
     return span_counts(network, list(scored_batches(network, examples[1], read)))
 
 

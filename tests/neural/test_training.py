@@ -27,7 +27,7 @@ from tagloom.neural.runs import VariantRuns
 from tagloom.neural.schedule import Plateau, Progress
 from tagloom.neural.settings import TrainSettings, Variant
 from tagloom.neural.tagger import NeuralTagger
-from tests.tiny import document, reports
+from tests.tiny import document, reports, spans_found
 
 LABELS = ["Part", "Trouble"]
 SPLITS = {"train": reports(24, 1), "dev": reports(3, 2), "test": reports(8, 3)}
@@ -87,16 +87,17 @@ def test_a_variant_learns_and_its_saved_model_tags_as_the_pipeline_does(
         write_json(tmp_path / "settings" / f"{part}.json", value.model_dump())
     export_neural([tmp_path / "trained"], tmp_path / "settings", tmp_path / "model")
     tagger = NeuralTagger.load(tmp_path / "model")
-    assert tagger.predict_spans(SPLITS["test"]) == [each.spans for each in voted]
-    assert tagger.predict_spans([document([])]) == []
-    [long] = tagger.predict_spans([document([["the", "pump", "leaked", "again"] * 40])])
+    assert spans_found(tagger, SPLITS["test"]) == [each.spans for each in voted]
+    assert spans_found(tagger, [document([])]) == []
+    [long] = spans_found(tagger, [document([["the", "pump", "leaked", "again"] * 40])])
     assert long[-1].end > 150
 
 
 @pytest.mark.parametrize("recipe", ["laptop", "paper"])
 def test_interrupted_training_resumes_to_the_same_weights(
-    recipe, tiny_encoder, tmp_path, monkeypatch, capsys
+    recipe, tiny_encoder, tmp_path, monkeypatch, caplog
 ):
+    caplog.set_level("INFO", "tagloom")
     variant, _, variant_runs = prepared(
         tmp_path, tiny_encoder, train={"recipe": recipe, "epochs": 4, "dropout": 0.5}
     )
@@ -113,9 +114,9 @@ def test_interrupted_training_resumes_to_the_same_weights(
         patch.setattr(train, "update", dies_in_the_third_epoch)
         variant_runs.train(variant.train, 1, tmp_path / "resumed")
     variant_runs.train(variant.train, 2, tmp_path / "other-seed")
-    assert "Resuming" not in capsys.readouterr().out
+    assert "Resuming" not in caplog.text
     variant_runs.train(variant.train, 1, tmp_path / "resumed")
-    assert "Resuming after epoch 2" in capsys.readouterr().out
+    assert "Resuming after epoch 2" in caplog.text
     for name in ("weights.safetensors", "curve.json"):
         whole, resumed, other = (
             (tmp_path / run / name).read_bytes() for run in ("whole", "resumed", "other-seed")
@@ -143,9 +144,9 @@ def test_a_fold_is_predicted_without_its_labels(tiny_encoder, tmp_path, monkeypa
     folds = sentence_folds(SPLITS["train"], 2)
     seen = []
 
-    def noting(blueprint, examples, *rest):
+    def noting(state, examples, *rest):
         seen.append({folds[at] for each in examples for at in (each.sentence, *each.donors)})
-        return train.train_network(blueprint, examples, *rest)
+        return train.train_network(state, examples, *rest)
 
     monkeypatch.setattr(runs, "train_network", noting)
     ballots = variant_runs.out_of_fold(folds, variant.train, 1)

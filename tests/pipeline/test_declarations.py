@@ -1,13 +1,18 @@
 """dvc.yaml says just what each stage uses."""
 
+import json
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from ruamel.yaml import YAML
 
 from benchmarks.project import CHECKOUT
-from stages.fingerprint import fingerprint
+from tagloom.code import code_record
+from tagloom.layout import Layout
+from tagloom.workspace.installed import project_pipeline
 
 STAGES = [
     entry.get("do", entry)
@@ -16,14 +21,10 @@ STAGES = [
 
 
 def script_of(stage):
-    return re.findall(r"stages\.(\w+)", stage["cmd"])[0]
+    return stage["cmd"].split()[3]
 
 
 SCRIPTS = sorted(set(map(script_of, STAGES)))
-
-
-def sources(script):
-    return [(CHECKOUT / file).read_text(encoding="utf-8") for file in fingerprint(script, CHECKOUT)]
 
 
 def test_each_stage_depends_on_its_own_code():
@@ -31,28 +32,54 @@ def test_each_stage_depends_on_its_own_code():
         assert stage["deps"][-1] == f"out/code/{script_of(stage)}.json"
 
 
-def test_an_edit_changes_the_fingerprints_of_its_importers_alone(tmp_path):
+def test_a_projects_pipeline_names_no_code_folder():
+    assert not re.search(r"-m stages|src/", project_pipeline().decode())
+
+
+@pytest.mark.parametrize(
+    ("file", "changed", "unchanged"),
+    [
+        ("neural/wide.py", {"train", "predict"}, {"prepare", "extract", "crf"}),
+        ("report/templates/report.css", {"report"}, {"summary", "export", "train"}),
+        ("evaluation/wording.py", {"summary"}, {"train", "vote", "share_train"}),
+    ],
+)
+def test_an_edit_changes_the_fingerprints_of_its_users_alone(tmp_path, file, changed, unchanged):
     for folder in ("src", "stages"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder)
-    with (tmp_path / "src/tagloom/neural/wide.py").open("a") as deeply_imported:
+    shutil.copy(CHECKOUT / "dvc.yaml", tmp_path)
+    with (tmp_path / "src/tagloom" / file).open("a") as deeply_imported:
         deeply_imported.write("EDITED = True\n")
-    changed = {
-        each for each in SCRIPTS if fingerprint(each, tmp_path) != fingerprint(each, CHECKOUT)
+    subprocess.run([sys.executable, "-m", "stages", "fingerprint"], cwd=tmp_path, check=True)
+    found = {
+        each
+        for each in SCRIPTS
+        if json.loads((Layout(tmp_path).code / f"{each}.json").read_text())
+        != code_record(f"stages.{each}")
     }
-    assert {"train", "predict"} <= changed
-    assert not changed & {"prepare", "extract", "crf"}
+    assert changed <= found
+    assert not found & unchanged
+
+
+def test_a_stage_refuses_code_that_changed_after_the_fingerprint(tmp_path):
+    command = [sys.executable, "-m", "tagloom.stage"]
+    subprocess.run([*command, "fingerprint"], cwd=tmp_path, check=True)
+    stored = Layout(tmp_path).code / "crf.json"
+    stored.write_text(stored.read_text().replace('"numpy": "', '"numpy": "0.'))
+    done = subprocess.run([*command, "crf"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "must not mix two versions" in done.stderr
 
 
 @pytest.mark.parametrize("script", [each for each in SCRIPTS if re.match("crf|share_", each)])
 def test_the_crf_chain_never_imports_torch(script):
-    imports = re.compile(r"^\s*(?:import|from) (?:torch|transformers)", re.MULTILINE)
-    assert not any(map(imports.search, sources(script)))
-    assert any(map(imports.search, sources("extract")))
+    assert not {"torch", "transformers"} & code_record(f"stages.{script}")["libraries"].keys()
+    assert {"torch", "tokenizers"} <= code_record("stages.extract")["libraries"].keys()
 
 
 def test_only_the_settings_stage_reads_params():
-    params = "src/tagloom/workspace/params.py"
-    assert [each for each in SCRIPTS if params in fingerprint(each, CHECKOUT)] == ["settings"]
+    sources = {each: code_record(f"stages.{each}")["source"] for each in SCRIPTS}
+    assert [each for each in SCRIPTS if "tagloom.workspace.params" in sources[each]] == ["settings"]
 
 
 def test_every_stage_script_is_used():

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,9 @@ from ruamel.yaml import YAML
 from benchmarks.project import make_project, summary_of
 from tagloom import Tagger
 from tagloom.corpus.formats.registry import write_corpus
-from tagloom.corpus.store import load_documents
+from tagloom.evaluation.summary import Summary
+from tagloom.layout import Layout
+from tagloom.predictions import load_spans
 from tests.tiny import reports
 
 # Notes each settings file that a stage opens, to hold against what it declares.
@@ -21,7 +24,7 @@ AUDIT = """
 import os, sys
 def note(event, arguments):
     opens = event == "open" and str(arguments[0]).startswith("out/settings/")
-    if opens and sys.orig_argv[2].startswith("stages."):
+    if opens and sys.orig_argv[2] == "stages":
         with open(os.environ["SETTINGS_LOG"], "a") as log:
             log.write(" ".join(sys.orig_argv[2:]) + "\\t" + str(arguments[0]) + "\\n")
 sys.addaudithook(note)
@@ -77,7 +80,7 @@ def finished(tmp_path_factory, tiny_encoder):
     write_corpus(project.folder / "data/tiny.conll", reports(60, 1), "conll")
     project.call("git", "config", "user.name", "Tagloom tests")
     project.call("git", "config", "user.email", "tests@example.invalid")
-    project.call("dvc", "repro")
+    project.order = re.findall(r"Running stage '(\w+)", project.call("dvc", "repro"))
     project.call("git", "add", ".")
     project.call("git", "commit", "--quiet", "-m", "First run")
     project.opened = project.log.read_text()
@@ -99,8 +102,15 @@ def test_the_main_job_scores_a_tagger_and_a_second_run_does_nothing(finished):
     assert finished.call("git", "status", "--porcelain") == ""
 
 
+def test_the_crf_is_saved_before_any_slower_work(finished):
+    assert finished.order.index("export_crf") < min(
+        map(finished.order.index, ["crf_folds", "augment"])
+    )
+
+
 def test_the_saved_model_gives_the_pipelines_predictions(finished):
-    predicted = load_documents(finished.folder / "out/predictions/baseline/1/test.jsonl")
+    chosen, run = Summary.load(Layout(finished.folder).summary()).saved_as("model")
+    predicted = load_spans(finished.folder / chosen.system.predictions("test", run), "test")
     tagger = Tagger.load(finished.folder / "out/model")
     assert any(each.spans for each in predicted)
     assert [tuple(spans) for spans in tagger.tag_many(each.text for each in predicted)] == [
@@ -118,13 +128,13 @@ def test_each_stage_declares_the_settings_that_it_reads(finished):
         declared = {dep["path"] for dep in stage["deps"] if dep["path"].startswith("out/settings")}
         read = opened.get(stage["cmd"], set())
         assert all(path.startswith(tuple(declared)) for path in read), stage["cmd"]
-        if ".share_" not in stage["cmd"]:  # sharing is off here, so those stop early
+        if " share_" not in stage["cmd"]:  # sharing is off here, so those stop early
             assert all(any(path.startswith(dep) for path in read) for dep in declared), stage["cmd"]
 
 
 def test_a_new_match_rule_reruns_scores_alone(project):
     ran = project.stages_run("exp", "run", "-S", "evaluation.match=overlap")
-    assert {"evaluate", "summary"} <= ran
+    assert "summary" in ran
     assert not ran & {"prepare", "augment", "extract", "train", "predict", "vote", "crf"}
     assert summary_of(project.folder)["match"] == "overlap"
 
@@ -140,9 +150,19 @@ def test_a_new_learning_rate_never_reruns_the_encoder(project):
     assert "1e-05" in next(row for row in table.splitlines() if "slow" in row)
 
 
+def test_clean_removes_only_vectors_that_are_out_of_date(project):
+    [shard] = (project.folder / ".tagloom/vectors").rglob("*.parquet")
+    stale = shard.parent.with_name("of-older-code") / shard.name
+    stale.parent.mkdir()
+    os.utime(shutil.copyfile(shard, stale), (0, 0))
+    assert "stored vectors" in project.call("tagloom", "clean", "--yes")
+    assert (shard.exists(), stale.exists()) == (True, False)
+    assert "up to date" in project.call("dvc", "repro")
+
+
 def test_a_queued_experiment_runs_the_code_as_it_was_queued(project):
-    code = project.folder / "src/tagloom/evaluation/summary.py"
-    code.write_text(code.read_text().replace('"best": best,', '"best": best, "queued": 7,'))
+    code = project.folder / "src/tagloom/evaluation/published.py"
+    code.write_text(code.read_text().replace('"variants": {},', '"variants": {}, "queued": 7,'))
     project.call(
         "dvc", "exp", "run", "--queue", "-n", "later", "-S", "evaluation.match=head", "summary"
     )

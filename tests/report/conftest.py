@@ -1,16 +1,18 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from tagloom.corpus.describe import corpus_counts
 from tagloom.corpus.model import Document, Sentence, Span
 from tagloom.corpus.prepare import PreparedCorpus
-from tagloom.evaluation.summary import summarise
+from tagloom.evaluation.summary import Choice, summarise
 from tagloom.evaluation.system import score_system
+from tagloom.messages import Message
 from tagloom.report.mistakes import find_outcomes
-from tagloom.report.results import Comparison, Results
-from tagloom.report.systems import System
+from tagloom.report.results import Results
 from tagloom.review.findings import Finding, Quote
+from tagloom.systems import System
 
 CURVE = [{"updates": n, "dev_f1": n / 10, "dev_loss": 1 / n} for n in (1, 2, 3)]
 
@@ -37,24 +39,34 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
         name: score_system(splits, {"1": dict.fromkeys(splits, said[:24])}, "exact")
         for name, said in (("baseline", answers), ("perfect", gold))
     }
-    records = summarise(scores, scores["baseline"])["variants"]
-    systems = [System(name, "a tagger", record, {"1": CURVE}) for name, record in records.items()]
+    common = {
+        "folder": Path(),
+        "kind": "neural",
+        "about": [Message("plain")],
+        "curves": {"1": CURVE},
+    }
+    systems = [
+        System(name=name, title=name, entry=("variants", name), against=against, **common)
+        for name, against in (("baseline", None), ("perfect", "baseline"))
+    ]
+    summary = summarise([(each, scores[each.name]) for each in systems], {})
+    summary.models = {
+        "model": Choice(system="baseline", run="1"),
+        "model-crf": Choice(system="perfect", run="1"),
+    }
     corpus = PreparedCorpus(language, {"train": gold, **splits}, notices=[f"About {word}."])
     quote = Quote(0, len(word), labels[0], word)
     joint = {"a": labels[0], "b": None, "count_a": 1, "count_b": 0, "agreement": 0.1}
     return Results(
-        match="exact",
-        systems=systems,
-        chosen=systems[0],
-        crf=systems[1],
-        saved_f1=None,
-        comparisons=[Comparison("perfect", "a tagger", records["perfect"]["verdicts"][0])],
+        summary=summary,
         outcomes=find_outcomes(gold, answers, "exact"),
         corpora={"a": corpus_counts(corpus, []), "b": None},
         sharing_off=None,
         joint_labels=[joint | {"adopted": False, "replaced_by": labels[:1], "examples": [word]}],
-        findings=[Finding(0.9, "missing span", (), (quote,), word, "", "dev", word, 1, word)],
-        seconds={"train": {"baseline": 100.0, "perfect": 3.0}},
+        findings=[Finding(0.9, "missing span", (), (quote,), word, (), "dev", word, 1, word)],
+        steps=[
+            {"stage": "train", "arguments": {"variant": name}, "seconds": 50} for name in scores
+        ],
         speeds={"model": 400, "model-crf": 30_000},
     )
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -11,9 +12,10 @@ SHOWN = "#examples li:visible"
 
 @pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
+    from playwright import sync_api as playwright
+
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no chromium on PATH")
+        (pytest.fail if "CI" in os.environ else pytest.skip)("there is no chromium on PATH")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=QUIET)
 

@@ -6,10 +6,13 @@ from hypothesis import strategies as st
 
 from tagloom.corpus.model import Document, Span
 from tagloom.evaluation.scores import score_documents
+from tagloom.messages import Message
+from tagloom.neural.settings import Variant
+from tagloom.neural.system import describe_variant
 from tagloom.report.mistakes import count_confusions, find_outcomes
 from tagloom.report.page import render_page
+from tagloom.report.results import described
 from tagloom.report.scales import linear_scale
-from tagloom.report.systems import describe_variant, variant_name
 
 spans = st.lists(
     st.builds(
@@ -77,16 +80,18 @@ def test_the_page_stays_small_and_says_what_it_left_out(results_of):
 
 def test_a_run_with_nothing_to_show(results_of):
     results = results_of()
-    crf = replace(results.crf, curves={})
-    nothing = {"comparisons": [], "outcomes": [], "findings": [], "seconds": {}, "speeds": {}}
-    bare = replace(results, systems=[crf], chosen=crf, crf=crf, sharing_off="so", **nothing)
-    page = render_page(bare, True)
-    for words in ("Nothing was compared", "No neural", "no errors", "was off", "No stage"):
+    del results.summary.results["perfect"], results.summary.models["model-crf"]
+    results.chosen.system.curves = {}
+    nothing = {"outcomes": [], "findings": [], "steps": [], "speeds": {}}
+    page = render_page(replace(results, sharing_off=Message("disabled"), **nothing), True)
+    for words in ("Nothing was compared", "No system", "no errors", "was off", "No stage"):
         assert words in page
 
 
-def test_reused_vectors_are_named_as_such():
-    views = {"method": "cycle", "n_aug": 3, "vectors": "reuse", "other": "none"}
-    assert variant_name("cycle", views) == "cycle (reused vectors)"
-    assert variant_name("cycle", views | {"vectors": "encode"}) == "cycle"
-    assert "not encoded" in describe_variant(views, {"tune_layers": 0}, {"across_seeds": False})
+def test_reused_vectors_are_named_as_such(tmp_path):
+    def system(vectors):
+        variant = Variant(views={"method": "cycle", "n_aug": 3, "vectors": vectors})
+        return describe_variant(tmp_path, "cycle", variant, [1])
+
+    assert (system("reuse").title, system("encode").title) == ("cycle (reused vectors)", "cycle")
+    assert "over 3 views, whose views copy" in described(system("reuse"))

@@ -3,27 +3,19 @@
 import json
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
 
 from tagloom.corpus.store import load_documents
 from tagloom.files import read_json, write_json
+from tagloom.layout import Layout
 from tagloom.review.findings import load_findings
-
-ROOT = Path(__file__).resolve().parents[2]
-STAGES = (
-    *("settings", "read corpus train", "read other train", "prepare", "crf", "crf_folds"),
-    *("share_cross_predict", "share_candidates", "share_agreement", "share_correction"),
-    *("share_train", "share_evaluate", "evaluate crf", "summary", "export", "review", "report"),
-)
+from tests.projects import SAMPLES, make, run_here
 
 
-def run_stage(command):
-    name, *arguments = command.split()
-    import_module(f"stages.{name}").main(*arguments)
+def run_stage(name):
+    run_here(Layout(Path.cwd()), name)
 
 
 def page():
@@ -34,15 +26,9 @@ def page():
 def project(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("project"))
-        params = {
-            section: {"files": {"train": str(ROOT / "data" / name)}, "max_sentences": {"train": 80}}
-            for section, name in (("corpus", "reports.jsonl"), ("other", "maintenance.jsonl"))
-        }
-        write_json(Path("params.yaml"), params | {"run": []})
-        for stage, seconds in (("crf", 12.3), ("train-dropped-1", 45.6)):
-            write_json(Path(f".tagloom/timings/{stage}.json"), {"stage": stage, "seconds": seconds})
-        for command in STAGES:
-            run_stage(command)
+        files = SAMPLES / "reports.jsonl", SAMPLES / "maintenance.jsonl"
+        brief = {"max_sentences": {"train": 80}}
+        run_here(make(Path.cwd(), *files, corpus=brief, other=brief, run=[]))
         yield
 
 
@@ -53,7 +39,7 @@ def test_the_report_describes_the_saved_model():
     right = sum(cell["spans"] for cell in cells if cell["labelled"] == cell["predicted"])
     gold = sum(cell["spans"] for cell in cells if cell["labelled"] != "(no span)")
     assert round(right / gold, 4) == scores["dev"]["recall"]
-    assert "12.3 s in all" in page()
+    assert "<th>share_train" in page()
     assert "words a second" in page()
 
 
@@ -71,7 +57,7 @@ def test_no_corpus_text_is_left_in_the_page_or_the_plots():
 
     documents = load_documents(Path("out/corpus/a/dev.jsonl"))
     phrases = {each.text[span.start : span.end] for each in documents for span in each.spans}
-    secrets = ["reports.jsonl", *(d.id for d in documents), *(p for p in phrases if " " in p)]
+    secrets = ["train.jsonl", *(d.id for d in documents), *(p for p in phrases if " " in p)]
     before = plots()
     assert sum(secret in page() for secret in secrets) > 20
     write_json(Path("out/settings/report.json"), {"include_text": False})
@@ -82,11 +68,6 @@ def test_no_corpus_text_is_left_in_the_page_or_the_plots():
 
 
 def test_dvc_draws_the_plots():
-    yaml = YAML(typ="safe")
-    yaml.dump({"plots": yaml.load(ROOT / "dvc.yaml")["plots"]}, Path("dvc.yaml"))
-    Path(".dvc").mkdir()
-    settings = "[core]\nno_scm = true\nanalytics = false\ncheck_update = false\n"
-    Path(".dvc/config").write_text(settings)
     command = [sys.executable, "-m", "dvc", "plots", "show", "--json"]
     drawn = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     assert "errors" not in drawn

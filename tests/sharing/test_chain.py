@@ -2,22 +2,25 @@
 
 import csv
 import random
-import runpy
 import subprocess
 import sys
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from benchmarks.pseudo import make_pseudo_corpora
+from tagloom import Tagger
 from tagloom.corpus.formats.registry import read_corpus
 from tagloom.corpus.model import Document, Sentence, Span, labels_of, sentences_of
 from tagloom.corpus.store import load_documents, save_documents
 from tagloom.crf.tagger import CrfTagger
 from tagloom.errors import TagloomError
+from tagloom.evaluation.summary import Summary
 from tagloom.files import read_json, write_json
+from tagloom.layout import Layout
 from tagloom.sharing.joint import project
-from tagloom.sharing.pseudo import make_pseudo_corpora
 
 STEPS = ["cross_predict", "candidates", "agreement", "correction", "train", "evaluate"]
 CUES = {"PER": "doctor", "LOC": "near", "ORG": "firm", "MISC": "brand"}
@@ -41,23 +44,29 @@ def biased():
 
 
 def run_stages(*names):
-    for name in names:
-        runpy.run_module(f"stages.{name}")["main"]()
+    for name, *arguments in map(str.split, names):
+        import_module(f"stages.{name}").main(Layout(), *arguments)
 
 
-def run_chain(corpora, languages=("en", "en"), enabled=True, **sharing):
+def run_chain(corpora, languages=("en", "en"), enabled=True, crf=None, **sharing):
     for (side, splits), language in zip(corpora.items(), languages, strict=True):
         for split, documents in splits.items():
             save_documents(Path("out/corpus", side, f"{split}.jsonl"), documents)
         sizes = {split: {"sentences": len(sentences_of(each))} for split, each in splits.items()}
         info = {"language": language, "labels": labels_of(splits["train"]), "sizes": sizes}
-        write_json(Path("out/corpus", side, "info.json"), info)
+        write_json(Path("out/corpus", side, "info.json"), info | {"layers": 1, "affixes": {}})
     inputs = {"enabled": enabled}
-    sections = {"crf": {}, "evaluation": {}, "sharing-inputs": inputs, "sharing": inputs | sharing}
+    sections = {
+        "crf": crf or {},
+        "plan": {"run": []},
+        "evaluation": {},
+        "sharing-inputs": inputs,
+        "sharing": inputs | sharing,
+    }
     for name, section in sections.items():
         write_json(Path("out/settings", f"{name}.json"), section)
-    run_stages("crf", *(f"share_{step}" for step in STEPS))
-    return read_json(Path("out/sharing/evaluate/sharing.json"))
+    run_stages("crf", *(f"share_{step}" for step in STEPS), "summary all")
+    return read_json(Path("reports/summary.json"))["sharing"]
 
 
 @pytest.fixture(autouse=True)
@@ -80,9 +89,11 @@ def test_hidden_labels_are_recovered_and_both_corpora_come_back():
     converted = read_corpus(Path("reports/sharing/a-as-b.jsonl")).documents
     assert all((each.spans[0].label == "LOC") == ("near" in each.text) for each in converted)
 
-    trained = Path("out/sharing/train/a/trans_plus")
-    tagged = CrfTagger.load(trained / "model").tag(corpora["a"]["test"])
-    assert tagged == load_documents(trained / "test.jsonl")
+    system = Summary.load(Layout().summary()).results["crf + trans_plus"].system
+    tagged = CrfTagger.load(system.tagger()).tag(corpora["a"]["test"])
+    assert tagged == load_documents(system.predictions("test") / "test.jsonl")
+    assert {each["against"] for each in results["verdicts"]} == {"org"}
+    assert results["a"]["trans_plus"]["mcnemar"]["against"] == "trans"
 
     damaged = Path("out/sharing/correction/whole/b.jsonl")
     first, *rest = load_documents(damaged)
@@ -91,7 +102,7 @@ def test_hidden_labels_are_recovered_and_both_corpora_come_back():
         run_stages("share_evaluate")
 
 
-def test_leaked_text_reaches_no_model_and_is_reported(capsys):
+def test_leaked_text_reaches_no_model_and_is_reported(caplog):
     corpora = biased()
     secrets = {}
     for side, other in ("ab", "ba"):
@@ -100,15 +111,46 @@ def test_leaked_text_reaches_no_model_and_is_reported(capsys):
         leaked = replace(secrets[side], spans=(Span(11, 17, "ONCE"),))
         corpora[side]["train"].append(leaked)
     run_chain(corpora)
-    assert "1 of corpus B's training sentences are in corpus A's" in capsys.readouterr().err
+    assert "1 of corpus B's training sentences are in corpus A's" in caplog.text
     with Path("reports/sharing/leakage.csv").open(encoding="utf-8-sig") as stream:
         listed = {row["corpus"]: row["text"] for row in csv.DictReader(stream)}
     assert listed == {side: secret.text for side, secret in secrets.items()}
-    models = list(Path("out/sharing").rglob("crf.json"))
-    assert len(models) == 5
+    models = [
+        *Path("out/sharing").rglob("crf.json"),
+        *Path("out/systems/sharing").rglob("crf.json"),
+    ]
+    assert len(models) == 4
     assert not any("ONCE" in tag for model in models for tag in read_json(model)["tags"])
     assert load_documents(Path("out/sharing/correction/b.jsonl"))[-1].id != "leak"
     assert read_corpus(Path("reports/sharing/b-joint.jsonl")).documents[-1].id == "leak"
+
+
+def test_sharing_must_beat_the_crf_that_saw_all_of_the_training_text():
+    corpora = biased()
+    train = corpora["a"]["train"]
+    # B is scored on all of A's text about firms, so no condition may learn those from A.
+    firms = [each for each in train if "firm" in each.text]
+    corpora["b"]["dev"] += [replace(each, id=f"b{each.id}") for each in firms]
+    corpora["b"]["train"] = [each for each in corpora["b"]["train"] if "firm" not in each.text]
+    results = run_chain(corpora)
+    summary = Summary.load(Layout().summary())
+    assert summary.results["crf"].dev_f1 > results["a"]["trans"]["dev_f1"] + 0.1
+    assert (results["a"]["best"], summary.models["model-crf"].system) == ("org", "crf")
+    assert {v["against"] for v in results["verdicts"] if v["corpus"] == "a"} == {"crf"}
+    assert results["verdict"]["a"]["trans"] == "hurts"
+    assert [each.system.title for each in summary.listed()][:2] == ["crf", "crf + org"]
+
+
+def test_a_crf_that_needs_parts_of_speech_exports_a_note():
+    def with_pos(document):
+        [sentence] = document.sentences
+        return replace(document, sentences=(replace(sentence, pos=("V", "N", "N", "R")),))
+
+    splits = {split: list(map(with_pos, each)) for split, each in biased()["a"].items()}
+    run_chain({"a": splits, "b": {"train": [], "dev": [], "test": []}}, crf={"pos": True})
+    run_stages("export model all")
+    with pytest.raises(TagloomError, match=r"holds no model.*crf\.pos: false"):
+        Tagger.load("out/model")
 
 
 def test_a_tiny_second_corpus_with_no_dev_or_test_and_nothing_above_the_threshold():
@@ -130,11 +172,13 @@ def test_a_tiny_second_corpus_with_no_dev_or_test_and_nothing_above_the_threshol
         ({}, biased()["a"]["test"], "all of corpus B's training text"),
     ],
 )
-def test_every_output_is_written_when_sharing_is_off(options, train_b, reason, capsys):
+def test_every_output_is_written_when_sharing_is_off(options, train_b, reason, caplog):
+    caplog.set_level("INFO")
     corpora = biased() | {"b": {"train": train_b, "dev": [], "test": []}}
     assert run_chain(corpora, **options) is None
-    assert reason in capsys.readouterr().err
-    for folder in ["reports/sharing", *(f"out/sharing/{s.replace('_', '-')}" for s in STEPS)]:
+    assert reason in caplog.text
+    steps = (f"out/sharing/{step.replace('_', '-')}" for step in STEPS[:4])
+    for folder in ["reports/sharing", "out/systems/sharing", *steps]:
         status = read_json(Path(folder, "status.json"))
         assert not status["active"] and reason in status["reason"]
 

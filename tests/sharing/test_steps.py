@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,17 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from tagloom.corpus.model import Document, Sentence, Span, labels_of, sentences_of
+from benchmarks.pseudo import make_pseudo_corpora
+from tagloom.corpus.model import Document, Sentence, labels_of, sentences_of
 from tagloom.corpus.tags import tag_set, tags_to_spans
+from tagloom.evaluation.mcnemar import McNemar, compare_predictions
 from tagloom.predictions import SentencePrediction
 from tagloom.sharing.agreement import adopt, dice_by_label, replace_rejected
 from tagloom.sharing.candidates import join_spans
+from tagloom.sharing.conditions import true_joint
 from tagloom.sharing.correction import correct_spans
 from tagloom.sharing.joint import project
 from tagloom.sharing.leakage import find_leaks, without_leaks
-from tagloom.sharing.mcnemar import McNemar, compare_predictions
-from tagloom.sharing.pseudo import make_pseudo_corpora, true_joint
-from tagloom.sharing.results import choose_best, corpus_results
 
 
 def spans(tags):
@@ -129,22 +128,3 @@ def test_mcnemar_counts_the_spans_on_which_two_taggers_differ():
     new = document("abcde", "B-x B-x - - B-x")
     assert compare_predictions([gold], [old], [new], "exact") == McNemar(better=2, worse=1)
     assert compare_predictions([gold], [old], [old], "exact").p == 1
-
-
-def test_org_stands_unless_dev_shows_a_clear_gain():
-    assert choose_best({"org": 0.5, "trans": 0.505, "trans_plus": 0.4}) == "org"
-    assert choose_best({"org": 0.5, "trans": 0.52, "trans_plus": 0.521}) == "trans_plus"
-    assert choose_best(dict.fromkeys(["org", "trans", "trans_plus"])) == "org"
-
-
-def test_best_is_chosen_on_dev_and_never_on_test():
-    right = [document("a", "B-x")]
-    wrong = [replace(right[0], spans=(Span(0, 1, "y"),))]
-    predicted = {
-        "org": {"dev": wrong, "test": right},
-        "trans": {"dev": right, "test": wrong},
-        "trans_plus": {"dev": wrong, "test": right},
-    }
-    results = corpus_results({"dev": right, "test": right}, predicted, "exact")
-    assert (results["best"], results["trans"]["f1"], results["org"]["f1"]) == ("trans", 0, 1)
-    assert corpus_results({"dev": right, "test": []}, predicted, "exact") is None

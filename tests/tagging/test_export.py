@@ -1,13 +1,17 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
 
-from tagloom import Span, Tagger, TagloomError
+from tagloom import Span, Tagger
 from tagloom.corpus.model import Document
+from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.store import save_documents
 from tagloom.files import write_json
-from tagloom.tagging.export import Trained, copy_folder, export_model, export_note
+from tagloom.messages import Message
+from tagloom.systems import System
+from tagloom.tagging.export import export_model
 
 GOLD = Document(1, "The feed pump tripped.", (Span(4, 13, "Part"), Span(14, 21, "A|<b>")))
 GUESS = replace(GOLD, spans=(Span(4, 13, "Part", 0.9), Span(14, 21, "Part", 0.6)))
@@ -16,18 +20,17 @@ SIZES = {"train": {"documents": 7, "sentences": 8, "words": 9, "spans": 10}}
 
 @pytest.fixture
 def exported(tmp_path, model):
-    info = {"language": "en", "labels": ["A|<b>", "Part"], "sizes": SIZES}
-    write_json(tmp_path / "corpus/info.json", info)
+    info = {"language": "en", "labels": ["A|<b>", "Part", "Trouble"], "sizes": SIZES}
+    write_json(tmp_path / "corpus/info.json", info | {"layers": 1, "affixes": {}})
+    settings = {"1": {"encoder": {"name": str(tmp_path / "local-encoder")}}}
+    names = {"name": "mine", "title": "mine", "entry": ("mine",), "about": [Message("alone")]}
+    system = System(folder=tmp_path / "system", kind="crf", settings=settings, **names)
     for split in ("dev", "test"):
         save_documents(tmp_path / f"corpus/{split}.jsonl", [GOLD])
-        save_documents(tmp_path / f"predicted/{split}.jsonl", [GUESS])
-
-    def save(folder):
-        copy_folder(model / "tagger", folder)
-        return {"encoder": {"name": str(tmp_path / "local-encoder")}}
-
-    trained = Trained("mine", "crf", tmp_path / "predicted", save)
-    export_model(trained, tmp_path / "corpus", "exact", tmp_path / "model")
+        save_documents(system.predictions(split) / f"{split}.jsonl", [GUESS])
+    shutil.copytree(model / "tagger", system.tagger())
+    corpus = Prepared(tmp_path / "corpus")
+    export_model(system, "1", corpus, "exact", {"tagloom": "7.7"}, tmp_path / "model")
     return tmp_path / "model"
 
 
@@ -44,10 +47,5 @@ def test_the_card_shows_labels_as_text_and_no_machine_path(exported, tmp_path):
     assert r"| A\|\<b\> |" in card
     assert "| train | 7 | 8 | 9 | 10 |" in card
     assert "local-encoder" in card
+    assert "Made with Tagloom 7.7" in card
     assert str(tmp_path) not in card + (exported / "model.json").read_text()
-
-
-def test_a_note_explains_why_there_is_no_model(tmp_path):
-    export_note("It needs parts of speech.", tmp_path / "model")
-    with pytest.raises(TagloomError, match=r"holds no model\. It needs parts of speech"):
-        Tagger.load(tmp_path / "model")

@@ -1,6 +1,6 @@
 import csv
-import io
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagloom import TagloomError
-from tagloom.tagging.lines import CsvTable, decoded_lines, distinct_names, line_documents
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.registry import read_corpus
+from tagloom.spreadsheet import distinct_names
 
 TEXT = "The feed pump tripped at night."
 
@@ -23,12 +25,14 @@ def phrases(record):
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     st.booleans(),
 )
-def test_only_a_line_feed_ends_a_line(lines, end, encoding, last_is_ended):
+def test_only_a_line_feed_ends_a_line(tmp_path_factory, lines, end, encoding, last_is_ended):
     text = "".join(line + end for line in lines)
     if lines and lines[-1] and not last_is_ended:
         text = text.removesuffix(end)
-    decoded = decoded_lines(io.BytesIO(text.encode(encoding)), "f", encoding.removesuffix("-sig"))
-    assert [(d.id, d.text) for d in line_documents(decoded, "f")] == list(enumerate(lines, 1))
+    path = tmp_path_factory.getbasetemp() / "lines.txt"
+    path.write_bytes(text.encode(encoding))
+    corpus = read_corpus(path, ReadOptions(encoding=encoding.removesuffix("-sig"), text_only=True))
+    assert [(d.id, d.text) for d in corpus.documents] == list(enumerate(lines, 1))
 
 
 def test_each_line_gives_a_record_with_its_text_untouched(records):
@@ -37,7 +41,7 @@ def test_each_line_gives_a_record_with_its_text_untouched(records):
     found = records("in.txt")
     assert [each["text"] for each in found] == [TEXT, "", f" 😀\t{TEXT} ", "{}"]
     assert phrases(found[0]) == phrases(found[2])[-2:] == ["feed pump", "tripped"]
-    assert found[1] == {"id": 2, "text": "", "spans": []}
+    assert found[1] == {"id": 2, "text": "", "spans": [], "tagloom_guessed": True}
     assert records("-", stdin=text) == records(stdin=text) == found
 
 
@@ -112,12 +116,28 @@ def test_a_csv_as_spreadsheets_save_it(records, separator, encoding):
         ("sep=;\na;b\n1,5;x\n", "b", ["x"]),
         ("a,a\n1,x,,\n", "2", ["x"]),
         ("text\n" + "x" * 200_000, None, ["x" * 200_000]),
+        ("Night shift\nMade,today\n\nid,site,note\n1,N,x\n", "note", ["x"]),
+        ("id,text\n1,x\n,\n2,y\n\n,\n\n", None, ["x", "y"]),
+        ("text\nx\n\n\n", None, ["x"]),
+        ('"work\norder";text\n1,5;x\n', None, ["x"]),
+        ('id\ttext\n1\t"a" or "b"\n', None, ['"a" or "b"']),
     ],
-    ids=["one column", "short row", "sep line", "by number", "long cell"],
+    ids=[
+        "one column",
+        "short row",
+        "sep line",
+        "by number",
+        "long cell",
+        "titles",
+        "blank rows",
+        "blank end",
+        "break in header",
+        "bare quotes",
+    ],
 )
-def test_csv_shapes(content, column, texts):
-    table = CsvTable(io.StringIO(content, newline=""), "f", column)
-    assert [document.text for document in table.documents()] == texts
+def test_csv_shapes(records, content, column, texts):
+    found = records("--from", "csv", *(["--column", column] if column else []), stdin=content)
+    assert [each["text"] for each in found] == texts
 
 
 @given(st.lists(st.sampled_from(["a", "a (2)", "b", ""])), st.sets(st.sampled_from(["a", "c"])))
@@ -136,7 +156,7 @@ def test_distinct_names_are_distinct(names, taken):
         ("in.csv", "id,text\n1,x\n2,a, b\n", [], "line 3: the row has 3 cells"),
         ("in.csv", "a,a\n1,2\n", ["--column", "a"], "2 columns are named"),
         ("in.txt", "x", ["--encoding", "klingon"], "not a text encoding"),
-        ("in.txt", "x", ["--from", "xml"], "one of lines, csv"),
+        ("in.txt", "x", ["--from", "xml"], "must be one of"),
         ("in.txt", "x", ["--from", "lines", "--column", "a"], "--column is for CSV"),
         ("in.txt", "x", ["--from", "files"], "reads a folder"),
         ("in.log", "Some plain text.\nAnd more of it here.\n", [], "--from lines"),
@@ -151,3 +171,21 @@ def test_bad_input_names_the_cause(tag, name, content, options, message):
 def test_a_missing_input_is_named(tag):
     with pytest.raises(TagloomError, match=r"absent\.txt does not exist"):
         tag("absent.txt")
+
+
+def test_linked_folders_and_names_that_are_not_utf8_are_read(records):
+    Path("in").mkdir()
+    Path("more").mkdir()
+    Path("more", os.fsdecode("報告.txt".encode("cp932"))).write_text(TEXT)
+    Path("in/link").symlink_to("../more")
+    Path("more/loop").symlink_to("../in")
+    assert [each["id"] for each in records("in")] == ["link/%95%F1%8D%90"]
+    Path("in/gone").symlink_to("absent")
+    with pytest.raises(TagloomError, match="gone: this link leads nowhere"):
+        records("in")
+
+
+def test_a_corpus_whose_spans_are_in_doubt_is_still_tagged(records):
+    spans = {"a": [[0, 2, "X"]], "b": [[1, 2, "Y"]]}
+    Path("in.json").write_text(json.dumps({"rows": [{"content": TEXT} | spans]}))
+    assert [phrases(each) for each in records("in.json")] == [["feed pump", "tripped"]]

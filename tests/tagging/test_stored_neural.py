@@ -1,10 +1,14 @@
-"""A neural model that release 0.1 saved. Every later release must open it: never remake it."""
+"""Neural models that earlier releases saved. Every later release must open them: never remake one.
+
+Beside each model in `neural-v1-*` and `neural-v2-*` are the spans that its own release gave.
+"""
 
 from pathlib import Path
 
 import pytest
 
 from tagloom import Span, Tagger, TagloomError
+from tagloom.files import read_json
 from tests.tiny import save_encoder
 
 STORED = Path(__file__).parent / "stored/neural-v1"
@@ -17,6 +21,21 @@ def test_a_version_1_model_opens_with_a_copy_of_its_encoder():
         [],
         [Span(4, 7, "Part")],
     ]
+
+
+@pytest.mark.parametrize(
+    "name", ["v1-tuned", "v1-seeds", "v1-paper", "v1-unspaced", "v2-tuned-seeds"]
+)
+def test_a_stored_model_gives_the_spans_and_scores_that_its_release_gave(name):
+    folder = STORED.with_name(f"neural-{name}")
+    expected = read_json(folder / "spans.json")
+    # `v1-unspaced` has an encoder of its own, whose words its release cut without their spaces.
+    encoder = (folder if (folder / "encoder").is_dir() else STORED) / "encoder"
+    found = Tagger.load(folder / "model", encoder=encoder).tag_many(expected)
+    for spans, stored in zip(found, expected.values(), strict=True):
+        assert spans == [Span(*each) for each in stored]
+        # Another CPU may round the last place the other way.
+        assert [span.score for span in spans] == pytest.approx([s[3] for s in stored], abs=2e-3)
 
 
 def test_another_encoder_is_refused(tmp_path):

@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from tagloom import TagloomError
 from tagloom.cli.main import app
-from tagloom.workspace.code import template_folder
 from tagloom.workspace.create import CONFIG_FILES
+from tagloom.workspace.installed import template_folder
 from tagloom.workspace.params import load_params
 from tagloom.workspace.tools import dvc, git
 

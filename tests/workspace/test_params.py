@@ -79,6 +79,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         ("seeds: [1, 1]", r"repeated"),
         ("folds: 1", r"2 or more"),
         ("other: {files: {train: gone.txt}}", r"other.files.train: gone.txt does not exist"),
+        ("other: {split: {test_values: [2023-02-30]}}", r"quotation marks(.|\n)*line 3"),
         ("seeds: [1\nfolds: 2", r"not valid"),
     ],
 )

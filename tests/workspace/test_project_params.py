@@ -1,6 +1,6 @@
 from ruamel.yaml import YAML
 
-from tagloom.workspace.code import template_folder
+from tagloom.workspace.installed import template_folder
 from tagloom.workspace.project_params import USER_DEFAULTS, edited, params_text
 
 TEXT = """\
@@ -47,8 +47,18 @@ def test_the_sample_keeps_the_checkouts_params():
 
 
 def test_a_users_corpus_gets_the_user_defaults():
-    defaults = load(USER_DEFAULTS.read_text())
+    defaults = load(USER_DEFAULTS.read_text().partition("---")[0])
     params = load(params_text({"encoder": {"name": "mine"}}, own_corpus=True))
     assert params["run"] == defaults["run"]
     assert params["encoder"]["name"] == "mine"
     assert params["encoder"].get("by_language", {}) == defaults["encoder"].get("by_language", {})
+
+
+def test_folds_take_the_place_of_seeds_only_where_no_dev_split_is_given_or_needed():
+    def plan(other, *splits):
+        files = {"corpus": {"files": dict.fromkeys(splits, "x")}, "other": {"files": other}}
+        params = load(params_text(files, own_corpus=True))
+        return params["corpus"].get("split"), len(params["seeds"])
+
+    assert plan({}, "train") == plan({}, "train", "test") == ({"folds": 5}, 1)
+    assert plan({}, "train", "dev") == plan({"train": "y"}, "train") == (None, 3)

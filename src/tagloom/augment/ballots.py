@@ -6,15 +6,18 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from tagloom.augment.vote import Ballot
+from tagloom.augment.vote import Ballot, ballots_of
 from tagloom.files import atomic_path
+
+HELD_OUT_FILE = "held-out.safetensors"  # beside a network that trained on every fold
 
 
 def save_ballots(path: Path, ballots: Sequence[Ballot]) -> None:
+    layers = list(zip(*(ballot.layers for ballot in ballots), strict=True))
     arrays = {
         "lengths": np.array([len(ballot.tags) for ballot in ballots]),
-        "tags": np.concatenate([ballot.tags for ballot in ballots]),
-        "marginals": np.concatenate([ballot.marginals for ballot in ballots]),
+        "tags": np.stack([np.concatenate([each.tags for each in layer]) for layer in layers]),
+        "marginals": np.stack([np.concatenate([e.marginals for e in layer]) for layer in layers]),
     }
     with atomic_path(path) as draft:
         save_file(arrays, draft)
@@ -23,4 +26,4 @@ def save_ballots(path: Path, ballots: Sequence[Ballot]) -> None:
 def load_ballots(path: Path) -> list[Ballot]:
     arrays = load_file(path)
     cuts = np.cumsum(arrays["lengths"])[:-1]
-    return list(map(Ballot, np.split(arrays["tags"], cuts), np.split(arrays["marginals"], cuts)))
+    return ballots_of(list(zip(arrays["tags"], arrays["marginals"], strict=True)), cuts)

@@ -1,22 +1,32 @@
 """From prepared corpora to a variant's examples."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tagloom.augment.examples import NO_SENTENCE, PADS_FILE, Example, save_examples, save_scheme
+from tagloom.augment.examples import (
+    FOLDS_FILE,
+    NO_SENTENCE,
+    PADS_FILE,
+    Example,
+    save_examples,
+    save_scheme,
+)
 from tagloom.augment.maker import ViewMaker
 from tagloom.augment.mention import swap_mentions
+from tagloom.augment.plan import ViewPlan
 from tagloom.augment.randpad import find_pads
 from tagloom.augment.scheme import Side, TagScheme, joint_scheme, own_scheme, two_head_scheme
 from tagloom.augment.settings import ViewSettings
 from tagloom.augment.view import NO_ORIGIN, Excerpt, passages_of
+from tagloom.corpus.folds import fold_count, own_folds
 from tagloom.corpus.model import SPLITS, Document, Span, labels_of, sentences_of
 from tagloom.corpus.tags import spans_to_tags, tag_set
-from tagloom.corpus.words import word_spans_of
+from tagloom.corpus.words import in_layer, word_spans_of
 from tagloom.encoding.passage import Passage
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, write_json
+from tagloom.glossary.terms import GLOSSARY_FILE, Terms
 from tagloom.sharing.joint import parse_label
 
 Documents = Sequence[Document]
@@ -27,14 +37,17 @@ class VariantExamples:
     scheme: TagScheme
     pads: list[Excerpt]
     parts: dict[str, list[Example]]  # the splits, and "extra"
+    folds: dict[str, list[int]] = field(default_factory=dict)
 
     def passages(self) -> list[Passage]:
         return passages_of(each.view for part in self.parts.values() for each in part)
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, glossary: Terms | None = None) -> None:
         with atomic_folder(folder) as draft:
             save_scheme(draft, self.scheme)
             write_json(draft / PADS_FILE, self.pads)
+            write_json(draft / FOLDS_FILE, self.folds)
+            write_json(draft / GLOSSARY_FILE, glossary or {})
             for name, examples in self.parts.items():
                 save_examples(draft, name, examples)
 
@@ -44,17 +57,26 @@ def build_examples(
     labels: Sequence[str],
     settings: ViewSettings,
     joint: tuple[Documents, Documents] | None = None,
+    layers: int = 1,
 ) -> VariantExamples:
     """`joint` is both training splits in the joint scheme, where the variant uses corpus B."""
-    _refuse_short_cycles(splits["train"], settings)
-    pads = find_pads(splits["train"], settings)
-    maker = ViewMaker(settings, pads)
+    plan = ViewPlan.of(settings)
+    _refuse_short_cycles(splits["train"], plan)
+    pads = find_pads(splits["train"], plan)
+    maker = ViewMaker(plan, pads)
     own_tags = tag_set(labels)
     side: Side = "network" if joint is None else "a"
-    parts = {split: list(_examples(splits[split], maker, own_tags, side)) for split in SPLITS}
-    parts["extra"] = list(_swapped(splits["train"], settings, own_tags, side))
+    parts = {
+        split: list(_examples(splits[split], maker, own_tags, side, layers)) for split in SPLITS
+    }
+    parts["extra"] = list(_swapped(splits["train"], plan, own_tags, side))
     if joint is None:
-        return VariantExamples(own_scheme(labels), pads, parts)
+        folds = {
+            name: own_folds(each).tolist() for name, each in splits.items() if fold_count(each)
+        }
+        return VariantExamples(
+            own_scheme(labels).model_copy(update={"layers": layers}), pads, parts, folds
+        )
 
     joint_a, joint_b = joint
     restored_b = [_restored_to_b(document) for document in joint_b]
@@ -70,12 +92,12 @@ def build_examples(
     else:
         other = _examples(restored_b, maker, tag_set(labels_b), "b")
     parts["extra"] += [replace(example, sentence=NO_SENTENCE) for example in other]
-    return VariantExamples(scheme, pads, parts)
+    return VariantExamples(scheme.model_copy(update={"layers": layers}), pads, parts)
 
 
-def _refuse_short_cycles(train: Documents, settings: ViewSettings) -> None:
+def _refuse_short_cycles(train: Documents, plan: ViewPlan) -> None:
     longest = max(map(len, sentences_of(train)))
-    if settings.method == "cycle" and settings.f.positions(longest) <= longest:
+    if plan.method == "cycle" and plan.f.positions(longest) <= longest:
         raise TagloomError(
             f"cycle needs f above every training sentence's length, and one has {longest} words. "
             f"Set `views.f.size` to {longest + 1} or more, or use `form: stepped`."
@@ -97,20 +119,20 @@ def _gold_tags(documents: Documents, tags: Sequence[str]) -> list[list[int]]:
 
 
 def _examples(
-    documents: Documents, maker: ViewMaker, tags: Sequence[str], side: Side
+    documents: Documents, maker: ViewMaker, tags: Sequence[str], side: Side, layers: int = 1
 ) -> Iterator[Example]:
     gold = _gold_tags(documents, tags)
+    deeper = [_gold_tags(in_layer(documents, depth), tags) for depth in range(1, layers)]
     for number, views in enumerate(maker.views(documents)):
         for view in views:
-            yield Example(view, _follow(view.origin, gold[number]), side, number)
+            inner = tuple(_follow(view.origin, layer[number]) for layer in deeper)
+            yield Example(view, _follow(view.origin, gold[number]), side, number, inner=inner)
 
 
-def _swapped(
-    train: Documents, settings: ViewSettings, tags: Sequence[str], side: Side
-) -> Iterator[Example]:
-    if settings.method == "mention":
+def _swapped(train: Documents, plan: ViewPlan, tags: list[str], side: Side) -> Iterator[Example]:
+    if plan.method == "mention":
         sentences = [sentence.words for sentence in sentences_of(train)]
-        for swap in swap_mentions(sentences, word_spans_of(train), settings):
+        for swap in swap_mentions(sentences, word_spans_of(train), plan):
             targets = tuple(_tag_numbers(swap.spans, len(swap.view), tags))
             yield Example(swap.view, targets, side, swap.sentence, swap.donors)
 

@@ -5,17 +5,17 @@ The encoder reads a window of whole sentences once, and every sentence in it is 
 
 from collections.abc import Iterator, Sequence
 
-from tagloom.augment.settings import ViewSettings
+from tagloom.augment.plan import ViewPlan
 from tagloom.augment.view import Excerpt, View, merge_equal
 
 
-def context_views(sentences: Sequence[tuple[str, ...]], settings: ViewSettings) -> list[list[View]]:
+def context_views(sentences: Sequence[tuple[str, ...]], plan: ViewPlan) -> list[list[View]]:
     """The views of each sentence of one document."""
-    reach = min(settings.window, sum(map(len, sentences)))
+    reach = min(plan.window, sum(map(len, sentences)))
     views: list[list[View]] = [[] for _ in sentences]
-    for number in range(settings.n_aug):
-        first_room = reach - number * reach // settings.n_aug
-        for window in _windows(sentences, first_room, settings.window):
+    for number in range(plan.n_aug):
+        first_room = reach - number * reach // plan.n_aug
+        for window in _windows(sentences, first_room, plan.window):
             passage = tuple(word for at in window for word in sentences[at])
             start = 0
             for at in window:

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from tagloom.augment.settings import ViewSettings
+from tagloom.augment.plan import ViewPlan
 from tagloom.augment.view import NO_ORIGIN, Excerpt, View, merge_equal, whole
 from tagloom.encoding.passage import SEPARATOR
 
 
-def cycle_views(words: tuple[str, ...], settings: ViewSettings) -> list[View]:
+def cycle_views(words: tuple[str, ...], plan: ViewPlan) -> list[View]:
     size = len(words)
-    positions = settings.f.positions(size)
+    positions = plan.f.positions(size)
     views = []
-    for number in range(settings.n_aug):
-        shift = number * positions // settings.n_aug
+    for number in range(plan.n_aug):
+        shift = number * positions // plan.n_aug
         if positions > size:
             turns = ((position - shift) % (size + 1) for position in range(positions))
             origins = [[NO_ORIGIN if word == size else word for word in turns]]
         else:
             origins = list(_windows(size, positions, shift))
-        views += [_view(words, origin, settings) for origin in origins]
+        views += [_view(words, origin, plan) for origin in origins]
     return merge_equal(views)
 
 
@@ -29,8 +29,8 @@ def _windows(size: int, positions: int, shift: int) -> Iterator[list[int]]:
         yield list(range(start, stop))
 
 
-def _view(words: tuple[str, ...], origin: list[int], settings: ViewSettings) -> View:
-    if settings.vectors == "encode":
+def _view(words: tuple[str, ...], origin: list[int], plan: ViewPlan) -> View:
+    if plan.vectors == "encode":
         return whole(tuple(SEPARATOR if at == NO_ORIGIN else words[at] for at in origin), origin)
     runs = (list(run) for _, run in groupby(origin, key=NO_ORIGIN.__eq__))
     excerpts = (

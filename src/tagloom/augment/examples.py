@@ -10,6 +10,7 @@ from tagloom.augment.view import Excerpt, View, passages_of
 from tagloom.files import atomic_text, read_json, write_json
 
 PADS_FILE = "pads.json"
+FOLDS_FILE = "folds.json"  # each sentence's fold, for the splits that have them
 NO_SENTENCE = -1
 
 
@@ -20,6 +21,7 @@ class Example:
     side: Side
     sentence: int  # its number in corpus A's split, or NO_SENTENCE for corpus B
     donors: tuple[int, ...] = ()  # other training sentences whose labels it shows
+    inner: tuple[tuple[int, ...], ...] = ()  # deeper layers' targets in A's tags, where known
 
 
 def save_examples(folder: Path, part: str, examples: Sequence[Example]) -> None:
@@ -29,7 +31,7 @@ def save_examples(folder: Path, part: str, examples: Sequence[Example]) -> None:
         [
             [[numbers[passage], start, stop] for passage, start, stop in each.view.excerpts],
             *(each.view.origin, each.view.count, each.targets),
-            *(each.side, each.sentence, each.donors),
+            *(each.side, each.sentence, each.donors, each.inner),
         ]
         for each in examples
     ]
@@ -43,10 +45,11 @@ def load_examples(folder: Path, part: str) -> list[Example]:
     stored = read_json(folder / f"{part}.json")
     passages = [tuple(passage) for passage in stored["passages"]]
     examples = []
-    for excerpts, origin, count, targets, side, sentence, donors in stored["examples"]:
+    for excerpts, origin, count, targets, side, sentence, donors, inner in stored["examples"]:
         parts = tuple(Excerpt(passages[number], start, stop) for number, start, stop in excerpts)
         view = View(parts, tuple(origin), count)
-        examples.append(Example(view, tuple(targets), side, sentence, tuple(donors)))
+        layers = tuple(map(tuple, inner))
+        examples.append(Example(view, tuple(targets), side, sentence, tuple(donors), layers))
     return examples
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from tagloom.augment.context import context_views
 from tagloom.augment.cycle import cycle_views
+from tagloom.augment.plan import ViewPlan
 from tagloom.augment.randpad import PadRing, randpad_views
-from tagloom.augment.settings import ViewSettings
 from tagloom.augment.view import Excerpt, View, plain_view
 from tagloom.corpus.model import Document
 
 
 class ViewMaker:
-    def __init__(self, settings: ViewSettings, pads: Iterable[Excerpt] = ()) -> None:
-        self._settings = settings
+    def __init__(self, plan: ViewPlan, pads: Iterable[Excerpt] = ()) -> None:
+        self._plan = plan
         self._ring = PadRing(pads)
 
     def views(self, documents: Iterable[Document]) -> list[list[View]]:
@@ -21,12 +21,12 @@ class ViewMaker:
 
     def _views_in(self, document: Document) -> list[list[View]]:
         sentences = [sentence.words for sentence in document.sentences or ()]
-        match self._settings.method:
+        match self._plan.method:
             case "context":
-                return context_views(sentences, self._settings)
+                return context_views(sentences, self._plan)
             case "cycle":
-                return [cycle_views(words, self._settings) for words in sentences]
+                return [cycle_views(words, self._plan) for words in sentences]
             case "randpad":
-                return [randpad_views(words, self._settings, self._ring) for words in sentences]
+                return [randpad_views(words, self._plan, self._ring) for words in sentences]
             case _:
                 return [[plain_view(words)] for words in sentences]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tagloom.augment.settings import ViewSettings
+from tagloom.augment.plan import ViewPlan
 from tagloom.augment.view import NO_ORIGIN, View, seeded_by, whole
 from tagloom.corpus.model import Span
 
@@ -19,7 +19,7 @@ class Swap(NamedTuple):
 
 
 def swap_mentions(
-    sentences: Sequence[Words], spans: Sequence[Sequence[Span]], settings: ViewSettings
+    sentences: Sequence[Words], spans: Sequence[Sequence[Span]], plan: ViewPlan
 ) -> Iterator[Swap]:
     """`n_aug - 1` views of each sentence with spans. They need labels, so are never tagged."""
     found: dict[str, dict[Words, int]] = defaultdict(dict)
@@ -29,8 +29,8 @@ def swap_mentions(
     mentions = {label: sorted(each.items()) for label, each in found.items()}
 
     for number, (words, gold) in enumerate(zip(sentences, spans, strict=True)):
-        chance = seeded_by(words, settings.seed)
-        for _ in range(settings.n_aug - 1 if gold else 0):
+        chance = seeded_by(words, plan.seed)
+        for _ in range(plan.n_aug - 1 if gold else 0):
             drawn = [chance.choice(mentions[span.label]) for span in gold]
             view, moved = _replaced(words, gold, [mention for mention, _ in drawn])
             yield Swap(number, view, moved, tuple(donor for _, donor in drawn))

@@ -4,7 +4,7 @@ import random
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from tagloom.augment.settings import ViewSettings
+from tagloom.augment.plan import ViewPlan
 from tagloom.augment.view import NO_ORIGIN, Excerpt, View, merge_equal, seeded_by, whole
 from tagloom.corpus.model import Document, sentences_of
 from tagloom.corpus.words import word_spans_of
@@ -12,9 +12,9 @@ from tagloom.encoding.passage import content_key
 from tagloom.errors import TagloomError
 
 
-def find_pads(train: Sequence[Document], settings: ViewSettings) -> list[Excerpt]:
+def find_pads(train: Sequence[Document], plan: ViewPlan) -> list[Excerpt]:
     """The paper's W0. To reuse vectors, each word comes with one sentence that holds it."""
-    if settings.method != "randpad" or settings.pads != "words":
+    if plan.method != "randpad" or plan.pads != "words":
         return []
     sentences = [sentence.words for sentence in sentences_of(train)]
     tagged = {
@@ -27,7 +27,7 @@ def find_pads(train: Sequence[Document], settings: ViewSettings) -> list[Excerpt
     for words in sorted(sentences, key=content_key):
         for at, word in enumerate(words):
             if word not in tagged and word not in pads:
-                reused = settings.vectors == "reuse"
+                reused = plan.vectors == "reuse"
                 pads[word] = Excerpt(words, at, at + 1) if reused else Excerpt((word,), 0, 1)
     if not pads:
         raise TagloomError(
@@ -51,18 +51,18 @@ class PadRing:
         return self._pads[self._keys[at % len(self._keys)]]
 
 
-def randpad_views(words: tuple[str, ...], settings: ViewSettings, ring: PadRing) -> list[View]:
-    chance = seeded_by(words, settings.seed)
-    width = settings.n_pad
+def randpad_views(words: tuple[str, ...], plan: ViewPlan, ring: PadRing) -> list[View]:
+    chance = seeded_by(words, plan.seed)
+    width = plan.n_pad
     origin = (*[NO_ORIGIN] * width, *range(len(words)), *[NO_ORIGIN] * width)
     views = []
-    for _ in range(settings.n_aug):
-        if settings.pads == "vectors":
+    for _ in range(plan.n_aug):
+        if plan.pads == "vectors":
             pads = [Excerpt((chance.getrandbits(48),), 0, 1) for _ in range(2 * width)]
         else:
             pads = [ring.draw(chance) for _ in range(2 * width)]
         excerpts = (*pads[:width], Excerpt(words, 0, len(words)), *pads[width:])
-        if settings.vectors == "reuse":
+        if plan.vectors == "reuse":
             views.append(View(excerpts, origin))
         else:
             views.append(whole(tuple(word for each in excerpts for word in each.passage), origin))

@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from pydantic import PositiveInt
+
 from tagloom.corpus.tags import tag_set
-from tagloom.settings import Settings
+from tagloom.stored import Stored
 
 Side = Literal["network", "a", "b"]  # whose tags an example's targets are
 BARRED = -1
 
 
-class TagScheme(Settings):
+class TagScheme(Stored):
     tags: list[str]
     own_tags: list[str]  # corpus A's, in which the tagger answers
     as_a: list[int]  # for each of `tags`, its place in A's tags, or BARRED from A's text
-    as_b: list[int]
+    as_b: Sequence[int] = ()  # likewise for B, which only training needs
+    layers: PositiveInt = 1  # of nested spans; the network scores `tags` for each
 
 
 def own_scheme(labels: Sequence[str]) -> TagScheme:
     tags = tag_set(labels)
-    return TagScheme(tags=tags, own_tags=tags, as_a=list(range(len(tags))), as_b=[])
+    return TagScheme(tags=tags, own_tags=tags, as_a=list(range(len(tags))))
 
 
 def two_head_scheme(labels_a: Sequence[str], labels_b: Sequence[str]) -> TagScheme:

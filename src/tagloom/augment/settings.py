@@ -1,16 +1,21 @@
 """How a variant makes its views and joins their predictions."""
 
-import math
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
+from tagloom.augment.plan import CycleLength
 from tagloom.settings import Settings
 
 ViewLength = Annotated[int, Field(ge=2, le=4096)]
 
 
-class SteppedLength(Settings):
+class _Length(Settings):
+    def positions(self, words: int) -> int:
+        return CycleLength.of(self).positions(words)
+
+
+class SteppedLength(_Length):
     """f = size * ceil(J / step), the form that the paper ran."""
 
     form: Literal["stepped"] = "stepped"
@@ -23,11 +28,8 @@ class SteppedLength(Settings):
             raise ValueError("f must exceed the sentence's length, so make size above step")
         return self
 
-    def positions(self, words: int) -> int:
-        return self.size * math.ceil(words / self.step)
 
-
-class LinearLength(Settings):
+class LinearLength(_Length):
     """f = a * J + b, rounded up."""
 
     form: Literal["linear"] = "linear"
@@ -40,18 +42,12 @@ class LinearLength(Settings):
             raise ValueError("f must exceed the sentence's length, so make a + b above 1")
         return self
 
-    def positions(self, words: int) -> int:
-        return math.ceil(self.a * words + self.b)
 
-
-class ConstantLength(Settings):
+class ConstantLength(_Length):
     """f = size."""
 
     form: Literal["constant"] = "constant"
     size: ViewLength = 128
-
-    def positions(self, words: int) -> int:
-        return self.size
 
 
 class ViewSettings(Settings):
@@ -65,6 +61,7 @@ class ViewSettings(Settings):
     window: ViewLength = 180
     vectors: Literal["encode", "reuse"] = "encode"
     other: Literal["none", "joint", "summed", "heads"] = "none"
+    glossary: bool = False
     seed: NonNegativeInt = 0
 
     @model_validator(mode="after")

@@ -1,16 +1,17 @@
 """Joins the predictions for a sentence's views into one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tagloom.augment.plan import VotePlan
 from tagloom.augment.settings import VoteSettings
 from tagloom.augment.view import NO_ORIGIN, View
 from tagloom.corpus.tags import tags_to_spans
 from tagloom.lattice import best_paths, legal_starts, legal_transitions
-from tagloom.predictions import SentencePrediction, with_raw_scores
+from tagloom.predictions import SentencePrediction, stacked, with_raw_scores
 
 _TINY = 1e-30
 
@@ -21,15 +22,39 @@ class Ballot:
 
     tags: NDArray[np.int16]  # (positions,), numbered as in `tag_set`
     marginals: NDArray[np.float32]  # (positions, tags)
+    inner: tuple["Ballot", ...] = ()  # for each deeper layer of spans
+
+    @property
+    def layers(self) -> tuple["Ballot", ...]:
+        return (self, *self.inner)
+
+
+def ballots_of(
+    layers: Sequence[tuple[NDArray[np.int16], NDArray[np.float32]]], cuts: NDArray[np.int64]
+) -> list[Ballot]:
+    """From each layer's tags and marginals, with the views end to end."""
+    flat = (map(Ballot, np.split(tags, cuts), np.split(table, cuts)) for tags, table in layers)
+    return [replace(outer, inner=tuple(inner)) for outer, *inner in zip(*flat, strict=True)]
 
 
 def vote(
     views: Sequence[Sequence[View]],
     runs: Sequence[Sequence[Ballot]],
     tags: Sequence[str],
-    settings: VoteSettings,
+    settings: VoteSettings | VotePlan,
 ) -> list[SentencePrediction]:
     """`views` holds each sentence's views, and each run a ballot for all of them, in order."""
+    depths = range(len(runs[0][0].layers) if views else 1)
+    layers = ([[each.layers[depth] for each in run] for run in runs] for depth in depths)
+    return list(stacked([_vote_on_layer(views, each, tags, settings) for each in layers], tags))
+
+
+def _vote_on_layer(
+    views: Sequence[Sequence[View]],
+    runs: Sequence[Sequence[Ballot]],
+    tags: Sequence[str],
+    settings: VoteSettings | VotePlan,
+) -> list[SentencePrediction]:
     transitions, starts = legal_transitions(tags), legal_starts(tags)
     predictions = []
     first = 0

@@ -1,6 +1,6 @@
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, echo
 
@@ -9,34 +9,31 @@ from tagloom.cli import reading
 SHOWN_OF_A_KIND = 10
 
 
+@reading.with_layout
 def check(
     corpus: Annotated[
-        Path, Argument(metavar="CORPUS", help="A file, or a folder, which may hold train/dev/test.")
+        list[Path],
+        Argument(metavar="CORPUS", help="Files, or a folder, which may hold train, dev and test."),
     ],
-    dev: Annotated[Path | None, Option(help="The dev split, if it is a file of its own.")] = None,
-    test: Annotated[Path | None, Option(help="The test split, likewise.")] = None,
+    dev: Annotated[
+        list[Path] | None, Option(help="The dev split, if it is a file of its own.")
+    ] = None,
+    test: Annotated[list[Path] | None, Option(help="The test split, likewise.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every finding.")] = False,
     show_all: Annotated[bool, Option("--all", help="List every finding of each kind.")] = False,
-    source_format: reading.Format = None,
     encoding: reading.Encoding = "utf-8",
     language: reading.Language = "auto",
-    tag_column: reading.TagColumn = None,
-    tag_names: reading.TagNames = None,
-    text_key: reading.TextKey = None,
-    offsets: reading.Offsets = "auto",
+    *,
+    layout: dict[str, Any],
 ) -> None:
     """Look a corpus over before training: sizes, labels, slips, duplicates and lost spans."""
-    from dataclasses import asdict
-
     from tagloom.corpus.check import check_corpus
     from tagloom.corpus.settings import CorpusSettings
 
-    options = reading.read_options(
-        encoding, language, tag_column, tag_names, text_key, offsets, source_format
-    )
+    options = reading.read_options(encoding, language, layout)  # its errors name the flags
+    settings = CorpusSettings(encoding=encoding, language=options.language, **layout)
     paths = {"train": corpus, "dev": dev, "test": test}
-    files = {split: str(path) for split, path in paths.items() if path}
-    report = check_corpus(CorpusSettings.model_validate({"files": files, **asdict(options)}))
+    report = check_corpus({split: given for split, given in paths.items() if given}, settings)
     if as_json:
         echo(json.dumps(report.record(), indent=2))
     else:

@@ -18,12 +18,13 @@ def compare(
     encoding: reading.Encoding = "utf-8",
     pred_encoding: scoring.PredEncoding = None,
     language: reading.Language = "auto",
+    strict: scoring.Strict = False,
 ) -> None:
     """Say whether a candidate helps or hurts against a baseline, or that one cannot tell."""
     from tagloom.evaluation.files import Scorer, comparison_record, score_lines
 
-    scorer = Scorer.read(gold, reading.read_options(encoding, language, gold_column), match)
-    options = reading.read_options(pred_encoding or encoding, language, pred_column)
+    scorer = Scorer.read(gold, scoring.read_options(encoding, language, gold_column, strict), match)
+    options = scoring.read_options(pred_encoding or encoding, language, pred_column, strict)
     before, after, verdict = scorer.compare(base, candidate, options)
     for notice in scorer.notices:
         echo(notice, err=True)

@@ -1,15 +1,15 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, echo
 
 from tagloom.cli import reading
 
 
+@reading.with_layout
 def convert(
-    source: Annotated[Path, Argument(metavar="IN", help="A corpus file, or a brat folder.")],
+    source: Annotated[Path, Argument(metavar="IN", help="A corpus file, or a folder.")],
     target: Annotated[Path, Argument(metavar="OUT", help="The file or folder to write.")],
-    source_format: reading.Format = None,
     target_format: Annotated[
         str | None,
         Option(
@@ -21,15 +21,11 @@ def convert(
     ] = None,
     encoding: reading.Encoding = "utf-8",
     language: reading.Language = "auto",
-    tag_column: reading.TagColumn = None,
-    tag_names: reading.TagNames = None,
-    text_key: reading.TextKey = None,
-    offsets: reading.Offsets = "auto",
+    *,
+    layout: dict[str, Any],
 ) -> None:
     """Convert a corpus to another format, and list each span that was moved or left out."""
     from tagloom.corpus.formats.convert import convert_corpus
 
-    options = reading.read_options(
-        encoding, language, tag_column, tag_names, text_key, offsets, source_format
-    )
+    options = reading.read_options(encoding, language, layout)
     echo(convert_corpus(source, target, options, target_format).describe())

@@ -12,11 +12,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"color": True},  # or `echo` would cut escape codes that should be shown
 )
 for command in (
     init.init,
     run.run,
     tag.tag,
+    run.clean,
     check.check,
     convert.convert,
     score.score,

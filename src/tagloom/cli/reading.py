@@ -1,53 +1,84 @@
 """The options of every command that reads a corpus."""
 
-from typing import TYPE_CHECKING, Annotated
+import inspect
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 if TYPE_CHECKING:
     from tagloom.corpus.formats.options import ReadOptions
 
-Format = Annotated[
-    str | None,
-    Option(
-        "--from",
-        metavar="FORMAT",
-        help="tagloom, conll, conllu, brat, doccano, label-studio, prodigy or huggingface. "
-        "By default the content decides.",
-    ),
-]
 Encoding = Annotated[str, Option(help="Of the files read, such as cp932.")]
 Language = Annotated[
     str, Option(help="A code such as en or ja, for cutting text into words or joining them.")
 ]
-TagColumn = Annotated[
-    str | None, Option(help="The tags' column, from 1 (-1 is the last), or their key.")
-]
-TagNames = Annotated[
-    str | None, Option(help="What numbered tags stand for, from 0: O,B-PER,I-PER.")
-]
-TextKey = Annotated[str | None, Option(help="The JSON key that holds the text or the tokens.")]
-Offsets = Annotated[str, Option(help="What the offsets count: auto, code-points or utf-16.")]
+SHEET_HELP = "A workbook's sheet; by default, the first with a table."
 
 
-def read_options(
-    encoding: str,
-    language: str,
-    tag_column: str | None,
-    tag_names: str | None = None,
-    text_key: str | None = None,
-    offsets: str = "auto",
-    source_format: str | None = None,
-) -> "ReadOptions":
+def _text(help: str, *flags: str, metavar: str | None = None) -> object:
+    return Annotated[str | None, Option(*flags, help=help, metavar=metavar)]
+
+
+def _names(help: str) -> object:
+    return Annotated[list[str] | None, Option(metavar="NAME", help=f"{help} Several: A,B.")]
+
+
+# By their keys in params.yaml. Each settles what a file's content leaves open.
+_LAYOUT = {
+    "format": _text(
+        "tagloom, conll, conllu, brat, doccano, label-studio, prodigy, huggingface, json, table, "
+        "inline, markup, webanno, pubtator, spacy, lines or files. By default the content decides.",
+        "--from",
+        metavar="FORMAT",
+    ),
+    "tag_column": _names("The tags' column, from 1 (-1 is the last), or their key or layer."),
+    "tag_names": _text("What numbered tags stand for, from 0: O,B-PER,I-PER."),
+    "text_key": _text("The key or column of the text or the tokens.", "--text-key", "--column"),
+    "spans_key": _names("The key or column that holds the spans."),
+    "span_fields": _text("A span's keys or columns: START,END,LABEL or PHRASE,LABEL."),
+    "offsets": _text("What the offsets count: code-points, utf-16, graphemes, bytes or tokens."),
+    "ends": _text("Whether a span's end is excluded or included."),
+    "sheet": _text(SHEET_HELP),
+    "label_level": Annotated[
+        int | None, Option(min=1, help="Cut labels to this level: 1 makes Part/Pump into Part.")
+    ],
+    "reviewed": Annotated[
+        bool, Option("--reviewed", help="A person has checked the model's guesses in the file.")
+    ],
+}
+
+
+def with_layout(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options above. It gets those that were used as `layout`."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {key: value for key in _LAYOUT if (value := arguments.pop(key))}
+        layout = {k: ",".join(v) if isinstance(v, list) else v for k, v in given.items()}
+        if "tag_names" in layout:
+            layout["tag_names"] = [*filter(None, map(str.strip, layout["tag_names"].split(",")))]
+        command(**arguments, layout=layout)
+
+    own = [each for each in inspect.signature(command).parameters.values() if each.name != "layout"]
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    added = [
+        inspect.Parameter(
+            key, keyword, default=False if key == "reviewed" else None, annotation=kind
+        )
+        for key, kind in _LAYOUT.items()
+    ]
+    run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+    return run
+
+
+def read_options(encoding: str, language: str, layout: Mapping[str, Any]) -> "ReadOptions":
     from tagloom.corpus.formats.options import ReadOptions
     from tagloom.corpus.language import checked_language
 
-    return ReadOptions(
-        format=source_format,
-        encoding=encoding,
-        language=checked_language(language),
-        tag_column=tag_column or None,
-        tag_names=tuple(filter(None, map(str.strip, (tag_names or "").split(",")))) or None,
-        offsets=offsets,
-        text_key=text_key or None,
-    )
+    given: dict[str, Any] = {
+        k: tuple(v) or None if isinstance(v, list) else v for k, v in layout.items()
+    }
+    return ReadOptions(encoding=encoding, language=checked_language(language), **given)

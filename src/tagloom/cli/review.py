@@ -10,8 +10,6 @@ app = Typer(
     rich_markup_mode=None,
 )
 
-REVIEW_LIST = Path("reports/review")
-CORPUS_SETTINGS = Path("out/settings/corpus.json")
 _FORMATS = "tagloom (the default for .jsonl), label-studio (.json), brat (no ending) or doccano."
 
 
@@ -32,12 +30,12 @@ def export(
 ) -> None:
     """Write the documents at the top of the review list, whole. Run it in the project's folder."""
     from tagloom.corpus.settings import CorpusSettings
-    from tagloom.files import read_json
+    from tagloom.layout import Layout
     from tagloom.review.export import export_suspects
     from tagloom.review.findings import load_findings
 
-    findings = load_findings(REVIEW_LIST)
-    corpus = CorpusSettings(**read_json(CORPUS_SETTINGS))
+    findings = load_findings(Layout().review)
+    corpus = CorpusSettings.load(Layout().part("corpus"))
     echo(export_suspects(findings, corpus, target, top=top, split=split, format=target_format))
 
 
@@ -54,8 +52,9 @@ def merge(
 ) -> None:
     """Write a copy of the corpus with the corrected documents' spans, matched by id."""
     from tagloom.corpus.settings import CorpusSettings
-    from tagloom.files import read_json
+    from tagloom.layout import Layout
     from tagloom.review.merge import merge_files
 
-    project = CorpusSettings(**read_json(CORPUS_SETTINGS)) if CORPUS_SETTINGS.is_file() else None
+    settings = Layout().part("corpus")
+    project = CorpusSettings.load(settings) if settings.is_file() else None
     echo(merge_files(corpus, corrected, target, target_format, project))

@@ -1,25 +1,59 @@
-"""`tagloom run`."""
+"""`tagloom run` and `tagloom clean`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option, confirm, echo
+
+Folder = Annotated[Path, Argument(metavar="[DIR]", help="The project.")]
 
 
 def run(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The project.")] = Path(),
+    folder: Folder = Path(),
+    verbose: Annotated[
+        bool, Option("--verbose", "-v", help="Show all that DVC and the stages print.")
+    ] = False,
+    quick: Annotated[
+        bool, Option("--quick", help="One brief neural model, in quick/, for a first look.")
+    ] = False,
 ) -> None:
     """Train, score and save the project's models. Only what has changed runs again."""
-    from tagloom.errors import TagloomError
-    from tagloom.workspace.launch import find_project, run_pipeline
-    from tagloom.workspace.outcome import describe_outcome
-    from tagloom.workspace.speed import measure_speeds
+    from tagloom.workspace.project import find_project, run_on_own_code
 
-    root = find_project(folder)
-    run_pipeline(root, typer.echo)
-    try:
-        speeds = measure_speeds(root)
-    except TagloomError as error:
-        typer.echo(f"Could not measure tagging speed: {error}", err=True)
-        speeds = {}
-    typer.echo(describe_outcome(root, speeds, Path.cwd()))
+    project = find_project(folder)
+    if quick:
+        from tagloom.workspace.quick import quick_project
+
+        project = quick_project(project)
+    if (status := run_on_own_code(project, verbose)) is not None:
+        sys.exit(status)
+
+    from tagloom.workspace.launch import run_pipeline
+    from tagloom.workspace.outcome import describe_outcome
+
+    run_pipeline(project, verbose)
+    echo("\n".join(describe_outcome(project)))
+
+
+def clean(
+    folder: Folder = Path(),
+    everything: Annotated[
+        bool,
+        Option("--all", help="Also the vectors and other steps that the next run would reuse."),
+    ] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Remove them without asking.")] = False,
+) -> None:
+    """Say what disk can be freed, and free it. Data, models and reports always stay."""
+    from tagloom.workspace.clean import find_waste
+    from tagloom.workspace.project import find_project, held
+
+    project = find_project(folder)
+    with held(project):
+        waste = find_waste(project, everything)
+        echo("\n".join(waste.lines()))
+        if waste.files and (yes or (sys.stdin.isatty() and confirm("Remove them?"))):
+            waste.remove()
+            echo("Removed.")
+        elif waste.files:
+            echo("Nothing was removed. Add --yes to remove them.")

@@ -17,12 +17,13 @@ def score(
     encoding: reading.Encoding = "utf-8",
     pred_encoding: scoring.PredEncoding = None,
     language: reading.Language = "auto",
+    strict: scoring.Strict = False,
 ) -> None:
     """Give precision, recall and F for a file of predictions, overall and by label."""
     from tagloom.evaluation.files import Scorer, score_lines, scores_record
 
-    scorer = Scorer.read(gold, reading.read_options(encoding, language, gold_column), match)
-    options = reading.read_options(pred_encoding or encoding, language, pred_column)
+    scorer = Scorer.read(gold, scoring.read_options(encoding, language, gold_column, strict), match)
+    options = scoring.read_options(pred_encoding or encoding, language, pred_column, strict)
     scores = scorer.score(predictions, options)
     for notice in scorer.notices:
         echo(notice, err=True)

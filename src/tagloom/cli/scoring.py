@@ -1,9 +1,14 @@
 """The options that `score` and `compare` share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
+
+from tagloom.cli import reading
+
+if TYPE_CHECKING:
+    from tagloom.corpus.formats.options import ReadOptions
 
 Gold = Annotated[Path, Argument(metavar="GOLD", help="The labelled file or folder.")]
 MatchRule = Annotated[
@@ -12,7 +17,17 @@ MatchRule = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 GoldColumn = Annotated[
-    str | None, Option(help="The gold tags' column, from 1 (-1 is the last), or their key.")
+    str | None,
+    Option(help="The gold tags' column, from 1 (-1 is the last), or their key; A,B for two."),
 ]
 PredColumn = Annotated[str | None, Option(help="The same for the predicted tags.")]
 PredEncoding = Annotated[str | None, Option(help="Of the predictions, where it differs.")]
+Strict = Annotated[
+    bool, Option("--strict", help="Strict BIO, in both files: a stray I- tag opens no span.")
+]
+
+
+def read_options(encoding: str, language: str, column: str | None, strict: bool) -> "ReadOptions":
+    """Gold and predicted tags often share a file, so no other column is taken as a layer."""
+    layout = {"tag_column": column or None, "one_layer": True, "strict_tags": strict}
+    return reading.read_options(encoding, language, layout)

@@ -5,6 +5,10 @@ from typing import Annotated
 
 import typer
 
+from tagloom.cli.reading import SHEET_HELP
+
+_FOR_CORRECTING = ("brat", "doccano", "conll")
+
 
 def tag(
     model: Annotated[Path, typer.Argument(help="A model folder, such as out/model.")],
@@ -12,7 +16,7 @@ def tag(
         Path,
         typer.Argument(
             metavar="INPUT",
-            help="Text lines, a CSV, a folder or a corpus; - for standard input.",
+            help="Text lines, a CSV or workbook, a folder or a corpus; - for standard input.",
         ),
     ] = Path("-"),
     output: Annotated[
@@ -21,19 +25,22 @@ def tag(
     ] = None,
     input_format: Annotated[
         str | None,
-        typer.Option("--from", help="lines, csv, files, or a corpus format such as conll."),
+        typer.Option("--from", help="lines, csv, xlsx, files, or a corpus format such as conll."),
     ] = None,
     output_format: Annotated[
         str | None,
-        typer.Option("--to", help="csv or a corpus format. By default, the output's name decides."),
+        typer.Option(
+            "--to", help="csv, xlsx or a corpus format. By default, the output's name decides."
+        ),
     ] = None,
     encoding: Annotated[str, typer.Option(help="The input's text encoding.")] = "utf-8",
     column: Annotated[
-        str | None, typer.Option(help="The CSV column to tag, by name or by number from 1.")
+        str | None, typer.Option(help="The table's column to tag, by name or by number from 1.")
     ] = None,
     text_key: Annotated[
         str | None, typer.Option(help="The JSON key that holds the text or the tokens.")
     ] = None,
+    sheet: Annotated[str | None, typer.Option(help=SHEET_HELP)] = None,
     encoder: Annotated[
         str | None, typer.Option(help="A local copy of a neural model's encoder.")
     ] = None,
@@ -55,26 +62,28 @@ def tag(
     from tagloom.tagging.sources import InputOptions, Source
 
     loaded = Model(model, encoder)
-    options = InputOptions(input_format, encoding, column, text_key)
+    options = InputOptions(input_format, encoding, column, text_key, sheet)
     texts = Source(source, options, loaded.manifest.language)
     destination = Destination(output, output_format)
-    if workers is not None and (scheduler is not None or loaded.manifest.kind != "crf"):
+    if workers is not None and (scheduler is not None or not loaded.kind.one_core):
         typer.echo("--workers is ignored: it applies to a CRF model on this machine.", err=True)
-    if others := texts.passed_over():
-        typer.echo(
-            f"Not .txt, so not tagged: {len(others):,} files, such as {others[0]}.", err=True
-        )
     try:
         totals = BulkRun(loaded, texts, destination, workers, scheduler, restart).run()
     except KeyboardInterrupt:
         if destination.path is not None:
             typer.echo("Stopped. Repeat the command to resume.", err=True)
         raise
-    for loss in totals.losses:
-        typer.echo(loss, err=True)
+    for line in (*texts.notices(), *totals.losses):
+        typer.echo(line, err=True)
     if destination.path is not None:
         resumed = f" ({totals.resumed:,} resumed)" if totals.resumed else ""
         typer.echo(
             f"Wrote {output}. Texts: {totals.documents:,}{resumed}. Spans: {totals.spans:,}.",
             err=True,
         )
+        if destination.format in _FOR_CORRECTING:
+            typer.echo(
+                f"{destination.format} cannot show who made a span, so Tagloom marked these as "
+                "guesses. Once a person has checked them all, read them with --reviewed.",
+                err=True,
+            )

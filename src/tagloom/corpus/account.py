@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
+from tagloom.corpus.wording import reason_text
 from tagloom.spreadsheet import write_csv
 
 Outcome = Literal["moved", "left out"]
+COLUMNS = ("file", "line", "document", "start", "end", "label", "text", "outcome", "reason", "code")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +26,11 @@ class SpanEvent:
     label: str
     text: str
     outcome: Outcome
-    reason: str
+    code: str  # of the reason
+
+    @property
+    def reason(self) -> str:
+        return reason_text(self.code)
 
 
 def count_events(events: Iterable[SpanEvent]) -> list[str]:
@@ -34,5 +40,4 @@ def count_events(events: Iterable[SpanEvent]) -> list[str]:
 
 
 def write_account(path: Path, events: Iterable[SpanEvent]) -> None:
-    header = [field.name for field in fields(SpanEvent)]
-    write_csv(path, header, map(attrgetter(*header), events))
+    write_csv(path, COLUMNS, map(attrgetter(*COLUMNS), events))

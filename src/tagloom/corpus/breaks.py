@@ -6,6 +6,8 @@ their pieces are used, so offsets are code points into the untouched text.
 
 import re
 import shlex
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -25,6 +27,8 @@ _LAST_WORD_REACH = 40
 _INITIALS = re.compile(r"(?:\w\.){2,}|[A-Z]\.")
 # MeCab is quadratic in a run of like characters, and fails on a very long input.
 _MECAB_CHARACTERS = 1000
+# A word, its class to two levels and to four, and its inflection. Saved CRFs depend on this.
+_WITH_CLASS = r"%m,%f[0]/%f[1]\t%f[0]/%f[1]/%f[2]/%f[3]\t%f[5]\s"
 
 
 def masked(text: str) -> str:
@@ -63,7 +67,7 @@ def icu_words(text: str, language: str) -> Offsets:
 
 
 @cache
-def _mecab() -> Any:
+def _mecab(*output: str) -> Any:
     try:
         import fugashi
         import unidic_lite
@@ -73,12 +77,12 @@ def _mecab() -> Any:
             "Install Tagloom again with its `ja` extra; in a clone: pip install '.[ja]'"
         ) from None
     dictionary = Path(unidic_lite.DICDIR)
-    options = ["-Owakati", "-d", dictionary.as_posix(), "-r", (dictionary / "mecabrc").as_posix()]
+    options = [*output, "-d", dictionary.as_posix(), "-r", (dictionary / "mecabrc").as_posix()]
     return fugashi.GenericTagger(shlex.join(options))
 
 
 def japanese_words(text: str, ends: list[int]) -> Offsets:
-    parse = _mecab().parse
+    parse = _mecab("-Owakati").parse
     text = text.replace("Ð", "D")  # the dictionary takes U+00D0 for a space
     offsets = []
     for first, last in pairwise([0, *ends]):
@@ -88,3 +92,19 @@ def japanese_words(text: str, ends: list[int]) -> Offsets:
                 end = start + len(word)
                 offsets.append((start, end))
     return offsets
+
+
+def japanese_parts_of_speech(text: str, starts: Iterable[int]) -> list[str]:
+    """For each offset, the part of speech of MeCab's word there, wherever our own words end."""
+    parse = _mecab("-O", "", "-F", _WITH_CLASS, "-U", _WITH_CLASS, "-E", "").parse
+    text = masked(text).replace("Ð", "D")
+    ends, parts = [], []
+    for first in range(0, len(text), _MECAB_CHARACTERS):
+        end = first
+        for entry in parse(text[first : first + _MECAB_CHARACTERS]).split(" "):
+            word, _, part = entry.rpartition(",")
+            end = text.index(word, end) + len(word)
+            ends.append(end)
+            parts.append(part)
+    parts.append("")
+    return [parts[bisect_right(ends, start)] for start in starts]

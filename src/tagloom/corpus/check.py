@@ -2,34 +2,43 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tagloom.corpus.describe import corpus_counts, count_lines, duplicates_of
-from tagloom.corpus.findings import ADVICE, Finding, findings_of, mentions_of
-from tagloom.corpus.prepare import prepare_corpus
+from tagloom.corpus.findings import Finding, findings_of, mentions_of
+from tagloom.corpus.formats.reading import Remarks
+from tagloom.corpus.language import settled_language
+from tagloom.corpus.model import SPLITS
+from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.corpus.sources import Source, read_sources
+from tagloom.corpus.sources import Source, read_splits
 from tagloom.corpus.splitting import TooSmallError
+from tagloom.corpus.wording import ADVICE
 
 FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
 class CheckReport:
-    formats: Mapping[str, str]  # by path
+    remarks: Mapping[str, Remarks]  # by path
     counts: Mapping[str, Any]
     span_words: Mapping[str, Mapping[str, int]]  # by label
     findings: Sequence[Finding]
 
     def record(self) -> dict[str, Any]:
-        findings = [asdict(each) | {"advice": ADVICE[each.kind]} for each in self.findings]
+        findings = [each.record() for each in self.findings]
         details = {"span_words": self.span_words, "findings": findings}
-        return {"version": FORMAT_VERSION, "formats": self.formats, **self.counts, **details}
+        files = {
+            "formats": {path: each.format for path, each in self.remarks.items()},
+            "reading": {path: each.record() for path, each in self.remarks.items()},
+        }
+        return {"version": FORMAT_VERSION, **files, **self.counts, **details}
 
     def lines(self, most: int | None) -> Iterator[str]:
         """`most` is how many findings of each kind to show."""
-        yield from (f"{path}: read as {name}" for path, name in self.formats.items())
+        yield from (line for path, each in self.remarks.items() for line in each.lines(path))
         yield f"Language: {self.counts['language']}"
         yield from count_lines(self.counts)
         yield "\n   spans               words in a span"
@@ -51,16 +60,29 @@ class CheckReport:
         yield f"\nFindings: {len(self.findings):,}."
 
 
-def check_corpus(settings: CorpusSettings) -> CheckReport:
-    """Prepare the corpus just as the pipeline would, and look it over."""
-    sources: dict[str, Source] = {}
-    for split in settings.files:
-        sources |= read_sources(settings, split)
+def _is_guessed(source: Source) -> bool:
+    documents = source.documents
+    return any(each.is_guessed for each in documents) and all(d.spans is None for d in documents)
+
+
+def _prepared(sources: Mapping[str, Source], settings: CorpusSettings) -> PreparedCorpus:
+    if _is_guessed(sources["train"]):  # nothing is wrong with it, but nothing can be prepared
+        documents = [document for source in sources.values() for document in source.documents]
+        language = settled_language(settings.language, (each.text for each in documents))
+        unlabelled = [document for document in documents if document.spans is None]
+        return PreparedCorpus(language, {split: [] for split in SPLITS}, unlabelled=unlabelled)
     try:
-        corpus = prepare_corpus(sources, settings)
+        return prepare_corpus(sources, settings)
     except TooSmallError as error:
         corpus = prepare_corpus(sources, settings, fill_splits=False)
-        corpus.notices.append(str(error))
+        corpus.notices.append(error.notice)
+        return corpus
+
+
+def check_corpus(paths: Mapping[str, Sequence[Path]], settings: CorpusSettings) -> CheckReport:
+    """Prepare the corpus just as the pipeline would, and look it over."""
+    sources = read_splits(paths, settings)
+    corpus = _prepared(sources, settings)
     duplicates = duplicates_of(corpus)
     mentions = mentions_of(corpus.documents)
     lengths: dict[str, list[int]] = defaultdict(list)
@@ -69,7 +91,7 @@ def check_corpus(settings: CorpusSettings) -> CheckReport:
     span_words = {label: _spread(sorted(values)) for label, values in sorted(lengths.items())}
     usual = {label: words["p95"] for label, words in span_words.items()}
     return CheckReport(
-        {source.path: source.format for source in sources.values()},
+        {source.path: source.remarks for source in sources.values()},
         corpus_counts(corpus, duplicates),
         span_words,
         list(findings_of(corpus, mentions, duplicates, usual)),

@@ -6,19 +6,21 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.account import COLUMNS as EVENT_COLUMNS
 from tagloom.corpus.duplicates import Duplicate, find_duplicates
+from tagloom.corpus.folds import FOLD, fold_count
 from tagloom.corpus.model import Document, labels_of, sentences_of
 from tagloom.corpus.prepare import PreparedCorpus
 from tagloom.corpus.spans import unreachable_spans
 from tagloom.corpus.store import save_documents
+from tagloom.corpus.wording import notice_text, reason_text
 from tagloom.files import atomic_folder, write_json
+from tagloom.glossary.terms import GLOSSARY_FILE, Terms
 from tagloom.spreadsheet import write_csv
 
 FORMAT_VERSION = 1
 SPLIT_PAIRS = (("dev", "train"), ("test", "train"), ("test", "dev"))
 _OTHER_TRAIN = "other train"
-_EVENT_COLUMNS = tuple(SpanEvent.__dataclass_fields__)
 _PLACE_COLUMNS = ("split", "file", "line", "document", "text")
 
 
@@ -32,25 +34,34 @@ def sizes(documents: Sequence[Document]) -> dict[str, int]:
     }
 
 
-def save_corpus(folder: Path, corpus: PreparedCorpus) -> None:
+def save_corpus(folder: Path, corpus: PreparedCorpus, glossary: Terms | None = None) -> None:
     sentences = sentences_of(corpus.documents)
     info = {
         "version": FORMAT_VERSION,
         "language": corpus.language,
-        "labels": labels_of(corpus.documents),
+        "labels": labels_of([*corpus.documents, *corpus.out_of_fold]),
+        "layers": corpus.layers,
+        "affixes": corpus.affixes.model_dump(),
         "has_pos": bool(sentences) and all(sentence.pos for sentence in sentences),
         "sizes": {split: sizes(documents) for split, documents in corpus.splits.items()},
     }
     with atomic_folder(folder) as draft:
-        for split, documents in corpus.splits.items():
+        for split, documents in {**corpus.splits, **corpus.scored}.items():
             save_documents(draft / f"{split}.jsonl", documents)
         write_json(draft / "info.json", info)
+        write_json(draft / GLOSSARY_FILE, glossary or {})
 
 
 def duplicates_of(corpus: PreparedCorpus, other: PreparedCorpus | None = None) -> list[Duplicate]:
     """Held-out text that was seen before. Sharing also trains on the `other` corpus."""
     splits = {**corpus.splits, _OTHER_TRAIN: other.splits["train"] if other else []}
-    return find_duplicates(splits, (*SPLIT_PAIRS, ("dev", _OTHER_TRAIN), ("test", _OTHER_TRAIN)))
+    found = find_duplicates(splits, (*SPLIT_PAIRS, ("dev", _OTHER_TRAIN), ("test", _OTHER_TRAIN)))
+    for fold in range(fold_count(corpus.out_of_fold)):
+        sides: dict[str, list[Document]] = {"dev": [], "train": []}
+        for document in corpus.out_of_fold:
+            sides["dev" if document.meta[FOLD] == fold else "train"].append(document)
+        found += find_duplicates(sides, [("dev", "train")])
+    return found
 
 
 def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> dict[str, Any]:
@@ -58,7 +69,7 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
     split_sizes = {split: sizes(documents) for split, documents in corpus.splits.items()}
     used = sum(each["spans"] for each in split_sizes.values())
     outcomes = Counter(event.outcome for event in corpus.account)
-    reasons = Counter((event.outcome, event.reason) for event in corpus.account)
+    reasons = Counter((event.outcome, event.code) for event in corpus.account)
     by_split = {
         split: Counter(span.label for document in documents for span in document.spans or ())
         for split, documents in corpus.splits.items()
@@ -67,6 +78,8 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
     return {
         "language": corpus.language,
         "sizes": split_sizes,
+        "folds": fold_count(corpus.out_of_fold),
+        "layers": corpus.layers,
         "unlabelled_documents": len(corpus.unlabelled),
         "empty_documents": corpus.empty,
         "labels": {
@@ -79,19 +92,22 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
             "moved": outcomes["moved"],
             "left_out": outcomes["left out"],
             "reasons": [
-                {"outcome": outcome, "reason": reason, "count": count}
-                for (outcome, reason), count in reasons.most_common()
+                {"outcome": outcome, "reason": reason_text(code), "code": code, "count": count}
+                for (outcome, code), count in reasons.most_common()
             ],
             "unreachable": {
-                split: sum(len(unreachable_spans(document)) for document in corpus.splits[split])
-                for split in ("dev", "test")
+                split: sum(len(unreachable_spans(each, corpus.layers)) for each in documents)
+                for split, documents in corpus.scored.items()
             },
         },
         "duplicates": [
             {"split": split, "other_split": other, "unit": unit, "kind": kind, "count": count}
             for (split, other, unit, kind), count in sorted(crossing.items())
         ],
-        "notices": corpus.notices,
+        "notices": [
+            each if isinstance(each, str) else notice_text(each) for each in corpus.notices
+        ],
+        "notice_codes": [None if isinstance(each, str) else each.code for each in corpus.notices],
     }
 
 
@@ -100,6 +116,8 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
     for split, size in counts["sizes"].items():
         if size["documents"]:
             yield f"{split + ':':7}" + ", ".join(f"{n:,} {name}" for name, n in size.items())
+    if counts["folds"]:
+        yield f"Each of {counts['folds']} folds of train is in turn held out, as dev."
     for key, kind in (
         ("unlabelled_documents", "nobody labelled"),
         ("empty_documents", "are empty"),
@@ -113,6 +131,8 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
     )
     for each in spans["reasons"]:
         yield f"  {each['count']:,} {each['outcome']}: {each['reason']}"
+    if counts["layers"] > 1:
+        yield f"Spans nest or overlap, and are trained in {counts['layers']} layers."
     for split, count in spans["unreachable"].items():
         if count:
             yield (
@@ -136,7 +156,7 @@ def save_report(folder: Path, main: PreparedCorpus, other: PreparedCorpus) -> di
     for name, corpus in corpora.items():
         summary[name] = corpus_counts(corpus, duplicates[name]) if corpus.documents else None
     events = (
-        (name, *(getattr(event, column) for column in _EVENT_COLUMNS))
+        (name, *(getattr(event, column) for column in EVENT_COLUMNS))
         for name, corpus in corpora.items()
         for event in corpus.account
     )
@@ -147,7 +167,7 @@ def save_report(folder: Path, main: PreparedCorpus, other: PreparedCorpus) -> di
     )
     places = (*_PLACE_COLUMNS, *(f"other_{column}" for column in _PLACE_COLUMNS))
     with atomic_folder(folder) as draft:
-        write_csv(draft / "spans.csv", ("corpus", *_EVENT_COLUMNS), events)
+        write_csv(draft / "spans.csv", ("corpus", *EVENT_COLUMNS), events)
         write_csv(
             draft / "duplicates.csv", ("corpus", "unit", "kind", "similarity", *places), twins
         )

@@ -5,35 +5,21 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from tagloom.corpus.duplicates import Duplicate
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.parts import SOURCE_START, place_at, source_id, text_key
 from tagloom.corpus.prepare import PreparedCorpus
 from tagloom.corpus.spans import unreachable_spans
+from tagloom.corpus.wording import ADVICE, finding_text
 from tagloom.corpus.words import character_span, word_spans
+from tagloom.messages import Message
 
 RARE_SPANS = 20
 _LONG_WORDS, _LONG_FACTOR = 12, 3
 _PHRASE_WORDS, _USUAL_TIMES, _USUAL_SHARE = 8, 3, 0.75
 _SHOWN_CHARACTERS = 60
-
-ADVICE = {
-    "span left out": "It is not used. If it matters, relabel it as one stretch that overlaps none.",
-    "span moved": "It is used with its edges moved. Correct them if that changes its meaning.",
-    "span out of reach": "It is scored, but no tagger can find it exactly. Remove the overlap, "
-    "put its edges at word breaks within one sentence, or score with head or overlap match.",
-    "look-alike labels": "Spell them one way, or merge them with corpus.label_map.",
-    "rare label": "Label more of it, merge it into another with corpus.label_map, "
-    "or leave it out of corpus.labels.",
-    "labelled differently": "Give each the usual label, unless its context makes it different.",
-    "usually labelled": "Add the span if it was missed.",
-    "long span": "Check that it ends where it should.",
-    "duplicate across splits": "Remove one copy, or keep both in one split with corpus.split.by: "
-    "text that was seen before makes scores too high.",
-    "repeated document": "Remove one copy, or it counts twice.",
-    "unlabelled document": "It is not used. Label it, or mark it as done with no spans.",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +29,16 @@ class Finding:
     line: int
     document: str | int
     start: int | None  # in the source document's text
-    message: str
+    cause: Message
+
+    @property
+    def message(self) -> str:
+        return finding_text(self.cause)
+
+    def record(self) -> dict[str, Any]:
+        place = {name: getattr(self, name) for name in ("file", "line", "document", "start")}
+        worded = {"message": self.message, "advice": ADVICE[self.kind]}
+        return {"kind": self.kind, **place, **worded, **self.cause.record()}
 
     def __str__(self) -> str:
         offset = "" if self.start is None else f", character {self.start}"
@@ -60,15 +55,16 @@ class Mention:
     def text(self) -> str:
         return self.document.text[self.span.start : self.span.end]
 
-    def finding(self, kind: str, message: str) -> Finding:
-        return _finding(kind, self.document, self.span.start, f"{_shown(self.text)} {message}")
+    def finding(self, kind: str, code: str, **values: object) -> Finding:
+        cause = _about(self.text, code, label=self.span.label, **values)
+        return _finding(kind, self.document, self.span.start, cause)
 
 
-def _finding(kind: str, document: Document, start: int | None, message: str) -> Finding:
+def _finding(kind: str, document: Document, start: int | None, cause: Message) -> Finding:
     file, line = place_at(document, start or 0)
     if start is not None:
         start += document.meta.get(SOURCE_START, 0)
-    return Finding(kind, file, line, source_id(document), start, message)
+    return Finding(kind, file, line, source_id(document), start, cause)
 
 
 def _where(document: Document, offset: int) -> str:
@@ -76,8 +72,9 @@ def _where(document: Document, offset: int) -> str:
     return f"{file}:{line}"
 
 
-def _shown(text: str) -> str:
-    return repr(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…")
+def _about(text: str, code: str, /, **values: object) -> Message:
+    shown = text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"
+    return Message(code, {"text": shown, **values})
 
 
 def mentions_of(documents: Iterable[Document]) -> list[Mention]:
@@ -100,35 +97,31 @@ def findings_of(
     usual_words: Mapping[str, int],
 ) -> Iterator[Finding]:
     for event in corpus.account:
-        message = f"{_shown(event.text)} ({event.label}): {event.reason}"
+        cause = _about(event.text, "span_event", label=event.label, reason=event.code)
         place = (event.file, event.line, event.document, event.start)
-        yield Finding(f"span {event.outcome}", *place, message)
+        yield Finding(f"span {event.outcome}", *place, cause)
     for document in (*corpus.splits["dev"], *corpus.splits["test"]):
-        for span in unreachable_spans(document):
-            message = f"({span.label}) overlaps another span, or is cut by a word or sentence break"
-            yield Mention(document, span, ()).finding("span out of reach", message)
+        for span in unreachable_spans(document, corpus.layers):
+            yield Mention(document, span, ()).finding("span out of reach", "out_of_reach")
     yield from _label_findings(corpus.splits["train"], mentions)
     yield from _labelled_differently(mentions)
     yield from _usually_labelled(corpus.documents, mentions)
     for mention in mentions:
         usual = usual_words[mention.span.label]
         if len(mention.words) > max(_LONG_WORDS, _LONG_FACTOR * usual):
-            message = (
-                f"has {len(mention.words)} words; most {mention.span.label} have up to {usual}"
-            )
-            yield mention.finding("long span", message)
+            yield mention.finding("long span", "long_span", words=len(mention.words), usual=usual)
     for twin in duplicates:
         here, there = twin.place, twin.other
-        message = (
-            f"the {here.split} {twin.unit} {_shown(here.text)} is a {twin.kind} of "
-            f"{there.file}:{there.line} in {there.split}"
+        other = {"where": f"{there.file}:{there.line}", "other_split": there.split}
+        cause = _about(
+            here.text, "duplicate", split=here.split, unit=twin.unit, kind=twin.kind, **other
         )
-        yield Finding("duplicate across splits", here.file, here.line, here.document, None, message)
+        yield Finding("duplicate across splits", here.file, here.line, here.document, None, cause)
     for documents in corpus.splits.values():
         yield from _repeated(documents)
     for document in corpus.unlabelled:
-        message = f"{_shown(document.text)} is unlabelled, skipped or rejected"
-        yield _finding("unlabelled document", document, None, message)
+        cause = _about(document.text, "guessed" if document.is_guessed else "unlabelled")
+        yield _finding("unlabelled document", document, None, cause)
 
 
 def _label_findings(train: Iterable[Document], mentions: Sequence[Mention]) -> Iterator[Finding]:
@@ -138,10 +131,9 @@ def _label_findings(train: Iterable[Document], mentions: Sequence[Mention]) -> I
     for label, _ in Counter(mention.span.label for mention in mentions).most_common():
         plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))
         if (usual := spellings.setdefault(plain or label, label)) != label:
-            yield first[label].finding("look-alike labels", f"is {label!r}, much like {usual!r}")
+            yield first[label].finding("look-alike labels", "look_alike", usual=usual)
         if trained[label] < RARE_SPANS:
-            message = f"is {label}, which has only {trained[label]} training span(s)"
-            yield first[label].finding("rare label", message)
+            yield first[label].finding("rare label", "rare_label", count=trained[label])
 
 
 def _labelled_differently(mentions: Sequence[Mention]) -> Iterator[Finding]:
@@ -157,8 +149,8 @@ def _labelled_differently(mentions: Sequence[Mention]) -> Iterator[Finding]:
         for mention in uses:
             if (label := mention.span.label) != usual:
                 where = _where(example.document, example.span.start)
-                message = f"is {label} here, but {usual} {times} time(s), as at {where}"
-                finding = mention.finding("labelled differently", message)
+                values = {"usual": usual, "times": times, "where": where}
+                finding = mention.finding("labelled differently", "labelled_differently", **values)
                 ranked.append((counts[label] / times, finding))
     return (finding for _, finding in sorted(ranked, key=lambda pair: pair[0]))
 
@@ -194,8 +186,8 @@ def _usually_labelled(
                         bare[words].append(Mention(document, span, words))
     for words in sorted(bare, key=lambda words: len(bare[words]) / times[words]):
         if times[words] >= _USUAL_SHARE * (times[words] + len(bare[words])):
-            message = f"has no span here, but is one {times[words]} times, mostly {labels[words]}"
-            yield from (mention.finding("usually labelled", message) for mention in bare[words])
+            for mention in bare[words]:
+                yield mention.finding("usually labelled", "usually_labelled", times=times[words])
 
 
 def _repeated(documents: Iterable[Document]) -> Iterator[Finding]:
@@ -203,5 +195,5 @@ def _repeated(documents: Iterable[Document]) -> Iterator[Finding]:
     for document in documents:
         first = seen.setdefault(text_key(document.text), document)
         if first is not document:
-            message = f"{_shown(document.text)} repeats {_where(first, 0)}"
-            yield _finding("repeated document", document, None, message)
+            cause = _about(document.text, "repeated_document", where=_where(first, 0))
+            yield _finding("repeated document", document, None, cause)

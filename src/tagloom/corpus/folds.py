@@ -9,6 +9,19 @@ from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
 
 MIN_DOCUMENTS = 20
+# Metadata, where every document both trains and tests. A tagger must predict such a document
+# with a model that trained on the other folds alone.
+FOLD = "tagloom_fold"
+
+
+def fold_count(documents: Sequence[Document]) -> int:
+    """0 where the documents are simply held out."""
+    return 1 + max((int(document.meta.get(FOLD, -1)) for document in documents), default=-1)
+
+
+def own_folds(documents: Sequence[Document]) -> NDArray[np.int64]:
+    """The fold that the corpus gave each of `sentences_of(documents)`."""
+    return np.array([d.meta[FOLD] for d in documents for _ in d.sentences or ()], np.int64)
 
 
 def sentence_folds(documents: Sequence[Document], count: int) -> NDArray[np.int64]:

@@ -40,6 +40,10 @@ def checked_language(language: str) -> str:
     return found[1]
 
 
+def settled_language(language: str, texts: Iterable[str]) -> str:
+    return detect_language(texts) if language == "auto" else language
+
+
 def _sample(texts: Iterable[str]) -> str:
     parts, size = [], 0
     for text in texts:

@@ -31,6 +31,7 @@ class Sentence:
     offsets: tuple[tuple[int, int], ...]
     pos: tuple[str, ...] | None = None
     line: int = field(default=0, compare=False)  # in the source file; 0 where unknown
+    one_line: bool = field(default=False, compare=False)  # or else a word to a line, from `line`
 
     def __post_init__(self) -> None:
         if not self.words or len(self.words) != len(self.offsets):
@@ -55,7 +56,8 @@ class Document:
     """A text with its spans.
 
     `spans` is None where nobody labelled the text, and `sentences` is None until the
-    text is segmented. Spans are sorted; they may overlap until a corpus is prepared.
+    text is segmented. Spans are sorted; they may nest and overlap.
+    `guesses` are a model's spans, which only a text that nobody labelled has.
     """
 
     id: str | int
@@ -65,6 +67,15 @@ class Document:
     meta: Mapping[str, Any] = field(default_factory=dict)
     file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
+    guesses: tuple[Span, ...] | None = None
+
+    @property
+    def spans_or_guesses(self) -> tuple[Span, ...] | None:
+        return self.guesses if self.spans is None else self.spans
+
+    @property
+    def is_guessed(self) -> bool:
+        return self.guesses is not None
 
     def __post_init__(self) -> None:
         if self.spans:

@@ -18,7 +18,6 @@ from tagloom.corpus.segment import segment
 SOURCE_ID = "tagloom_source_id"
 SOURCE_START = "tagloom_source_start"
 
-_RECORD_FILES = (".json", ".jsonl", ".ndjson", ".parquet")
 _START = attrgetter("start")
 Piece = TypeVar("Piece", Span, Sentence)
 
@@ -44,10 +43,10 @@ def place_at(document: Document, offset: int) -> tuple[str, int]:
     if index < 0 or not sentences[index].line:
         return document.file, max(document.line, 1)
     sentence = sentences[index]
-    if document.file.lower().endswith(_RECORD_FILES):
+    if sentence.one_line:
         return document.file, sentence.line
     word = bisect_right(sentence.offsets, offset, key=itemgetter(0)) - 1
-    return document.file, sentence.line + word  # the other token formats have a word to a line
+    return document.file, sentence.line + word
 
 
 @lru_cache(maxsize=4)

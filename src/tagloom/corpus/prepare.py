@@ -1,18 +1,23 @@
 """From files as read to labelled, segmented splits, with every span accounted for."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 
 from tagloom.corpus import spans
 from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.affixes import Affixes, learn_affixes
+from tagloom.corpus.folds import FOLD
+from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS, Document, labels_of
 from tagloom.corpus.parts import excerpt, renamed
-from tagloom.corpus.segment import detect_language, segment
+from tagloom.corpus.segment import segment
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
-from tagloom.corpus.splitting import split_documents
+from tagloom.corpus.splitting import split_documents, units_of, with_folds
 from tagloom.errors import TagloomError
+from tagloom.messages import Message
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,16 @@ class PreparedCorpus:
     account: list[SpanEvent] = field(default_factory=list)
     unlabelled: list[Document] = field(default_factory=list)
     empty: int = 0  # labelled documents with no words
-    notices: list[str] = field(default_factory=list)
+    notices: list[Message | str] = field(default_factory=list)
+    layers: int = 1
+    affixes: Affixes = field(default_factory=Affixes)
+    # With folds: the training documents again, cut as new text is, and with all their spans.
+    out_of_fold: list[Document] = field(default_factory=list)
+
+    @property
+    def scored(self) -> dict[str, list[Document]]:
+        """The text that dev and test scores are of."""
+        return {split: self.splits[split] or self.out_of_fold for split in ("dev", "test")}
 
     @property
     def documents(self) -> list[Document]:
@@ -38,12 +52,10 @@ def prepare_corpus(
     read = [
         document for split in SPLITS if split in sources for document in sources[split].documents
     ]
-    language = settings.language
-    if language == "auto":
-        language = detect_language(document.text for document in read)
+    language = settled_language(settings.language, (each.text for each in read))
     _check_labels(labels_of(read), settings)
     account = [event for source in sources.values() for event in source.account]
-    notices: list[str] = []
+    notices: list[Message] = []
     splits = {split: _labelled(source, settings, account) for split, source in sources.items()}
     unlabelled = [document for document in read if document.spans is None]
     empty = len(read) - len(unlabelled) - sum(map(len, splits.values()))
@@ -53,16 +65,29 @@ def prepare_corpus(
             "Check that it is the labelled export, and that `labels` names labels that it has."
         )
     missing = [split for split in SPLITS if split not in splits]
+    if folded := fill_splits and "dev" in missing and settings.split.folds:
+        missing = ["test"] if "test" in missing and settings.split.test_values else []
     if fill_splits and missing:
         splits |= split_documents(splits["train"], missing, settings.split, language, notices)
+    if folded and settings.split.by is None:
+        splits["train"] = list(units_of(splits["train"], settings.split.folds, language))
+    as_labelled = splits["train"]
     for split, values in (("dev", settings.split.dev_values), ("test", settings.split.test_values)):
         if values and split in sources:
-            notices.append(
-                f"split.{split}_values is not used, as {sources[split].path} is {split}."
-            )
+            given = {"split": split, "path": sources[split].path}
+            notices.append(Message("values_not_used", given))
     limits = {str(split): limit for split, limit in settings.max_sentences.items()}
+    layers = spans.layers_worth_training(splits["train"], settings.layers)
+    affixes = learn_affixes(segment(d, language) for d in splits["train"] if d.sentences is None)
+
+    def with_words(document: Document, training: bool) -> Document:
+        if training:
+            document = spans.fit_for_training(document, account, layers)
+        return segment(document, language, affixes, respect_spans=training)
+
     for split, documents in splits.items():
-        segmented = _segmented(documents, language, split == "train", limits.get(split), account)
+        cut = partial(with_words, training=split == "train")
+        segmented = _segmented(documents, cut, limits.get(split), account)
         splits[split] = list(segmented)
         if not labels_of(splits[split]):
             if split == "train":
@@ -70,9 +95,18 @@ def prepare_corpus(
                     "The training split has no spans. Label more documents, raise "
                     "max_sentences.train, or change `split`."
                 )
-            notices.append(f"The {split} split has no spans, so its scores will mean nothing.")
+            notices.append(Message("split_without_spans", {"split": split}))
     account = spans.one_event_a_span(account)
-    return PreparedCorpus(language, _with_unique_ids(splits), account, unlabelled, empty, notices)
+    unique = _with_unique_ids(splits)
+    again = []
+    if folded:
+        unique["train"] = with_folds(unique["train"], settings.split)
+        for whole, trained in zip(as_labelled, unique["train"], strict=False):
+            kept = whole if whole.text == trained.text else excerpt(whole, 0, len(trained.text))
+            again.append(with_words(replace(kept, id=trained.id, meta=trained.meta), False))
+    return PreparedCorpus(
+        language, unique, account, unlabelled, empty, [*notices], layers, affixes, again
+    )
 
 
 def _check_labels(found: Sequence[str], settings: CorpusSettings) -> None:
@@ -90,7 +124,7 @@ def _check_labels(found: Sequence[str], settings: CorpusSettings) -> None:
 
 def _labelled(source: Source, settings: CorpusSettings, account: list[SpanEvent]) -> list[Document]:
     documents = [
-        spans.with_chosen_labels(document, settings.label_map, settings.labels, account)
+        spans.with_chosen_labels(_no_fold(document), settings.label_map, settings.labels, account)
         for document in source.documents
         if document.spans is not None and _has_words(document)
     ]
@@ -103,14 +137,20 @@ def _labelled(source: Source, settings: CorpusSettings, account: list[SpanEvent]
     return documents
 
 
+def _no_fold(document: Document) -> Document:
+    """Another project's prepared corpus may be given as a file."""
+    if FOLD not in document.meta:
+        return document
+    return replace(document, meta={key: v for key, v in document.meta.items() if key != FOLD})
+
+
 def _has_words(document: Document) -> bool:
     return bool(document.spans or document.sentences or document.text.strip())
 
 
 def _segmented(
     documents: Iterable[Document],
-    language: str,
-    training: bool,
+    with_words: Callable[[Document], Document],
     limit: int | None,
     account: list[SpanEvent],
 ) -> Iterator[Document]:
@@ -118,9 +158,7 @@ def _segmented(
     for document in documents:
         end = 0
         if limit != 0:
-            if training:
-                document = spans.fit_for_training(document, account)
-            document = segment(document, language, respect_spans=training)
+            document = with_words(document)
             sentences = document.sentences or ()
             if limit is None or len(sentences) <= limit:
                 limit = limit and limit - len(sentences)
@@ -129,7 +167,7 @@ def _segmented(
             end, limit = sentences[limit - 1].end, 0
             yield excerpt(document, 0, end)
         account += [
-            spans.source_event(document, span, "left out", spans.PAST_SLICE)
+            spans.source_event(document, span, "left out", "past_slice")
             for span in document.spans or ()
             if span.end > end
         ]

@@ -5,16 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 
+from tagloom.corpus.affixes import Affixes
 from tagloom.corpus.breaks import Offsets, icu_words, japanese_words, masked, sentence_ends
-from tagloom.corpus.language import checked_language, detect_language
+from tagloom.corpus.language import checked_language, settled_language
 from tagloom.corpus.model import Document, Sentence, Span
-
-__all__ = ["MAX_SENTENCE_WORDS", "detect_language", "segment"]
 
 MAX_SENTENCE_WORDS = 250
 
 
-def segment(document: Document, language: str, *, respect_spans: bool = False) -> Document:
+def segment(
+    document: Document,
+    language: str,
+    affixes: Affixes | None = None,
+    *,
+    respect_spans: bool = False,
+) -> Document:
     """The document with sentences. Those that its file gave are kept.
 
     `respect_spans` is for training text: a word of raw text is split at a span's edge, and
@@ -25,16 +30,18 @@ def segment(document: Document, language: str, *, respect_spans: bool = False) -
         if not spans:
             return document
         return replace(document, sentences=_joined(document.sentences, spans))
-    language = checked_language(language)
-    if language == "auto":
-        language = detect_language([document.text])
-    return replace(document, sentences=tuple(_sentences(document.text, language, spans)))
+    language = settled_language(checked_language(language), [document.text])
+    return replace(document, sentences=tuple(_sentences(document.text, language, affixes, spans)))
 
 
-def _sentences(text: str, language: str, spans: Sequence[Span]) -> Iterator[Sentence]:
+def _sentences(
+    text: str, language: str, affixes: Affixes | None, spans: Sequence[Span]
+) -> Iterator[Sentence]:
     safe = masked(text)
     ends = sentence_ends(safe, language)
     offsets = japanese_words(safe, ends) if language == "ja" else icu_words(safe, language)
+    if affixes:
+        offsets = list(affixes.cut(text, offsets))
     if spans:
         offsets = _split_at_edges(text, offsets, spans)
     words = [text[start:end] for start, end in offsets]

@@ -6,7 +6,7 @@ from pydantic import Field, PositiveInt, StringConstraints, field_validator, mod
 
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.language import checked_language
-from tagloom.errors import TagloomError
+from tagloom.errors import TagloomError, as_key, options_named
 from tagloom.settings import Settings
 
 Split = Literal["train", "dev", "test"]
@@ -26,12 +26,15 @@ class SplitSettings(Settings):
 
     dev: float = Field(default=0.15, gt=0, lt=1)
     test: float = Field(default=0.15, gt=0, lt=1)
+    folds: int = Field(default=0, ge=0, le=20)  # in the place of both shares
     by: Name | None = None
     dev_values: list[str] = Field(default=[])
     test_values: list[str] = Field(default=[])
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if self.folds == 1:
+            raise ValueError("use 2 or more folds, or 0 to hold dev and test out")
         if self.dev + self.test >= 1:
             raise ValueError("dev and test leave nothing to train on; keep their sum under 1")
         if (self.dev_values or self.test_values) and self.by is None:
@@ -42,25 +45,37 @@ class SplitSettings(Settings):
 
 
 class CorpusSettings(Settings):
-    files: dict[Split, Name] = Field(default={})
+    files: dict[Literal[Split, "glossary"], Name] = Field(default={})
     format: Name | None = None
     encoding: str = "utf-8"
     language: str = "auto"
     tag_column: int | Name | None = None
     tag_names: tuple[Name, ...] | None = None
     offsets: str = "auto"
+    ends: str = "auto"
     text_key: Name | None = None
+    spans_key: Name | None = None
+    span_fields: Name | None = None
+    sheet: Name | None = None
+    label_level: PositiveInt | None = None
+    reviewed: bool = False
     label_map: dict[Name, Name] = Field(default={})
     labels: list[Name] = Field(default=[])  # after mapping; empty means all
+    layers: int = Field(default=4, ge=1, le=8)  # at most; 1 trains on the outermost spans alone
     split: SplitSettings = SplitSettings()
     max_sentences: dict[Split, PositiveInt | None] = Field(default={})
 
     @field_validator("files")
     @classmethod
-    def _has_train(cls, files: dict[Split, str]) -> dict[Split, str]:
+    def _has_train(cls, files: dict[str, str]) -> dict[str, str]:
         if files and "train" not in files:
-            raise ValueError("add `train`: dev and test are of no use without it")
+            raise ValueError("add `train`: the other files are of no use without it")
         return files
+
+    @field_validator("tag_column", "spans_key", "span_fields", mode="before")
+    @classmethod
+    def _may_be_a_list(cls, names: object) -> object:
+        return ",".join(map(str, names)) if isinstance(names, list) else names
 
     @field_validator("language")
     @classmethod
@@ -70,10 +85,10 @@ class CorpusSettings(Settings):
     @model_validator(mode="after")
     def _readable(self) -> Self:
         try:
-            self.read_options()
+            with options_named(as_key):
+                self.read_options()
         except TagloomError as error:
-            message = str(error).replace("--tag-column", "tag_column").replace("--", "")
-            raise ValueError(message) from None
+            raise ValueError(str(error)) from None
         return self
 
     def read_options(self) -> ReadOptions:

@@ -1,84 +1,69 @@
 """Reads the file or folder of a split, and keeps what was read for the next stage."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.registry import read_corpus
+from tagloom.corpus.formats.folders import entries_of, holds_splits, splits_in
+from tagloom.corpus.formats.reading import Reading, Remarks
+from tagloom.corpus.formats.registry import read_corpus, tell_unread
+from tagloom.corpus.formats.source import name_of
 from tagloom.corpus.model import Document
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.store import load_documents, save_documents
-from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, read_json, write_json
 
 FORMAT_VERSION = 1
-_FLAG = re.compile(
-    r"(?<![\w/-])(--(?:from|encoding|language|tag-column|tag-names|text-key|offsets))\b"
-    r"(?: \(`\w+` in params.yaml\))?"
-)
-_SUBFOLDERS = {
-    "train": "train",
-    "training": "train",
-    "dev": "dev",
-    "development": "dev",
-    "val": "dev",
-    "valid": "dev",
-    "validation": "dev",
-    "test": "test",
-}
 
 
 @dataclass(frozen=True)
 class Source:
-    """One split as its reader gave it."""
+    """One split as its reader gave it. `remarks` are for now, and are not saved."""
 
     path: str
     format: str
     documents: list[Document]
     account: list[SpanEvent] = field(default_factory=list)
+    remarks: Remarks = field(default_factory=Remarks, compare=False)
 
     @classmethod
-    def read(cls, path: Path, settings: CorpusSettings) -> Self:
-        corpus = read_corpus(path, settings.read_options())
-        return cls(path.as_posix(), corpus.format, corpus.documents, corpus.account)
+    def read(cls, paths: Sequence[Path], settings: CorpusSettings) -> Self:
+        corpus = read_corpus(paths, settings.read_options())
+        name = ", ".join(name_of(path.as_posix()) for path in paths)
+        return cls(name, corpus.format, corpus.documents, corpus.account, corpus.remarks)
 
 
-def reworded(error: TagloomError, name_of: Callable[[str], str]) -> TagloomError:
-    """Readers name the flags of `tagloom convert`; other callers have other names for them."""
-    return TagloomError(_FLAG.sub(lambda flag: name_of(flag[1]), str(error)))
+def read_splits(paths: Mapping[str, Sequence[Path]], settings: CorpusSettings) -> dict[str, Source]:
+    """A train folder may hold the other splits too. One that is named takes their place."""
+    train, *others = paths["train"]
+    inside = splits_in(train) if not others and holds_splits(train) else {}
+    chosen = {
+        **paths,
+        **{s: found for s, found in inside.items() if s == "train" or s not in paths},
+    }
+    sources = {split: Source.read(found, settings) for split, found in chosen.items() if found}
+    if inside:
+        tell_outside_splits(train, inside, sources["train"].remarks)
+    return sources
+
+
+def tell_outside_splits(
+    folder: Path, splits: Mapping[str, Sequence[Path]], remarks: Remarks
+) -> None:
+    taken = {path for paths in splits.values() for path in paths}
+    tell_unread(
+        (each for each in entries_of(folder) if each not in taken), Reading(remarks=remarks)
+    )
 
 
 def read_sources(settings: CorpusSettings, split: str) -> dict[str, Source]:
-    """What one entry of `files` gives: a train folder may hold the other splits too."""
-    files = {str(name): Path(path) for name, path in settings.files.items()}
-    paths = (split == "train" and _split_folders(files[split])) or {split: files[split]}
-    return {
-        name: Source.read(path, settings)
-        for name, path in paths.items()
-        if name == split or name not in files
-    }
-
-
-def _split_folders(folder: Path) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    children = sorted(folder.iterdir()) if folder.is_dir() else []
-    folders = [child for child in children if child.is_dir() and child.name[0] not in "._"]
-    for child in folders:
-        if (split := _SUBFOLDERS.get(child.name.lower())) and split not in found:
-            found[split] = child
-    if "train" not in found:
-        return {}
-    strays = [each for each in folders if each not in found.values()]
-    if strays := strays + [each for each in children if each.suffix == ".ann"]:
-        raise TagloomError(
-            f"{folder} holds folders named for splits, and also {strays[0].name}, which belongs "
-            "to none. Move it into one, or name each split's folder (corpus.files, or --dev "
-            "and --test)."
-        )
-    return found
+    """What one entry of `files` gives."""
+    path = Path({str(name): each for name, each in settings.files.items()}[split])
+    if split != "train":
+        return {split: Source.read([path], settings)}
+    return read_splits({name: [path] if name == split else [] for name in settings.files}, settings)
 
 
 def save_sources(folder: Path, sources: Mapping[str, Source]) -> None:

@@ -2,23 +2,20 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain, islice
 
 from tagloom.corpus.account import Outcome, SpanEvent
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.parts import SOURCE_START, place_at, source_id
-from tagloom.corpus.words import character_span, word_spans
+from tagloom.corpus.words import character_span, in_layer, word_spans
 
-LABEL_NOT_CHOSEN = "label not chosen"
-REPEATED = "repeats another span"
-OVERLAP = "overlaps a longer or earlier span"
-NO_WORD = "covers no word"
-INSIDE_TOKEN = "an edge is not at an edge of the file's tokens"
-PAST_SLICE = "past max_sentences"
+# What an inner layer must hold: so many spans, and such a share of the outermost ones.
+LEAST_SPANS, LEAST_SHARE = 10, 0.01
 
 
-def source_event(document: Document, span: Span, outcome: Outcome, reason: str) -> SpanEvent:
+def source_event(document: Document, span: Span, outcome: Outcome, code: str) -> SpanEvent:
     shift = document.meta.get(SOURCE_START, 0)
     file, line = place_at(document, span.start)
     return SpanEvent(
@@ -30,7 +27,7 @@ def source_event(document: Document, span: Span, outcome: Outcome, reason: str) 
         label=span.label,
         text=document.text[span.start : span.end],
         outcome=outcome,
-        reason=reason,
+        code=code,
     )
 
 
@@ -46,38 +43,67 @@ def with_chosen_labels(
         label = label_map.get(span.label, span.label)
         mapped = Span(span.start, span.end, label)
         if labels and label not in labels:
-            account.append(source_event(document, span, "left out", LABEL_NOT_CHOSEN))
+            account.append(source_event(document, span, "left out", "label_not_chosen"))
         elif mapped in kept:
-            account.append(source_event(document, span, "left out", REPEATED))
+            account.append(source_event(document, span, "left out", "repeated"))
         else:
             kept.add(mapped)
     return replace(document, spans=tuple(kept))
 
 
-def fit_for_training(document: Document, account: list[SpanEvent]) -> Document:
-    """Spans that lie on the file's tokens, if it gave any, and do not overlap.
-
-    Of spans that overlap, the longest stays, and then the earliest.
-    """
+def fit_for_training(document: Document, account: list[SpanEvent], layers: int = 1) -> Document:
+    """Spans that lie on the file's tokens, if it gave any, and fit into so many flat layers."""
     placed = []
     for span, fitted in _on_tokens(document):
         if fitted is None:
-            account.append(source_event(document, span, "left out", NO_WORD))
+            account.append(source_event(document, span, "left out", "no_word"))
         else:
             placed.append((fitted, span))
-    placed.sort(key=lambda pair: (pair[0].start - pair[0].end, pair))
-    taken = bytearray(len(document.text))
-    kept = []
-    for fitted, span in placed:
-        # Every kept span is as long as this one, so it cannot lie strictly inside it.
-        if taken[fitted.start] or taken[fitted.end - 1]:
-            account.append(source_event(document, span, "left out", OVERLAP))
-            continue
-        taken[fitted.start : fitted.end] = b"\1" * (fitted.end - fitted.start)
-        kept.append(fitted)
-        if fitted != span:
-            account.append(source_event(document, span, "moved", INSIDE_TOKEN))
+    kept = set(chain(*islice(_peeled(fitted for fitted, _ in placed), layers)))
+    unclaimed = set(kept)
+    for fitted, span in sorted(placed, key=lambda pair: (_longest_first(pair[0]), pair[1])):
+        if fitted not in unclaimed:
+            account.append(source_event(document, span, "left out", "overlap"))
+        elif fitted != span:
+            account.append(source_event(document, span, "moved", "inside_token"))
+        unclaimed.discard(fitted)
     return replace(document, spans=tuple(kept))
+
+
+def _longest_first(span: Span) -> tuple[int, Span]:
+    return span.start - span.end, span
+
+
+def _peeled(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    """Flat layers. Of the overlapping spans that are left, each has the longest, then first."""
+    rest = sorted(set(spans), key=_longest_first)
+    while rest:
+        taken = bytearray(max(span.end for span in rest))
+        layer, below = [], []
+        for span in rest:
+            # Every span in the layer is as long as this one, so none lies strictly inside it.
+            if taken[span.start] or taken[span.end - 1]:
+                below.append(span)
+            else:
+                taken[span.start : span.end] = b"\1" * (span.end - span.start)
+                layer.append(span)
+        yield layer
+        rest = below
+
+
+def layers_worth_training(documents: Iterable[Document], most: int) -> int:
+    """Each layer costs time, so a few overlaps, which are often slips, get none."""
+    sizes = [0] * most
+    for document in documents:
+        for depth, layer in enumerate(islice(_peeled(document.spans or ()), most)):
+            sizes[depth] += len(layer)
+    return 1 + sum(size >= max(LEAST_SPANS, LEAST_SHARE * sizes[0]) for size in sizes[1:])
+
+
+def inner_spans(document: Document) -> set[Span]:
+    """Those that flat tags would lose to a longer or earlier span."""
+    spans = document.spans or ()
+    return set(spans).difference(next(_peeled(spans), ()))
 
 
 def _on_tokens(document: Document) -> Iterable[tuple[Span, Span | None]]:
@@ -94,11 +120,13 @@ def _on_tokens(document: Document) -> Iterable[tuple[Span, Span | None]]:
     return ((span, fitted(span)) for span in spans)
 
 
-def unreachable_spans(document: Document) -> list[Span]:
-    """Gold spans that tags on these words cannot give exactly: cut by a break, or overlapping."""
+def unreachable_spans(document: Document, layers: int = 1) -> list[Span]:
+    """Gold spans that tags on these words cannot give exactly: cut by a break, or too deep."""
+    flat = [document, *(in_layer([document], layer)[0] for layer in range(1, layers))]
     reachable = {
         character_span(sentence, span)
-        for sentence, spans in zip(document.sentences or (), word_spans(document), strict=True)
+        for each in flat
+        for sentence, spans in zip(document.sentences or (), word_spans(each), strict=True)
         for span in spans
     }
     return [span for span in document.spans or () if span not in reachable]
@@ -115,8 +143,8 @@ def one_event_a_span(events: Iterable[SpanEvent]) -> list[SpanEvent]:
         if same and event.text != merged[same[0]].text:
             earlier.remove(same[0])
             first = merged[same[0]]
-            reason = f"{first.reason}; {event.reason}"
-            merged[same[0]] = replace(first, outcome=event.outcome, reason=reason)
+            code = f"{first.code}+{event.code}"
+            merged[same[0]] = replace(first, outcome=event.outcome, code=code)
             continue
         if event.outcome == "moved":
             earlier.append(len(merged))

@@ -1,13 +1,16 @@
-"""Takes dev and test from train by hash, so that adding documents moves none between splits."""
+"""Takes dev and test, or folds, from train by hash, so that adding documents moves none."""
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS
 from tagloom.corpus.model import Document
 from tagloom.corpus.parts import blocks, text_key
 from tagloom.corpus.settings import SplitSettings
+from tagloom.corpus.wording import notice_text
 from tagloom.errors import TagloomError
+from tagloom.messages import Message
 
 BLOCK_SENTENCES = 10
 
@@ -15,20 +18,22 @@ BLOCK_SENTENCES = 10
 class TooSmallError(TagloomError):
     """There is too little text to fill every split."""
 
+    def __init__(self, notice: Message) -> None:
+        super().__init__(notice_text(notice))
+        self.notice = notice
+
 
 def split_documents(
     documents: Sequence[Document],
     missing: Sequence[str],
     settings: SplitSettings,
     language: str,
-    notices: list[str],
+    notices: list[Message],
 ) -> dict[str, list[Document]]:
     """Train and each `missing` split, none of them empty, in the documents' order."""
     if settings.by is None:
-        documents = _units(documents, 1 + len(missing), language)
-        keys = [text_key(document.text).hex() for document in documents]
-    else:
-        keys = [_value(document, settings.by) for document in documents]
+        documents = units_of(documents, 1 + len(missing), language)
+    keys = _keys(documents, settings.by)
     named = {"dev": settings.dev_values, "test": settings.test_values}
     place = {value: split for split in missing for value in named[split]}
     if absent := place.keys() - set(keys):
@@ -41,11 +46,7 @@ def split_documents(
     with_spans = {key for key, document in zip(keys, documents, strict=True) if document.spans}
     usable = {key: at for key, at in position.items() if key in with_spans}
     if len(usable) <= len(drawn):
-        unit = f"values of {settings.by!r}" if settings.by else "different sentences"
-        raise TooSmallError(
-            f"The corpus has too few {unit} with spans to fill train, dev and test. "
-            "Label more documents, or name dev and test files in corpus.files."
-        )
+        raise _too_small(settings.by)
     for key, at in position.items():
         # Dev and test grow from opposite ends, so a change to one share leaves the other alone.
         in_test, in_dev = at < settings.test, at >= 1 - settings.dev
@@ -58,7 +59,34 @@ def split_documents(
     return splits
 
 
-def _units(documents: Sequence[Document], needed: int, language: str) -> Sequence[Document]:
+def with_folds(documents: Sequence[Document], settings: SplitSettings) -> list[Document]:
+    """Every fold has spans, so a tiny corpus may get fewer than it asked for."""
+    keys = _keys(documents, settings.by)
+    labelled = {key for key, document in zip(keys, documents, strict=True) if document.spans}
+    if len(labelled) < 2:
+        raise _too_small(settings.by)
+    fold = {key: int(_position(key) * settings.folds) for key in keys}
+    if len({fold[key] for key in labelled}) < settings.folds:
+        in_turn = sorted(fold, key=lambda key: (key not in labelled, _position(key)))
+        fold = {key: at % min(settings.folds, len(labelled)) for at, key in enumerate(in_turn)}
+    return [
+        replace(document, meta={**document.meta, FOLD: fold[key]})
+        for key, document in zip(keys, documents, strict=True)
+    ]
+
+
+def _too_small(by: str | None) -> TooSmallError:
+    notice = Message("too_few_values", {"key": by}) if by else Message("too_few_sentences")
+    return TooSmallError(notice)
+
+
+def _keys(documents: Sequence[Document], by: str | None) -> list[str]:
+    """Documents with one key stay together."""
+    return [text_key(each.text).hex() if by is None else _value(each, by) for each in documents]
+
+
+def units_of(documents: Sequence[Document], needed: int, language: str) -> Sequence[Document]:
+    """The documents or, where they are too few to draw from, parts of them."""
     if len(documents) >= MIN_DOCUMENTS:
         return documents
     for size in (BLOCK_SENTENCES, 1):
@@ -87,7 +115,7 @@ def _fill_empty(
     place: dict[str, str],
     usable: dict[str, float],
     drawn: Sequence[str],
-    notices: list[str],
+    notices: list[Message],
 ) -> None:
     """Give a split that drew no spans the nearest group that another can spare.
 
@@ -101,7 +129,4 @@ def _fill_empty(
             aim = {"test": 0.0, "train": 0.5, "dev": 1.0}[split]
             chosen = min(spare, key=lambda key: (place[key] != "train", abs(usable[key] - aim)))
             place[chosen] = split
-            notices.append(
-                f"The corpus is so small that {split} drew no spans, so some text was moved "
-                "there. It may move back when documents are added."
-            )
+            notices.append(Message("split_filled", {"split": split}))

@@ -30,6 +30,8 @@ def sentence_record(sentence: Sentence) -> dict[str, Any]:
         record["pos"] = sentence.pos
     if sentence.line:
         record["line"] = sentence.line
+        if sentence.one_line:
+            record["one_line"] = True
     return record
 
 
@@ -38,7 +40,7 @@ def sentence_from_record(text: str, record: dict[str, Any]) -> Sentence:
     offsets = tuple(zip(flat[::2], flat[1::2], strict=True))
     words = tuple([sys.intern(text[start:end]) for start, end in offsets])
     pos = tuple(map(sys.intern, record["pos"])) if "pos" in record else None
-    return Sentence(words, offsets, pos, record.get("line", 0))
+    return Sentence(words, offsets, pos, record.get("line", 0), "one_line" in record)
 
 
 def save_documents(path: Path, documents: Iterable[Document]) -> None:

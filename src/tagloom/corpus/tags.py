@@ -1,10 +1,12 @@
 """Word spans to BIO tags, and tags of any common scheme back to word spans."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from tagloom.corpus.model import Span
 
 OUTSIDE = "O"
+TAG = re.compile(r"O|[BIES]|[BIESLUM][-_]\S.*|[LU]")
 UNTYPED_LABEL = "ENTITY"  # for bare B and I tags
 _OPENERS = frozenset("BSU")
 _CLOSERS = frozenset("ELSU")

@@ -10,17 +10,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, repeat
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagloom.corpus.model import Sentence
+from tagloom.crf.japanese import parts_of_speech
+from tagloom.glossary.terms import Glossary
 
 REACH = 2
 WINDOW = 2 * REACH + 1
 LONGEST_WORD = 48  # characters that features look at, which bounds what a cache can hold
 
-Token = tuple[str, str | None]  # a word and its part of speech
+Token = tuple[str, str | None]  # a word, and its parts of speech and glossary marks between tabs
+PosSource = Literal["none", "file", "mecab"]
 EDGE: Token = ("", None)  # stands beyond each end of a sentence
 
 _MONTHS_AND_DAYS = (
@@ -68,7 +72,7 @@ def token_features(token: Token) -> tuple[list[str], list[str]]:
         f"length={min(len(word), 12)}",
     ]
     if pos is not None:
-        wide.append(f"pos={pos}")
+        wide += [f"pos={each}" for each in pos.split("\t")]
     if pattern := _DATE_OR_TIME.fullmatch(lower):
         wide.append(f"pattern={pattern.lastgroup}")
     own = [
@@ -83,8 +87,20 @@ def token_features(token: Token) -> tuple[list[str], list[str]]:
     return wide, own
 
 
-def tokens_of(sentence: Sentence, use_pos: bool) -> Iterable[Token]:
-    pos: Iterable[str | None] = sentence.pos if use_pos and sentence.pos else repeat(None)
+def tokens_of(
+    sentence: Sentence, source: PosSource, glossary: Glossary | None = None
+) -> Iterable[Token]:
+    pos: Iterable[str | None] = repeat(None)
+    if source == "mecab":
+        pos = parts_of_speech(sentence)
+    elif source == "file":
+        pos = sentence.pos or pos
+    if glossary is not None:
+        marked = zip(pos, glossary.marks(sentence.words), strict=False)
+        pos = (
+            "\t".join(filter(None, [own, *(f"glossary {mark}" for mark in marks)])) or own
+            for own, marks in marked
+        )
     return zip([word[:LONGEST_WORD] for word in sentence.words], pos, strict=False)
 
 
@@ -92,7 +108,7 @@ def tokens_of(sentence: Sentence, use_pos: bool) -> Iterable[Token]:
 class FeatureTable:
     """Numbers for tokens and their features, shared by all the fits of a stage."""
 
-    use_pos: bool
+    pos_source: PosSource
     tokens: dict[Token, int] = field(default_factory=dict)
     features: dict[str, int] = field(default_factory=dict)
     wide: list[list[int]] = field(default_factory=list)  # by token
@@ -110,7 +126,7 @@ class FeatureTable:
         self.own.append(self._number(own))
         return self.tokens.setdefault(token, len(self.tokens))
 
-    def encode(self, sentence: Sentence) -> NDArray[np.int32]:
+    def encode(self, sentence: Sentence, glossary: Glossary | None = None) -> NDArray[np.int32]:
         known = self.tokens.get
-        tokens = tokens_of(sentence, self.use_pos)
+        tokens = tokens_of(sentence, self.pos_source, glossary)
         return np.array([known(token) or self._add(token) for token in tokens], np.int32)

@@ -1,6 +1,7 @@
 """One CRFsuite fit, and its weights as arrays. `learner` runs each in a process of its own."""
 
 from collections.abc import Iterator
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -84,8 +85,11 @@ def export_weights(crf: Any, table: FeatureTable, tags: list[str]) -> CrfModel:
     transitions = np.zeros((len(tags), len(tags)), np.float32)
     for (previous, tag), weight in crf.transition_features_.items():
         transitions[int(previous), int(tag)] = weight
-    return CrfModel(features, tags, states, transitions, [], [0] * len(tags), 1.0, table.use_pos)
+    return CrfModel(features, tags, states, transitions, [], [0] * len(tags), 1.0, table.pos_source)
 
 
 def fit(table: FeatureTable, problem: Problem, settings: CrfSettings, file: Path) -> CrfModel:
-    return export_weights(train_crfsuite(table, problem, settings, file), table, problem.tags)
+    # CRFsuite opens files by a narrow name, which on Windows cannot hold a Japanese folder.
+    with chdir(file.parent):
+        crf = train_crfsuite(table, problem, settings, Path(file.name))
+        return export_weights(crf, table, problem.tags)

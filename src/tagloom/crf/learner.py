@@ -6,7 +6,7 @@ CRFsuite shuffles with the C library's `rand()`, so only a fresh process repeats
 import gc
 import multiprocessing
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
@@ -18,12 +18,14 @@ import numpy as np
 from tagloom.corpus.model import Document, Sentence, Span, sentences_of
 from tagloom.corpus.tags import spans_to_tags
 from tagloom.corpus.words import word_spans_of
-from tagloom.crf.features import FeatureTable
+from tagloom.crf.features import FeatureTable, PosSource
 from tagloom.crf.fitting import Problem, fit
+from tagloom.crf.japanese import can_be_analysed
 from tagloom.crf.model import CrfModel
 from tagloom.crf.settings import CrfSettings
 from tagloom.crf.tagger import CrfTagger
 from tagloom.errors import TagloomError
+from tagloom.glossary.terms import Glossary
 from tagloom.machine import core_count
 from tagloom.progress import progress_bar
 
@@ -43,10 +45,12 @@ def examples_of(documents: Sequence[Document]) -> list[Example]:
 
 
 def encode_problems(
-    training_sets: Iterable[Sequence[Example]], use_pos: bool
+    training_sets: Sequence[Sequence[Example]], use_pos: bool, glossary: Glossary | None = None
 ) -> tuple[FeatureTable, list[Problem]]:
     """One table of features for all the sets."""
-    table, problems = FeatureTable(use_pos), []
+    sentences = (example.sentence for examples in training_sets for example in examples)
+    source: PosSource = "file" if use_pos else "mecab" if can_be_analysed(sentences) else "none"
+    table, problems = FeatureTable(source), []
     for examples in training_sets:
         if not examples:
             raise TagloomError("There is no sentence to train on. Give more labelled text.")
@@ -59,7 +63,8 @@ def encode_problems(
         tags = sorted({tag for sequence in sequences for tag in sequence})
         places = {tag: place for place, tag in enumerate(tags)}
         targets = [[places[tag] for tag in sequence] for sequence in sequences]
-        problems.append(Problem(tags, [table.encode(each.sentence) for each in examples], targets))
+        tokens = [table.encode(each.sentence, glossary) for each in examples]
+        problems.append(Problem(tags, tokens, targets))
     return table, problems
 
 
@@ -84,11 +89,15 @@ def _temperature(model: CrfModel, examples: Sequence[Example]) -> float:
     return float(np.median(ranked[:, -1] - ranked[:, -2])) / TYPICAL_MARGIN or 1.0
 
 
-def fit_all(training_sets: Sequence[Sequence[Example]], settings: CrfSettings) -> list[CrfModel]:
+def fit_all(
+    training_sets: Sequence[Sequence[Example]],
+    settings: CrfSettings,
+    glossary: Glossary | None = None,
+) -> list[CrfModel]:
     """A model for each set, which answers in the labels that the set holds."""
     if not training_sets:
         return []
-    table, problems = encode_problems(training_sets, settings.pos)
+    table, problems = encode_problems(training_sets, settings.pos, glossary)
     # Sets can be equal but for their labels' names, as when correction changes nothing.
     distinct: dict[tuple[bytes, ...], int] = {}
     fitted_as = [distinct.setdefault(each.numbers(), n) for n, each in enumerate(problems)]
@@ -116,7 +125,7 @@ def fit_all(training_sets: Sequence[Sequence[Example]], settings: CrfSettings) -
             pool.shutdown(cancel_futures=True)
     models = []
     for n, examples in enumerate(training_sets):
-        model = replace(futures[fitted_as[n]].result(), tags=problems[n].tags)
+        model = replace(futures[fitted_as[n]].result(), tags=problems[n].tags, glossary=glossary)
         if settings.learner != "lbfgs":
             model = replace(model, temperature=_temperature(model, examples))
         models.append(model.answering(sorted({s.label for each in examples for s in each.spans})))

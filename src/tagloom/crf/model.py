@@ -11,10 +11,12 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from tagloom.corpus.tags import OUTSIDE, tag_set
+from tagloom.crf.features import PosSource
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_path, read_json, write_json
+from tagloom.glossary.terms import Glossary
 
-FORMAT_VERSION = 1  # the features are part of the format
+FORMAT_VERSION = 2  # the features are part of the format
 DESCRIPTION_FILE = "crf.json"
 WEIGHTS_FILE = "crf.safetensors"
 
@@ -30,7 +32,9 @@ class CrfModel:
     labels: list[str]
     answers: list[int]  # for each tag, its place in `tag_set(labels)`
     temperature: float  # divides the scores before they become marginals
-    use_pos: bool
+    pos_source: PosSource
+    glossary: Glossary | None = None
+    inner: tuple["CrfModel", ...] = ()  # a model for each deeper layer of spans
 
     def answering(
         self, labels: Sequence[str], meaning: Callable[[str], str | None] = str
@@ -51,9 +55,13 @@ class CrfModel:
             "tags": self.tags,
             "answers": self.answers,
             "temperature": self.temperature,
-            "use_pos": self.use_pos,
+            "pos_source": self.pos_source,
             "features": self.features,
+            "glossary": self.glossary and self.glossary.terms,
+            "inner": len(self.inner),
         }
+        for depth, model in enumerate(self.inner, 2):
+            model.save(folder / f"layer-{depth}")
         with atomic_path(folder / WEIGHTS_FILE) as draft:
             draft.write_bytes(weights)
         header = {"version": FORMAT_VERSION, "sha256": _digest(fields, weights)}
@@ -72,6 +80,11 @@ class CrfModel:
             weights = (folder / WEIGHTS_FILE).read_bytes()
             if fields.pop("sha256") != _digest(fields, weights):
                 raise ValueError("its files do not match their checksum")
+            if version == 1:  # it had no parts of speech from MeCab
+                fields["pos_source"] = "file" if fields.pop("use_pos") else "none"
+            terms, depths = fields.pop("glossary", None), range(2, 2 + fields.pop("inner", 0))
+            fields["glossary"] = Glossary(terms) if terms else None
+            fields["inner"] = tuple(cls.load(folder / f"layer-{depth}") for depth in depths)
             return cls(**(fields | safetensors.numpy.load(weights)))
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise TagloomError(

@@ -11,24 +11,25 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.model import Document, Sentence, Span, sentences_of
+from tagloom.corpus.model import Document, Sentence, sentences_of
 from tagloom.corpus.tags import tag_set, tags_to_spans
 from tagloom.corpus.words import with_word_spans
 from tagloom.crf.features import EDGE, REACH, WINDOW, Token, token_features, tokens_of
 from tagloom.crf.model import CrfModel
 from tagloom.lattice import Scores, best_paths, legal_starts, legal_transitions, tag_marginals
-from tagloom.predictions import SentencePrediction, with_raw_scores
+from tagloom.predictions import SentencePrediction, stacked, with_raw_scores
 
 BATCH_WORDS = 16_384
 BATCH_SENTENCES = 1_024
 CACHED_TOKENS = 50_000
+USUAL_TAGS = 16  # a model with more gets fewer words of each, and so takes the same memory
 
 
-def _batches(sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
+def _batches(sentences: Sequence[Sentence], most: float) -> Iterator[Sequence[Sentence]]:
     start = words = 0
     for end, sentence in enumerate(sentences, 1):
         words += len(sentence)
-        if words >= BATCH_WORDS or end - start == BATCH_SENTENCES or end == len(sentences):
+        if words >= most or end - start == BATCH_SENTENCES or end == len(sentences):
             yield sentences[start:end]
             start, words = end, 0
 
@@ -41,37 +42,29 @@ class CrfTagger:
         self.labels = model.labels
         self.tags = tag_set(model.labels)
         self._rows = {name: row for row, name in enumerate(model.features)}
+        self._share = min(1, USUAL_TAGS / max(len(model.tags), len(self.tags)))
         self._cache: dict[Token, NDArray[np.float32]] = {}
         self._transitions = model.transitions + legal_transitions(model.tags)
         self._openings = legal_starts(model.tags)
+        self._inner = list(map(CrfTagger, model.inner))
 
     @classmethod
     def load(cls, folder: Path) -> "CrfTagger":
         return cls(CrfModel.load(Path(folder)))
 
-    def predict(self, documents: Sequence[Document]) -> list[SentencePrediction]:
-        """Spans and marginals for each of `sentences_of(documents)`."""
-        return list(self._predictions(documents))
-
-    def predict_spans(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
-        """Word spans with raw scores, for each of `sentences_of(documents)`."""
-        return [prediction.spans for prediction in self._predictions(documents)]
-
     def tag(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with predicted spans in place of their own."""
-        return with_word_spans(documents, self.predict_spans(documents))
+        return with_word_spans(documents, (each.spans for each in self.predict(documents)))
 
     def emissions(self, sentences: Sequence[Sentence]) -> Scores:
         """(words, the model's tags): the sum of each word's feature weights."""
         numbers = {EDGE: 0}
         padded = [0] * REACH
         for sentence in sentences:
-            tokens = tokens_of(sentence, self.model.use_pos)
+            tokens = tokens_of(sentence, self.model.pos_source, self.model.glossary)
             padded += [numbers.setdefault(token, len(numbers)) for token in tokens]
             padded += [0] * REACH
-        scores = np.array(
-            [self._token_scores(token) for token in numbers]
-        )  # (tokens, window, tags)
+        scores = np.array(list(map(self._token_scores, numbers)))  # (tokens, window, tags)
         sequence = np.array(padded)
         words = np.flatnonzero(sequence)
         emissions = np.zeros((len(words), len(self.model.tags)))
@@ -83,16 +76,21 @@ class CrfTagger:
         """(window, tags): what a token adds to the word that sees it at each place."""
         scores = self._cache.get(token)
         if scores is None:
-            if len(self._cache) >= CACHED_TOKENS:
+            if len(self._cache) >= CACHED_TOKENS * self._share:
                 self._cache.clear()
             wide, own = token_features(token)
             rows = [row for row in map(self._rows.get, wide + own) if row is not None]
             scores = self._cache[token] = self.model.states.take(rows, axis=0).sum(axis=0)
         return scores
 
-    def _predictions(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
+    def predict(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
+        if not self._inner:
+            return self._flat(documents)
+        return stacked([each._flat(documents) for each in (self, *self._inner)], self.tags)
+
+    def _flat(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
         answers, heat = np.array(self.model.answers), self.model.temperature
-        for batch in _batches(sentences_of(documents)):
+        for batch in _batches(sentences_of(documents), BATCH_WORDS * self._share):
             lengths = [len(sentence) for sentence in batch]
             emissions = self.emissions(batch)
             path = best_paths(emissions, lengths, self._transitions, self._openings)

@@ -1,11 +1,10 @@
 """The device and number format that this machine is fastest with."""
 
 import os
-from typing import Literal
 
 import torch
 
-from tagloom.encoding.settings import Precision
+from tagloom.encoding.kernels import cpu_has, has_kernel
 from tagloom.machine import core_count
 
 
@@ -20,22 +19,19 @@ def best_device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
-def number_format(precision: Precision, device: torch.device) -> torch.dtype:
+def number_format(precision: str, device: torch.device) -> torch.dtype:
     """Emulated bfloat16 is slower than float32, so `auto` takes it only where it is native."""
     if precision != "auto":
         return torch.bfloat16 if precision == "bfloat16" else torch.float32
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        native = cpu_has("avx512_bf16", device)
     return torch.bfloat16 if native else torch.float32
 
 
-def frozen_format(
-    precision: Precision | Literal["int8"], device: torch.device, *, can_quantise: bool
-) -> torch.dtype:
-    """As `number_format`, or int8. Without VNNI, int8 sums overflow, so float32 stands in."""
+def frozen_format(precision: str, device: torch.device, *, can_quantise: bool) -> torch.dtype:
+    """As `number_format`, or int8. Where that cannot run, float32 stands in."""
     if precision != "int8":
         return number_format(precision, device)
-    possible = can_quantise and device.type == "cpu" and torch.cpu._is_vnni_supported()
-    return torch.int8 if possible else torch.float32
+    return torch.int8 if can_quantise and has_kernel(torch.int8, device) else torch.float32

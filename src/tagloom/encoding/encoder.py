@@ -10,10 +10,11 @@ from torch import nn
 
 from tagloom.batching import equal_length_batches, filled_batches
 from tagloom.encoding.device import best_device, frozen_format
-from tagloom.encoding.end_to_end import lay_end_to_end
+from tagloom.encoding.end_to_end import ROW_MULTIPLE, lay_end_to_end
 from tagloom.encoding.int8 import CALIBRATION, quantise
-from tagloom.encoding.packed import can_pack, pack
+from tagloom.encoding.kernels import pack
 from tagloom.encoding.passage import Passage
+from tagloom.encoding.pieces import needs_spaces
 from tagloom.encoding.pretrained import (
     SEPARABLE,
     fingerprint,
@@ -22,13 +23,13 @@ from tagloom.encoding.pretrained import (
     load_pretrained,
     piece_cutter,
 )
-from tagloom.encoding.settings import EncoderRecord, EncoderSettings
+from tagloom.encoding.record import EncoderPlan, EncoderRecord
+from tagloom.encoding.settings import EncoderSettings
 from tagloom.encoding.windows import Window
 from tagloom.errors import TagloomError
 
 CPU_BATCH_PIECES = 512  # larger batches fall out of the cache
 GPU_BATCH_PIECES = 16384
-ROW_MULTIPLE = 32  # oneDNN compiles its kernels anew for each number of rows
 _FLOAT16_MAX = float(np.finfo(np.float16).max)
 
 
@@ -38,35 +39,40 @@ class Encoder:
     Where top layers are fine-tuned, it gives their input instead: a row for each piece.
     """
 
-    def __init__(self, settings: EncoderSettings, expected_sha256: str | None = None) -> None:
-        model, tokenizer = load_pretrained(settings.name)
+    def __init__(self, settings: EncoderSettings | EncoderRecord) -> None:
+        """Given a record, it must be the very encoder that made it."""
+        plan = EncoderPlan.of(settings)
+        model, tokenizer, revision = load_pretrained(plan.name, plan.revision)
         sha256 = fingerprint(model, tokenizer)
-        if expected_sha256 not in (None, sha256):
+        recorded = settings if isinstance(settings, EncoderRecord) else None
+        if recorded and recorded.sha256 != sha256:
             raise TagloomError(
-                f"{settings.name} is not the encoder that this model was trained with: its hash is "
-                f"{sha256:.12}, and the model needs {expected_sha256:.12}."
+                f"{plan.name} is not the encoder that this model was trained with: its hash is "
+                f"{sha256:.12}, and the model needs {recorded.sha256:.12}."
             )
-        frozen, depth = layer_plan(model, settings)
+        frozen, depth = layer_plan(model, plan)
         if frozen < model.config.num_hidden_layers:
             keep_layers(model, 0, frozen)
         self._by_piece = frozen < depth
-        self._layers = 1 if self._by_piece else min(settings.layers, frozen + 1)
+        self._layers = 1 if self._by_piece else min(plan.layers, frozen + 1)
         width = self._layers * model.config.hidden_size
-        self.record = EncoderRecord(settings=settings, sha256=sha256, width=width)
-        self._cutter = piece_cutter(model, tokenizer)
+        spaces = recorded.adds_spaces if recorded else needs_spaces(tokenizer)
+        found = dict(plan, revision=revision, sha256=sha256, width=width, adds_spaces=spaces)
+        self.record = EncoderRecord.of(found)
+        self._cutter = piece_cutter(model, tokenizer, adds_spaces=spaces)
         self._device = best_device()
         self._embedding_spread: tuple[torch.Tensor, torch.Tensor] | None = None
         # Other architectures may read a Linear layer's weights without calling it.
         known = model.config.model_type in SEPARABLE
-        self.dtype = frozen_format(settings.precision, self._device, can_quantise=known)
+        self.dtype = frozen_format(plan.precision, self._device, can_quantise=known)
         self._model, self._table = model, model.get_input_embeddings()
         self._embeddings: nn.Module | None = None  # set where windows are laid end to end
         if self.dtype == torch.int8:
             quantise(model, lambda: self.encode(CALIBRATION))
         else:
             model.to(self._device, self.dtype)
-            if known and can_pack(self._device):
-                pack(model)
+            if known:
+                pack(model, self.dtype, self._device)
         if known and self._device.type == "cpu":
             self._embeddings = lay_end_to_end(model)
 

@@ -10,6 +10,8 @@ from typing import Any
 import torch
 from torch import nn
 
+ROW_MULTIPLE = 32  # oneDNN compiles its kernels anew for each number of rows
+
 
 class _AlreadyEmbedded(nn.Module):
     def forward(self, input_ids: None, inputs_embeds: torch.Tensor, *_: Any, **__: Any) -> Any:

@@ -1,15 +1,14 @@
 """Encodes the passages that no earlier run has encoded."""
 
+import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tagloom.corpus import normalise
-from tagloom.encoding import encoder as encoder_module
-from tagloom.encoding import end_to_end, int8, packed, pieces, windows
+from tagloom.code import code_hash
 from tagloom.encoding.encoder import Encoder
 from tagloom.encoding.passage import Passage, content_key
-from tagloom.encoding.store import RECORD_FILE, VectorStore
+from tagloom.encoding.store import FORMAT_VERSION, RECORD_FILE, VectorStore
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, write_json
 from tagloom.progress import progress_bar
@@ -21,14 +20,14 @@ SPARE_BYTES = 200 * 2**20  # for the models and predictions that follow
 
 def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destination: Path) -> int:
     """Make `destination` a store of these passages. Returns how many had to be encoded."""
-    store = VectorStore(cache / _cache_name(encoder))
+    key = _vector_key(encoder)
+    store = VectorStore(cache / key)
     sizes = {passage: encoder.size_of(passage) for passage in passages if passage not in store}
     missing = sorted(sizes, key=sizes.__getitem__)
     byte_counts = [2 * encoder.record.width * sizes[passage][1] for passage in missing]
-    print(
-        f"{encoder.record.settings.name}: {len(missing):,} of {len(passages):,} passages to "
-        f"encode, which need {sum(byte_counts) / 1e9:.2f} GB of disk.",
-        flush=True,
+    logging.getLogger("tagloom").info(
+        f"{encoder.record.name}: {len(missing):,} of {len(passages):,} passages to "
+        f"encode, which need {sum(byte_counts) / 1e9:.2f} GB of disk."
     )
     _require_disk(cache, sum(byte_counts))
     with progress_bar("encoding", sum(size[0] for size in sizes.values()), "pieces") as bar:
@@ -36,16 +35,15 @@ def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destinat
             store.add(shard, encoder.encode(shard, bar.update))
     with atomic_folder(destination) as draft:
         store.link_into(draft, passages)
-        write_json(draft / RECORD_FILE, encoder.record.model_dump())
+        # A checkpoint is named by this file, and so by all that its vectors depend on.
+        write_json(draft / RECORD_FILE, encoder.record.model_dump() | {"key": key})
     return len(missing)
 
 
-def _cache_name(encoder: Encoder) -> str:
-    """All that a vector depends on but its passage. The code is part of that."""
-    modules = (encoder_module, end_to_end, int8, normalise, packed, pieces, windows)
-    code = [Path(str(module.__file__)).read_text(encoding="utf-8") for module in modules]
-    shape = encoder.record.settings.model_dump(include={"layers", "depth", "tune_layers"})
-    return content_key([encoder.record.sha256, shape, str(encoder.dtype), code])
+def _vector_key(encoder: Encoder) -> str:
+    """All that a vector depends on but its passage. Any copy of the encoder will do."""
+    record = encoder.record.model_dump(exclude={"name", "revision", "precision"})
+    return content_key([record, str(encoder.dtype), code_hash(Encoder.__module__), FORMAT_VERSION])
 
 
 def _require_disk(cache: Path, needed: int) -> None:

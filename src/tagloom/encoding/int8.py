@@ -9,8 +9,9 @@ from collections.abc import Callable
 import torch
 from torch import nn
 
+from tagloom.encoding.kernels import INT8_ZERO, int8_product
+
 _LEVELS = 127
-_ZERO = 128  # oneDNN's fast kernels take unsigned input
 _TINY = 1e-8
 
 # Fixed, so that a vector depends on no other text of the user's. The loud channels belong to the
@@ -34,21 +35,16 @@ class Int8Linear(nn.Module):
         evening = (input_peaks / weight.abs().amax(0).clamp(min=_TINY)).sqrt()
         weight = weight * evening
         self._input_scales = 1 / evening
-        self._weight_scales = weight.abs().amax(1).clamp(min=_TINY) / _LEVELS
-        self._weight_zeros = torch.zeros(len(weight), dtype=torch.int64)
-        rounded = (weight / self._weight_scales[:, None]).round().to(torch.int8)
-        self._packed = torch.ops.onednn.qlinear_prepack(rounded, None)
+        scales = weight.abs().amax(1).clamp(min=_TINY) / _LEVELS
+        self._product = int8_product((weight / scales[:, None]).round().to(torch.int8), scales)
         self._bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
-        self._rounding = torch.tensor(_ZERO + 0.5)
+        self._rounding = torch.tensor(INT8_ZERO + 0.5)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         rows = states.reshape(-1, states.shape[-1]) * self._input_scales
         peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
         steps = peaks.clamp_(min=_TINY).div_(_LEVELS)
-        rounded = torch.addcmul(self._rounding, rows, 1 / steps, out=rows).to(torch.uint8)
-        weights = self._packed, self._weight_scales, self._weight_zeros
-        unscaled: tuple[object, ...] = None, 1.0, 0, torch.float32, "none", [], ""
-        product = torch.ops.onednn.qlinear_pointwise(rounded, 1.0, _ZERO, *weights, *unscaled)
+        product = self._product(torch.addcmul(self._rounding, rows, 1 / steps, out=rows).byte())
         return torch.addcmul(self._bias, product, steps, out=product).view(*states.shape[:-1], -1)
 
 

@@ -1,14 +1,27 @@
-"""Checks that an encoder can be had, without the seconds that importing transformers costs."""
+"""Finds an encoder and its revision, without the seconds that importing transformers costs."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from tagloom.errors import TagloomError
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # or it asks a service on the Hub
 
 
-def check_encoder_exists(name: str) -> None:
+def is_here(name: str) -> bool:
+    """Whether using it needs no download."""
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError):  # not a name that the Hub could have
+        if isinstance(try_to_load_from_cache(name, "model.safetensors"), str):
+            return True
+    return Path(name).expanduser().is_dir()
+
+
+def check_encoder_exists(name: str, revision: str | None = None) -> str | None:
+    """Returns the Hub commit to load, or None for a folder. What is cached needs no request."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     folder = Path(name).expanduser()
@@ -18,11 +31,15 @@ def check_encoder_exists(name: str) -> None:
                 f"the encoder folder {name} has no config.json. "
                 "Name a folder that `save_pretrained` wrote."
             )
-        return
+        return None
     try:
-        if not isinstance(try_to_load_from_cache(name, "config.json"), str):
-            hf_hub_download(name, "config.json")
+        config = try_to_load_from_cache(name, "config.json", revision=revision)
+        if not isinstance(config, str):
+            config = hf_hub_download(name, "config.json", revision=revision)
+        return Path(config).parent.name
     except Exception as error:  # the hub's client has no common base for its failures
+        if revision:  # a mirror may hold only the latest, and the hash will tell if that does
+            return check_encoder_exists(name)
         raise TagloomError(
             f"the encoder {name!r} is not a folder, and Hugging Face did not provide it "
             f"({type(error).__name__}). Check the name and the network, or name a local copy."

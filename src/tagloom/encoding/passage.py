@@ -19,13 +19,11 @@ def content_key(content: object) -> str:
     return hashlib.blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=16).hexdigest()
 
 
-def save_passages(path: Path, passages: Iterable[Passage], language: str) -> None:
+def save_passages(path: Path, passages: Iterable[Passage]) -> None:
     distinct = sorted(set(passages) - {()}, key=content_key)
     with atomic_text(path) as stream:
-        stream.write(json.dumps({"language": language, "passages": distinct}, ensure_ascii=False))
+        stream.write(json.dumps(distinct, ensure_ascii=False))
 
 
-def load_passages(path: Path) -> tuple[list[Passage], str]:
-    """The passages and their language."""
-    stored = read_json(path)
-    return [tuple(passage) for passage in stored["passages"]], stored["language"]
+def load_passages(path: Path) -> list[Passage]:
+    return [tuple(passage) for passage in read_json(path)]

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
 from torch import nn
 
+from tagloom.encoding.failures import explained
 from tagloom.encoding.locate import check_encoder_exists
 from tagloom.encoding.pieces import PieceCutter
-from tagloom.encoding.settings import EncoderSettings
+from tagloom.encoding.record import EncoderPlan
 from tagloom.errors import TagloomError
 
 MAX_WINDOW = 512  # attention grows with the square of this
@@ -17,26 +19,36 @@ MAX_WINDOW = 512  # attention grows with the square of this
 SEPARABLE = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")
 
 
-def load_pretrained(name: str) -> tuple[Any, Any]:
-    """The model and its tokenizer. Pickled weights and remote code are never loaded."""
-    check_encoder_exists(name)
+class Pretrained(NamedTuple):
+    model: Any
+    tokenizer: Any
+    revision: str | None
+
+
+def load_pretrained(name: str, revision: str | None = None) -> Pretrained:
+    """The encoder, frozen. Pickled weights and remote code are never loaded."""
+    revision = check_encoder_exists(name, revision)
     import transformers
 
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        model = transformers.AutoModel.from_pretrained(
-            name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(
-            name, trust_remote_code=False, add_prefix_space=True
-        )
-    except Exception as error:  # transformers raises many unrelated types for a bad folder
-        raise TagloomError(
-            f"the encoder {name!r} did not load: {str(error).strip().splitlines()[0]}\n"
-            "It needs a tokenizer and safetensors weights, and no code of its own. "
-            "Japanese tokenizers also need Tagloom's `ja` extra."
-        ) from error
+    source = name if revision else Path(name).expanduser()
+    options: dict[str, Any] = {"revision": revision or "main", "trust_remote_code": False}
+    failures = []
+    for cached in (False, True):  # the cache may hold a revision that the Hub no longer has
+        options["local_files_only"] = cached
+        try:  # the tokenizer first, so that a missing package is named before the long download
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                source, add_prefix_space=True, **options
+            )
+            model = transformers.AutoModel.from_pretrained(
+                source, dtype=torch.float32, use_safetensors=True, **options
+            )
+            break
+        except Exception as error:  # transformers raises many unrelated types for a bad folder
+            failures.append(error)
+    else:
+        raise TagloomError(f"the encoder {name!r} {explained(failures[0], name)}") from failures[0]
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise TagloomError(
             f"the encoder {name!r} has no vocabulary. Save its tokenizer in the same folder."
@@ -45,14 +57,17 @@ def load_pretrained(name: str) -> tuple[Any, Any]:
         model = model.get_encoder()
     if getattr(model, "pooler", None) is not None:
         model.pooler = None  # unused, and random where the checkpoint has none
-    return model.eval().requires_grad_(False), tokenizer
+    return Pretrained(model.eval().requires_grad_(False), tokenizer, revision)
 
 
-def piece_cutter(model: Any, tokenizer: Any) -> PieceCutter:
-    positions = getattr(model.config, "max_position_embeddings", MAX_WINDOW)
-    # RoBERTa and its kin number their positions from after the padding index.
-    unused = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1
-    return PieceCutter(tokenizer, min(MAX_WINDOW, tokenizer.model_max_length, positions - unused))
+def piece_cutter(model: Any, tokenizer: Any, *, adds_spaces: bool) -> PieceCutter:
+    limit = min(MAX_WINDOW, tokenizer.model_max_length)
+    # A model with relative positions has no limit, which XLNet gives as -1.
+    if (positions := getattr(model.config, "max_position_embeddings", None) or -1) > 0:
+        # RoBERTa and its kin number their positions from after the padding index.
+        padding = getattr(getattr(model, "embeddings", None), "padding_idx", None)
+        limit = min(limit, positions if padding is None else positions - padding - 1)
+    return PieceCutter(tokenizer, limit, adds_spaces=adds_spaces)
 
 
 def fingerprint(model: Any, tokenizer: Any) -> str:
@@ -65,19 +80,19 @@ def fingerprint(model: Any, tokenizer: Any) -> str:
     return digest.hexdigest()
 
 
-def layer_plan(model: Any, settings: EncoderSettings) -> tuple[int, int]:
+def layer_plan(model: Any, plan: EncoderPlan) -> tuple[int, int]:
     """How many layers stay frozen, and how many run in all."""
     total: int = model.config.num_hidden_layers
-    depth = settings.depth or total
-    tuned = depth if settings.tune_layers == "all" else settings.tune_layers
+    depth = plan.depth or total
+    tuned = depth if plan.tune_layers == "all" else plan.tune_layers
     if not tuned <= depth <= total:
         raise TagloomError(
-            f"{settings.name} has {total} layers. Lower `encoder.depth` or `encoder.tune_layers`."
+            f"{plan.name} has {total} layers. Lower `encoder.depth` or `encoder.tune_layers`."
         )
     if (tuned or depth < total) and model.config.model_type not in SEPARABLE:
         raise TagloomError(
             f"`encoder.depth` and `encoder.tune_layers` work with {', '.join(SEPARABLE)}, and "
-            f"{settings.name} is {model.config.model_type}. Remove them, or change the encoder."
+            f"{plan.name} is {model.config.model_type}. Remove them, or change the encoder."
         )
     return depth - tuned, depth
 

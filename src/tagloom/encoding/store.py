@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from tagloom.encoding.passage import Passage, content_key
-from tagloom.encoding.settings import EncoderRecord
+from tagloom.encoding.record import EncoderRecord
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_path, read_json
 
@@ -38,7 +38,7 @@ class VectorStore:
         return content_key(passage) in self._places
 
     def record(self) -> EncoderRecord:
-        return EncoderRecord.model_validate(read_json(self.folder / RECORD_FILE))
+        return EncoderRecord.of(read_json(self.folder / RECORD_FILE))
 
     def read(self, passage: Passage) -> NDArray[np.float16]:
         path, group = self._places[content_key(passage)]

@@ -6,20 +6,20 @@ import torch
 from torch import nn
 
 from tagloom.encoding.dropout import Dropout
-from tagloom.encoding.end_to_end import lay_end_to_end
+from tagloom.encoding.end_to_end import ROW_MULTIPLE, lay_end_to_end
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.pretrained import keep_layers, layer_plan, load_pretrained, piece_cutter
-from tagloom.encoding.settings import EncoderSettings
+from tagloom.encoding.record import EncoderRecord
 
 WINDOWS_AT_ONCE_PIECES = 4096  # bounds the memory of one call; a long passage takes several
 
 
 class TunedLayers(nn.Module):
-    def __init__(self, settings: EncoderSettings) -> None:
+    def __init__(self, record: EncoderRecord) -> None:
         super().__init__()
-        model, tokenizer = load_pretrained(settings.name)
-        self._cutter = piece_cutter(model, tokenizer)
-        keep_layers(model, *layer_plan(model, settings))
+        model, tokenizer, _ = load_pretrained(record.name, record.revision)
+        self._cutter = piece_cutter(model, tokenizer, adds_spaces=record.adds_spaces)
+        keep_layers(model, *layer_plan(model, record))
         lay_end_to_end(model)
         for name, each in list(model.named_modules()):
             if isinstance(each, nn.Dropout):
@@ -43,7 +43,8 @@ class TunedLayers(nn.Module):
         return list(torch.split(torch.cat(words), [len(passage) for passage in passages]))
 
     def _run(self, inputs: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
-        lengths = [len(each) for each in inputs]
-        joined = torch.cat(list(inputs))[None]  # (1, pieces, width)
-        states: torch.Tensor = self.model(inputs_embeds=joined, window_lengths=lengths)[0]
-        return torch.split(states[0], lengths)
+        joined, lengths = torch.cat(list(inputs)), [len(each) for each in inputs]
+        if torch.is_autocast_enabled("cpu") and (spare := -len(joined) % ROW_MULTIPLE):
+            joined, lengths = nn.functional.pad(joined, (0, 0, 0, spare)), [*lengths, spare]
+        states: torch.Tensor = self.model(inputs_embeds=joined[None], window_lengths=lengths)[0]
+        return torch.split(states[0], lengths)[: len(inputs)]

@@ -1,5 +1,6 @@
 """Resampled counts, and intervals for precision, recall and F."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,23 +28,42 @@ def f1_of(counts: NDArray[Any]) -> Floats:
     return measures(counts)[..., 2]
 
 
-def resampled_totals(counts: NDArray[Any], resamples: int = RESAMPLES) -> Floats:
-    """(runs, units, ...) to (resamples, runs, ...): sums over units drawn with replacement.
-
-    Every run gets the same draws, which is what pairs them. The draws are always the same.
-    """
-    units = counts.shape[1]
-    by_unit = np.moveaxis(counts, 1, 0)
-    table = by_unit.reshape(units, -1).astype(np.float64)
+def _draws(units: int, resamples: int) -> Iterator[NDArray[np.int64]]:
+    """Tables of (some resamples, units): how often each is drawn. They are always the same."""
     random = np.random.default_rng(0)
     step = max(1, _DRAWS_AT_ONCE // units)
-    sums = []
     for done in range(0, resamples, step):
         rows = min(step, resamples - done)
         drawn = random.integers(units, size=(rows, units)) + units * np.arange(rows)[:, None]
-        weights = np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)
-        sums.append(weights @ table)
+        yield np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)
+
+
+def resampled_totals(
+    counts: NDArray[Any], resamples: int = RESAMPLES, *, left_out: bool = False
+) -> Floats:
+    """(runs, units, ...) to (resamples, runs, ...): sums over units drawn with replacement.
+
+    Every run gets the same draws, which pairs them. `left_out` sums the units not drawn instead.
+    """
+    by_unit = np.moveaxis(counts, 1, 0)
+    table = by_unit.reshape(len(by_unit), -1).astype(np.float64)
+    sums = [(each == 0 if left_out else each) @ table for each in _draws(len(table), resamples)]
     return np.concatenate(sums).reshape(resamples, *by_unit.shape[1:])
+
+
+def after_choosing(
+    systems: Sequence[NDArray[Any]], handicaps: Sequence[float], resamples: int = RESAMPLES
+) -> tuple[Floats, Floats, Floats]:
+    """The `measures` to expect of whichever system looks best, and their 95% intervals.
+
+    Each resample chooses on the units that it drew, and scores its choice on the rest
+    (Tsamardinos et al. 2018). A system is (runs, units, 3) counts.
+    """
+    seen = np.array([f1_of(resampled_totals(each, resamples)).mean(axis=1) for each in systems])
+    unseen = np.array([resampled_totals(e, resamples, left_out=True).mean(axis=1) for e in systems])
+    chosen = unseen[(seen.T - handicaps).argmax(axis=1), np.arange(resamples)]  # (resamples, 3)
+    low, high = np.quantile(measures(chosen[chosen[:, GOLD] > 0]), [0.025, 0.975], axis=0)
+    return measures(chosen.sum(axis=0)), low, high
 
 
 def intervals(counts: NDArray[Any]) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """Scores and compares prediction files of any readable format."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,10 +9,11 @@ from tagloom.corpus.account import count_events
 from tagloom.corpus.folds import MIN_DOCUMENTS
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.registry import read_corpus
+from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import Document, labels_of
-from tagloom.corpus.segment import detect_language, segment
-from tagloom.corpus.sources import reworded
-from tagloom.errors import TagloomError
+from tagloom.corpus.segment import segment
+from tagloom.corpus.wording import notice_text
+from tagloom.errors import Option, TagloomError, as_flag, options_named
 from tagloom.evaluation.align import align
 from tagloom.evaluation.scores import Counts, Scores, score_documents
 from tagloom.evaluation.settings import Match
@@ -20,6 +21,7 @@ from tagloom.evaluation.system import score_system
 from tagloom.evaluation.verdict import Verdict, judge
 
 FORMAT_VERSION = 1
+_ABOUT_GUESSES = ("guesses", "predictions", "scored")  # which are what predictions should be
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,19 @@ class Scorer:
     @classmethod
     def read(cls, path: Path, options: ReadOptions, match: Match) -> Self:
         notices: list[str] = []
-        documents = _read(path, options, {"--tag-column": "--gold-column"}, notices)
+        documents = _read(path, options, {"tag_column": "--gold-column"}, notices)
         if all(document.spans is None for document in documents):
+            if any(document.is_guessed for document in documents):
+                raise TagloomError(
+                    f"{path} holds only a model's guesses. Put the gold file first; or, if a "
+                    "person has checked them, pass it through `tagloom convert --reviewed`."
+                )
             raise TagloomError(f"{path} has no labelled documents. Put the gold file first.")
         if not labels_of(documents):
             notices.append(f"{path}: there are no gold spans, so every score is 0.")
         if count := sum(document.spans is None for document in documents):
             notices.append(f"{path}: {count:,} documents that nobody labelled are not scored.")
-        language = options.language
-        if language == "auto":
-            language = detect_language(document.text for document in documents)
+        language = settled_language(options.language, (each.text for each in documents))
         return cls(documents, language, match, notices)
 
     def score(self, path: Path, options: ReadOptions) -> Scores:
@@ -64,8 +69,11 @@ class Scorer:
         return [segment(each, self.language) for each in labelled] if with_words else labelled
 
     def _predictions(self, path: Path, options: ReadOptions) -> list[Document]:
-        flags = {"--tag-column": "--pred-column", "--encoding": "--pred-encoding"}
-        documents = _read(path, options, flags, self.notices)
+        flags = {"tag_column": "--pred-column", "encoding": "--pred-encoding"}
+        documents = [
+            replace(document, spans=document.spans_or_guesses, guesses=None)
+            for document in _read(path, options, flags, self.notices)
+        ]
         unlabelled = sum(document.spans is None for document in documents)
         if unlabelled == len(documents):
             raise TagloomError(f"{path} holds no predictions. Name the tagger's output.")
@@ -81,16 +89,17 @@ class Scorer:
 def _read(
     path: Path, options: ReadOptions, flags: dict[str, str], notices: list[str]
 ) -> list[Document]:
-    try:
+    def flag_of(option: Option) -> str:
+        if option.key in (*flags, "encoding"):
+            return as_flag(option, flags.get(option.key))
+        return f"`tagloom convert {as_flag(option)}`"
+
+    with options_named(flag_of):
         corpus = read_corpus(path, options)
-    except TagloomError as error:
-        raise reworded(error, lambda flag: flags.get(flag, _elsewhere(flag))) from None
+    told = (each for each in corpus.remarks.notices if each.code not in _ABOUT_GUESSES)
+    notices += [f"{path}: {notice_text(each, flag_of)}" for each in told]
     notices += [f"{path}: spans: {line}" for line in count_events(corpus.account)]
     return corpus.documents
-
-
-def _elsewhere(flag: str) -> str:
-    return flag if flag in ("--encoding", "--language") else f"`tagloom convert {flag}`"
 
 
 def scores_record(scores: Scores, match: Match) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """Counts that add up, and the precision, recall and F that follow from them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tagloom.corpus.model import Document
+from tagloom.corpus.spans import inner_spans
+from tagloom.corpus.tags import tags_to_spans
 from tagloom.evaluation.matching import match_spans
 from tagloom.evaluation.settings import Match
 
@@ -39,6 +41,17 @@ class Scores(Counts):
     by_label: Mapping[str, Counts] = field(default_factory=dict)
 
 
+def count_tagged(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> Counts:
+    """By exact match. A sentence is its gold tags and its predicted ones."""
+    correct = predicted = wanted = 0
+    for tags in sentences:
+        gold, found = (set(tags_to_spans(each)) for each in tags)
+        correct += len(gold & found)
+        predicted += len(found)
+        wanted += len(gold)
+    return Counts(correct, predicted, wanted)
+
+
 def score_documents(
     gold: Iterable[Document], predicted: Iterable[Document], match: Match = "exact"
 ) -> Scores:
@@ -56,3 +69,18 @@ def score_documents(
         for label in sorted(found | wanted)
     }
     return Scores(correct.total(), found.total(), wanted.total(), by_label)
+
+
+def inner_recall(
+    gold: Sequence[Document], runs: Sequence[Sequence[Document]], match: Match
+) -> float | None:
+    """The share that the runs find of the spans that flat tags would lose. None if none would."""
+    found = wanted = 0
+    for document, *answers in zip(gold, *runs, strict=True):
+        if inner := inner_spans(document):
+            spans = document.spans or ()
+            for answer in answers:
+                pairs = match_spans(document, answer.spans or (), match)
+                found += sum(spans[at] in inner for at, _ in pairs)
+                wanted += len(inner)
+    return round(found / wanted, 4) if wanted else None

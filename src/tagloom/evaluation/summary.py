@@ -1,81 +1,193 @@
-"""Every system's scores and verdicts, as reports/summary.json holds them.
+"""Every system's scores and verdicts, and the run that each saved model is."""
 
-DVC makes a column of each number in a mapping and passes over lists. So headline figures are
-keys, and the full tables are lists, which keeps `dvc exp show` readable.
-"""
-
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
+from pydantic import BaseModel
 
-from tagloom.evaluation.bootstrap import MEASURES, f1_of, intervals, measures
-from tagloom.evaluation.system import GOLD, SplitCounts, SystemScores
+from tagloom.corpus.model import Document
+from tagloom.evaluation.bootstrap import MEASURES, after_choosing, f1_of, intervals, measures
+from tagloom.evaluation.mcnemar import McNemar, compare_predictions
+from tagloom.evaluation.scores import Counts, inner_recall
+from tagloom.evaluation.settings import Match
+from tagloom.evaluation.system import GOLD, SplitCounts, SystemScores, score_system
 from tagloom.evaluation.verdict import Verdict, judge
+from tagloom.files import read_json, write_json
+from tagloom.predictions import load_spans
+from tagloom.systems import System
 
-FORMAT_VERSION = 1
-BASELINE = "baseline"
-CRF = "crf"
-ORG = "org"
-_SPLIT_NAMES = {"test": "test", "dev": "dev", "train": "cv"}
+SPLIT_NAMES = {"test": "test", "dev": "dev", "train": "cv"}
+CLEAR_GAIN = 0.01  # a smaller one changes sign between two dev splits of one small corpus
 
 Record = dict[str, Any]
+Gold = Mapping[str, Mapping[str, Sequence[Document]]]  # by corpus, then by split
+
+
+class Result(BaseModel):
+    """One system's. Splits are named as in `SPLIT_NAMES`."""
+
+    system: System
+    f1: dict[str, dict[str, float]]  # by split, then by run
+    scores: list[Record]  # for each split: all labels together, whose label is None, then each
+    test_counts: Counts  # of all runs together
+    verdicts: dict[str, Verdict] = {}  # by split, against `system.against`
+    mcnemar: McNemar | None = None
+    inner_recall: float | None = None  # of test spans that lie inside or across another
+
+    @property
+    def dev_f1(self) -> float | None:
+        return float(np.mean(list(self.f1["dev"].values()))) if "dev" in self.f1 else None
+
+    @property
+    def best_run(self) -> str:
+        return max(self.f1["dev"], key=self.f1["dev"].__getitem__)
+
+    def rows(self, split: str) -> list[Record]:
+        return [row for row in self.scores if row["split"] == split]
+
+    @property
+    def test(self) -> Record:
+        return self.rows("test")[0]
+
+
+class Choice(BaseModel):
+    system: str
+    run: str
+    # Where it was chosen on the very text that tests it: the scores to expect on new text.
+    corrected: dict[str, float] | None = None
+
+
+class Summary(BaseModel):
+    match: Match
+    results: dict[str, Result]  # by the system's name
+    models: dict[str, Choice]  # by the model's folder
+
+    def saved_as(self, model: str) -> tuple[Result, str]:
+        choice = self.models[model]
+        return self.results[choice.system], choice.run
+
+    def headline(self, model: str) -> Record:
+        return self.models[model].corrected or self.saved_as(model)[0].test
+
+    @property
+    def out_of_fold(self) -> bool:
+        """Whether dev and test are the same text."""
+        return any(choice.corrected for choice in self.models.values())
+
+    def listed(self) -> list[Result]:
+        """Those on the user's own corpus. Two systems have one title only if they are equal."""
+        by_title: dict[str, Result] = {}
+        for result in self.results.values():
+            if result.system.corpus == "a":
+                by_title.setdefault(result.system.title, result)
+        return list(by_title.values())
+
+    def against(self, result: Result) -> System:
+        return self.results[str(result.system.against)].system
+
+    def save(self, path: Path) -> None:
+        write_json(path, self.model_dump(mode="json"))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.model_validate(read_json(path))
+
+
+def evaluate(
+    systems: Sequence[System], gold: Gold, match: Match, models: Mapping[str, str | None]
+) -> Summary:
+    """Score the systems on the splits of `gold`. `models` is as `layout.MODELS`."""
+    scored, inner_recalls = [], {}
+    for system in systems:
+        splits = {split: each for split, each in gold[system.corpus].items() if system.has(split)}
+        runs = {
+            run: {split: load_spans(system.predictions(split, run), split) for split in splits}
+            for run in system.runs
+        }
+        scored.append((system, score_system(splits, runs, match)))
+        tested = [run["test"] for run in runs.values()]
+        inner_recalls[system.name] = inner_recall(splits["test"], tested, match)
+    summary = summarise(scored, models)
+    for system in systems:
+        summary.results[system.name].inner_recall = inner_recalls[system.name]
+        if system.mcnemar_against:
+            pair = (summary.results[system.mcnemar_against].system, system)
+            old, new = (load_spans(each.predictions("test"), "test") for each in pair)
+            test = gold[system.corpus]["test"]
+            summary.results[system.name].mcnemar = compare_predictions(test, old, new, match)
+    return summary
 
 
 def summarise(
-    variants: Mapping[str, SystemScores],
-    crf: SystemScores,
-    sharing: Record | None = None,
-    conditions: Mapping[str, Mapping[str, SystemScores]] | None = None,
-) -> Record:
-    """`conditions` holds the sharing chain's scores by corpus and condition."""
-    records = {name: system_record(system) for name, system in variants.items()}
-    for split in ("test", "train"):
-        pairs = dict(_pairs(variants, BASELINE, split))
-        for name, verdict in judge(pairs).items():
-            prefix = "cv_" if split == "train" else ""
-            records[name][f"{prefix}verdict"] = verdict.verdict
-            records[name][f"{prefix}difference"] = round(verdict.difference, 4)
-            records[name]["verdicts"].append(_verdict_record(verdict, BASELINE, split))
-    if sharing is not None:
-        sharing = sharing | _sharing_verdicts(conditions or {})
-    # A tie goes to the baseline, which is the cheapest to run.
-    best = max(variants, key=lambda name: (_dev_f1(variants[name]), name == BASELINE), default=CRF)
-    return {
-        "version": FORMAT_VERSION,
-        "match": crf.match,
-        "best": best,
-        "variants": records,
-        "crf": system_record(crf),
-        "sharing": sharing,
+    scored: Sequence[tuple[System, SystemScores]], models: Mapping[str, str | None]
+) -> Summary:
+    results = {system.name: _result(system, scores) for system, scores in scored}
+    counts = {system.name: scores.splits for system, scores in scored}
+    for family in {system.entry[0] for system, _ in scored}:
+        for split in ("test", "train"):
+            pairs = {
+                system.name: (counts[system.against][split], scores.splits[split])
+                for system, scores in scored
+                if system.entry[0] == family and system.against in counts
+                if split in scores.splits and split in counts[system.against]
+            }
+            for name, verdict in judge(pairs).items():
+                results[name].verdicts[SPLIT_NAMES[split]] = verdict
+    own = [each for each in results.values() if each.system.corpus == "a"]
+    choices = {}
+    for model, kind in models.items():
+        rivals = _rivals(each for each in own if kind in (None, each.system.kind))
+        best, tested = best_of(rivals), [counts[each.system.name]["test"] for each in rivals]
+        corrected = None if tested[0].folds is None else _corrected(best, rivals, tested)
+        choices[model] = Choice(system=best.system.name, run=best.best_run, corrected=corrected)
+    return Summary(match=scored[0][1].match, results=results, models=choices)
+
+
+def _rivals(results: Iterable[Result]) -> list[Result]:
+    """Those that may be saved: the ones that can tag new text, if any can."""
+    allowed = [each for each in results if each.system.role != "reference"]
+    return [each for each in allowed if not each.system.unusable] or allowed
+
+
+def _handicap(result: Result) -> float:
+    return CLEAR_GAIN if result.system.role == "challenger" else 0.0
+
+
+def best_of(results: Iterable[Result]) -> Result:
+    """By mean dev F. A tie goes to a baseline."""
+    return max(
+        _rivals(results),
+        key=lambda each: ((each.dev_f1 or 0.0) - _handicap(each), each.system.against is None),
+    )
+
+
+def _corrected(
+    best: Result, rivals: Sequence[Result], tested: Sequence[SplitCounts]
+) -> dict[str, float]:
+    """Never above the winner's own F, and never with a narrower interval than its own."""
+    expected, low, high = after_choosing([e.totals for e in tested], list(map(_handicap, rivals)))
+    own, scores = best.test, {}
+    for at, measure in enumerate(MEASURES):
+        scores[measure] = expected[at] if expected[-1] < own["f1"] and rivals[1:] else own[measure]
+        scores[f"{measure}_low"] = min(low[at], own[f"{measure}_low"])
+        scores[f"{measure}_high"] = max(high[at], own[f"{measure}_high"])
+    return {key: round(float(value), 4) for key, value in scores.items()}
+
+
+def _result(system: System, scores: SystemScores) -> Result:
+    splits = [split for split in SPLIT_NAMES if split in scores.splits]
+    f1 = {
+        SPLIT_NAMES[split]: dict(zip(held.runs, f1_of(held.totals.sum(axis=1)), strict=True))
+        for split, held in scores.splits.items()
     }
-
-
-def system_record(system: SystemScores) -> Record:
-    rows = [row for split in _SPLIT_NAMES if split in system.splits for row in _rows(system, split)]
-    overall = {row["split"]: row for row in rows if row["label"] is None}
-    dev = system.splits["dev"]
-    record = {key: overall["test"][key] for key in ("f1", "f1_sd", "precision", "recall")}
-    record |= {f"{split}_f1": overall[split]["f1"] for split in ("dev", "cv") if split in overall}
-    record["best_run"] = dev.runs[int(_run_f1(dev).argmax())]
-    record["runs"] = [
-        {"split": _SPLIT_NAMES[split], "run": run, "f1": round(float(f1), 4)}
-        for split, held in system.splits.items()
-        for run, f1 in zip(held.runs, _run_f1(held), strict=True)
-    ]
-    return record | {"scores": rows, "verdicts": []}
-
-
-def _run_f1(held: SplitCounts) -> Any:
-    return f1_of(held.totals.sum(axis=1))
-
-
-def _dev_f1(system: SystemScores) -> float:
-    return float(_run_f1(system.splits["dev"]).mean())
+    rows = [row for split in splits for row in _rows(scores, split)]
+    totals = scores.splits["test"].totals.sum(axis=(0, 1)).tolist()
+    return Result(system=system, f1=f1, scores=rows, test_counts=Counts(*totals))
 
 
 def _rows(system: SystemScores, split: str) -> Iterator[Record]:
-    """A row for all labels together, whose label is None, then one for each label."""
     held = system.splits[split]
     counts = np.concatenate([held.totals[:, :, None], held.counts], axis=2)
     totals = counts.sum(axis=1)  # (runs, 1 + labels, 3)
@@ -86,7 +198,7 @@ def _rows(system: SystemScores, split: str) -> Iterator[Record]:
     for index, label in enumerate([None, *system.labels]):
         if label is None or totals[:, index].any():
             yield {
-                "split": _SPLIT_NAMES[split],
+                "split": SPLIT_NAMES[split],
                 "label": label,
                 "gold": int(totals[0, index, GOLD]),
             } | {
@@ -94,53 +206,3 @@ def _rows(system: SystemScores, split: str) -> Iterator[Record]:
                 for at, measure in enumerate(MEASURES)
                 for suffix, values in columns.items()
             }
-
-
-def _pairs(
-    systems: Mapping[str, SystemScores], base: str, split: str
-) -> Iterator[tuple[str, tuple[SplitCounts, SplitCounts]]]:
-    held = {name: each.splits[split] for name, each in systems.items() if split in each.splits}
-    if base in held:
-        yield from ((name, (held[base], counts)) for name, counts in held.items() if name != base)
-
-
-def _verdict_record(verdict: Verdict, against: str, split: str) -> Record:
-    return {"split": _SPLIT_NAMES[split], "against": against} | verdict.record()
-
-
-def _sharing_verdicts(conditions: Mapping[str, Mapping[str, SystemScores]]) -> Record:
-    pairs = {
-        (corpus, name): pair
-        for corpus, systems in conditions.items()
-        for name, pair in _pairs(systems, ORG, "test")
-    }
-    words: dict[str, dict[str, str]] = {}
-    records = []
-    for (corpus, name), verdict in judge(pairs).items():
-        words.setdefault(corpus, {})[name] = verdict.verdict
-        records.append(
-            {"corpus": corpus, "condition": name} | _verdict_record(verdict, ORG, "test")
-        )
-    return {"verdict": words, "verdicts": records}
-
-
-def summary_lines(summary: Record) -> Iterator[str]:
-    """The summary for a person to read."""
-    systems = summary["variants"] | {CRF: summary["crf"]}
-    width = max(len(name) for name in ("system", *systems))
-    yield f"{'system':{width}}  dev F  test F ({summary['match']} match)"
-    for name, each in systems.items():
-        spread = "" if each["f1_sd"] is None else f" ± {100 * each['f1_sd']:.1f}"
-        yield f"{name:{width}}  {100 * each['dev_f1']:5.1f}  {100 * each['f1']:5.1f}{spread}"
-    yield f"Best on dev: {summary['best']}"
-    for name, each in summary["variants"].items():
-        yield from (_verdict_line(name, verdict) for verdict in each["verdicts"])
-    if summary["variants"] and BASELINE not in summary["variants"]:
-        yield f"There are no verdicts on variants, because `run` does not list {BASELINE}."
-    for verdict in (summary["sharing"] or {}).get("verdicts", ()):
-        yield _verdict_line(f"{verdict['condition']} (corpus {verdict['corpus']})", verdict)
-
-
-def _verdict_line(name: str, record: Record) -> str:
-    verdict = Verdict(**{key: record[key] for key in Verdict.__dataclass_fields__})
-    return f"{name} against {record['against']} on {record['split']}, {verdict}"

@@ -1,26 +1,20 @@
 """A system's counts for each run, document and label: all that a verdict needs, and no text."""
 
-import json
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS, fold_count
 from tagloom.corpus.model import Document, labels_of
 from tagloom.corpus.segment import segment
-from tagloom.errors import TagloomError
 from tagloom.evaluation.matching import match_spans
 from tagloom.evaluation.scores import Counts, Scores
 from tagloom.evaluation.settings import Match
-from tagloom.files import atomic_text, read_json
 
-FORMAT_VERSION = 1
 BLOCK_SENTENCES = 10
 CORRECT, PREDICTED, GOLD = range(3)
 
@@ -32,6 +26,7 @@ class SplitCounts:
     runs: tuple[str, ...]
     unit: str  # "document" or "block"
     counts: NDArray[np.int32]  # (runs, units, labels, 3): correct, predicted, gold
+    folds: NDArray[np.int64] | None = None  # each unit's, where a model for each fold tagged it
 
     @property
     def totals(self) -> NDArray[np.int64]:
@@ -57,36 +52,6 @@ class SystemScores:
         correct, predicted, gold = rows.sum(axis=0).tolist()
         return Scores(correct, predicted, gold, by_label)
 
-    def save(self, path: Path) -> None:
-        splits = {}
-        for split, held in self.splits.items():
-            filled = held.counts.any(axis=-1)
-            splits[split] = {
-                "runs": held.runs,
-                "unit": held.unit,
-                "units": held.counts.shape[1],
-                # run, unit, label, correct, predicted, gold
-                "rows": np.hstack([np.argwhere(filled), held.counts[filled]]).tolist(),
-            }
-        record = {"version": FORMAT_VERSION, "match": self.match, "labels": self.labels}
-        with atomic_text(path) as stream:
-            stream.write(json.dumps(record | {"splits": splits}, separators=(",", ":")) + "\n")
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        record = read_json(path)
-        if record["version"] > FORMAT_VERSION:
-            raise TagloomError(f"{path} was written by a newer Tagloom. Upgrade, or run again.")
-        splits = {}
-        for split, held in record["splits"].items():
-            counts = np.zeros(
-                (len(held["runs"]), held["units"], len(record["labels"]), 3), np.int32
-            )
-            rows = np.array(held["rows"], np.int32).reshape(-1, 6)
-            counts[rows[:, 0], rows[:, 1], rows[:, 2]] = rows[:, 3:]
-            splits[split] = SplitCounts(tuple(held["runs"]), held["unit"], counts)
-        return cls(record["match"], tuple(record["labels"]), splits)
-
 
 def score_system(
     gold: Mapping[str, Sequence[Document]],
@@ -102,7 +67,10 @@ def score_system(
         if documents and names:
             unit, starts = _units(documents)
             counts = [_count(documents, runs[name][split], starts, labels, match) for name in names]
-            splits[split] = SplitCounts(names, unit, np.stack(counts))
+            folds = None
+            if fold_count(documents):
+                folds = np.repeat([each.meta[FOLD] for each in documents], list(map(len, starts)))
+            splits[split] = SplitCounts(names, unit, np.stack(counts), folds)
     return SystemScores(match, tuple(labels), splits)
 
 

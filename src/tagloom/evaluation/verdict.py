@@ -4,6 +4,8 @@ Two things could make a difference chance: which documents were drawn, and which
 paired bootstrap measures the first, and the spread between runs the second. Each gets the t
 quantile that its evidence earns, and the margins add in squares (Banerjee 1961), which holds
 its level however the two variances compare. Resampling two or three seeds would not.
+Out of fold, each fold is a training run on documents of its own, so the folds' spread measures
+both at once. Being few, they may agree by chance: the margin is never below the bootstrap's.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,6 +19,8 @@ from scipy.special import stdtrit
 
 from tagloom.evaluation.bootstrap import RESAMPLES, f1_of, resampled_totals
 from tagloom.evaluation.system import CORRECT, GOLD, PREDICTED, SplitCounts
+from tagloom.evaluation.wording import WORDS
+from tagloom.messages import Message
 
 ALPHA = 0.05
 _Z_POWER = 0.84  # the data asked for would settle the matter four times in five
@@ -40,13 +44,15 @@ class Verdict:
     seeds_covered: bool
     units_needed: int | None  # for "cannot tell": the test size that would settle it
     seeds_needed: int | None  # and the seeds, where those that were run are too few
-    advice: str
+    advice_codes: tuple[Message, ...]
+
+    @property
+    def advice(self) -> str:
+        return " ".join(map(WORDS, self.advice_codes))
 
     def record(self) -> dict[str, Any]:
-        return {
-            name: round(value, 4) if isinstance(value, float) else value
-            for name, value in asdict(self).items()
-        }
+        fields = asdict(self) | {"advice": self.advice}
+        return {name: round(x, 4) if isinstance(x, float) else x for name, x in fields.items()}
 
     def __str__(self) -> str:
         return (
@@ -92,6 +98,14 @@ def _seed_spread(systems: Sequence[SplitCounts]) -> _Spread:
     return _Spread(squares / max(freedom, 1), freedom)
 
 
+def _fold_spread(
+    base: NDArray[np.int64], candidate: NDArray[np.int64], folds: NDArray[np.int64]
+) -> _Spread:
+    """The variance of the difference in mean F, by how much the folds disagree."""
+    by_fold = np.bincount(folds, weights=_influence(candidate) - _influence(base))
+    return _Spread(len(by_fold) * float(by_fold.var(ddof=1)), len(by_fold) - 1)
+
+
 def _influence(totals: NDArray[np.int64]) -> NDArray[np.float64]:
     """How far each unit pulls the mean F."""
     spans = totals[..., PREDICTED] + totals[..., GOLD]
@@ -123,9 +137,17 @@ def _verdict(
     units = before.shape[1]
     difference = float(f1_of(after.sum(axis=1)).mean() - f1_of(before.sum(axis=1)).mean())
     documents = _document_spread(before, after, resamples)
-    runs = _Spread(seeds.variance * (1 / len(before) + 1 / len(after)), seeds.freedom)
+    shares = 1 / len(before) + 1 / len(after)
+    if base.folds is None:
+        runs = _Spread(seeds.variance * shares, seeds.freedom)
+        margin = hypot(documents.margin(alpha), runs.margin(alpha))
+    else:
+        both = _fold_spread(before, after, base.folds)
+        margin = max(documents.margin(alpha), both.margin(alpha))
+        # For the advice: what the documents do not explain is the luck of training.
+        runs = _Spread(max(0.0, both.variance - documents.variance), both.freedom)
+        seeds = _Spread(runs.variance / shares, runs.freedom)
     # F moves in steps of a span, so half a step is added, as in a continuity correction.
-    margin = hypot(documents.margin(alpha), runs.margin(alpha))
     margin += 0.5 / max(1, int(before[0, :, GOLD].sum()))
     # Were every unit to favour one side, chance would still do that this often.
     too_few = 2.0 ** (1 - units) > alpha
@@ -135,16 +157,16 @@ def _verdict(
     settled = abs(difference) > margin
     if too_few:
         units_needed = 100
-        advice.append(f"The test {base.unit}s are too few to judge. Label 100 or more.")
+        advice.append(Message(f"too_few_{base.unit}", {"units": units_needed}))
     elif not settled:
         target = max(abs(difference), min(_POINT, margin / 2))
         seed_count = max(len(before), len(after))
         units_needed, seeds_needed = _needs(
             target, alpha, documents, units, runs, seeds, seed_count
         )
-        advice.append(_needs_in_words(target, base.unit, units, units_needed, seeds_needed))
+        advice.append(_advice(target, base.unit, units, units_needed, seeds_needed))
     if not seeds.freedom:
-        advice.append("With one run of each, this does not cover the luck of training.")
+        advice.append(Message("one_run"))
     return Verdict(
         ("helps" if difference > 0 else "hurts") if settled else "cannot tell",
         difference,
@@ -157,7 +179,7 @@ def _verdict(
         seeds.freedom > 0,
         units_needed,
         seeds_needed,
-        " ".join(advice),
+        tuple(advice),
     )
 
 
@@ -196,11 +218,9 @@ def _rounded_up(number: float) -> int:
     return ceil(number / step) * step
 
 
-def _needs_in_words(target: float, unit: str, units: int, needed: int, seeds: int | None) -> str:
-    wants = []
-    if needed > units:
-        name = "documents" if unit == "document" else "blocks of sentences"
-        wants.append(f"about {needed:,} test {name} ({needed / units:,.1f} times as many)")
+def _advice(target: float, unit: str, units: int, needed: int, seeds: int | None) -> Message:
+    wants = [unit] if needed > units else []
     if seeds:
-        wants.append(f"about {seeds} seeds" if seeds < _MANY else f"over {_MANY:,} seeds")
-    return f"To settle a difference of {100 * target:.2f} points would take {' and '.join(wants)}."
+        wants.append("seeds" if seeds < _MANY else "many_seeds")
+    values = {"points": round(100 * target, 4), "units": needed, "times": round(needed / units, 4)}
+    return Message("_".join(["needs", *wants]), values | {"seeds": seeds})

@@ -11,15 +11,24 @@ from tagloom.neural.network import Network
 PENALTIES = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0)  # taken from the score of each untagged word
 
 
-@torch.no_grad()
 def balance(network: Network, dev: Sequence[Scored]) -> None:
-    """The chosen penalty goes into the output layer, so that tagging needs to know nothing."""
-    untagged = torch.tensor(network.blueprint.scheme.as_a, device=network.device) == 0
-    counts = {
-        penalty: span_counts(network, [(batch, each - penalty * untagged) for batch, each in dev])
-        for penalty in PENALTIES
-    }
-    network.output.bias.sub_(choose_penalty(counts) * untagged)
+    counts = {each: span_counts(network, penalised(network, dev, each)) for each in PENALTIES}
+    penalise(network, choose_penalty(counts))
+
+
+def penalised(network: Network, dev: Sequence[Scored], penalty: float) -> list[Scored]:
+    return [(batch, emissions - penalty * _untagged(network)) for batch, emissions in dev]
+
+
+@torch.no_grad()
+def penalise(network: Network, penalty: float) -> None:
+    """The penalty goes into the output layer, so that tagging needs to know nothing."""
+    network.output.bias.sub_(penalty * _untagged(network))
+
+
+def _untagged(network: Network) -> torch.Tensor:
+    scheme = network.blueprint.scheme
+    return torch.tensor(scheme.as_a * scheme.layers, device=network.device) == 0
 
 
 def choose_penalty(counts: Mapping[float, Counts]) -> float:

@@ -1,34 +1,67 @@
-"""What a trained network's folder says about it."""
+"""What a saved neural model holds: only what tagging needs, and none of the settings' types."""
 
 from pathlib import Path
+from typing import Any
 
+from pydantic import Field, PositiveInt
+
+from tagloom.augment.plan import ViewPlan, VotePlan
 from tagloom.augment.scheme import TagScheme
-from tagloom.encoding.settings import EncoderRecord
+from tagloom.encoding.record import EncoderRecord
 from tagloom.errors import TagloomError
 from tagloom.files import read_json
-from tagloom.neural.settings import TrainSettings
-from tagloom.settings import Settings
+from tagloom.glossary.terms import Terms
+from tagloom.stored import Stored
 
-BLUEPRINT_FILE = "network.json"
+FORMAT_VERSION = 2
+MANIFEST_FILE = "neural.json"
+BLUEPRINT_FILE = "network.json"  # in a trained run's folder
 WEIGHTS_FILE = "weights.safetensors"
 
 
-class Blueprint(Settings):
+class Head(Stored):
+    projection: PositiveInt | None  # None is as wide as the vectors
+    hidden: PositiveInt
+    spelling: bool
+
+
+class Blueprint(Stored):
+    """All that building a network takes."""
+
     scheme: TagScheme
     encoder: EncoderRecord
-    train: TrainSettings
+    head: Head
+    glossary: Terms = Field(default={})
 
 
-def load_blueprint(folder: Path, encoder: str | None = None) -> Blueprint:
+class Manifest(Blueprint):
+    version: int = FORMAT_VERSION
+    networks: PositiveInt
+    views: ViewPlan
+    vote: VotePlan
+
+
+def network_folder(model: Path, number: int) -> Path:
+    return model / f"network-{number + 1}"
+
+
+def read_manifest(folder: Path, encoder: str | None = None) -> Manifest:
     """`encoder` says where the same encoder is now."""
-    try:
-        blueprint = Blueprint.model_validate(read_json(folder / BLUEPRINT_FILE))
-    except (ValueError, FileNotFoundError) as error:
-        raise TagloomError(
-            f"{folder / BLUEPRINT_FILE} is missing or damaged. Copy the whole model folder again."
-        ) from error
-    if encoder is None:
-        return blueprint
-    moved = blueprint.encoder.settings.model_copy(update={"name": str(encoder)})
-    record = blueprint.encoder.model_copy(update={"settings": moved})
-    return blueprint.model_copy(update={"encoder": record})
+    stored = read_json(folder / MANIFEST_FILE)
+    if stored["version"] > FORMAT_VERSION:
+        raise TagloomError(f"{folder} was written by a newer Tagloom. Upgrade Tagloom to use it.")
+    if stored["version"] == 1:
+        stored |= _from_version_1(read_json(network_folder(folder, 0) / BLUEPRINT_FILE))
+    if encoder not in (None, stored["encoder"]["name"]):
+        stored["encoder"] |= {"name": str(encoder), "revision": None}
+    return Manifest.of(stored)
+
+
+def _from_version_1(network: dict[str, Any]) -> dict[str, Any]:
+    """It kept all the settings of its day beside each network, at first without `spelling`."""
+    return {
+        "version": 2,
+        "scheme": network["scheme"],
+        "encoder": network["encoder"]["settings"] | network["encoder"],
+        "head": {"spelling": False} | network["train"],
+    }

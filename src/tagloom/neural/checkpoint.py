@@ -2,7 +2,6 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -10,10 +9,10 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
-from tagloom.encoding.passage import content_key
-from tagloom.files import atomic_path, digest_of
+from tagloom.files import atomic_path
 from tagloom.neural.network import Network
 from tagloom.neural.schedule import Progress
+from tagloom.neural.settings import TrainSettings
 
 Weights = dict[str, torch.Tensor]
 
@@ -21,17 +20,10 @@ Weights = dict[str, torch.Tensor]
 @dataclass
 class TrainingState:
     network: Network
+    settings: TrainSettings
     optimiser: torch.optim.Optimizer
     progress: Progress
     best_weights: Weights
-
-
-def checkpoint_path(folder: Path, inputs: Iterable[Path], settings: object) -> Path:
-    """Named by inputs, settings and code, so that no other run can pick it up."""
-    package = Path(__file__).parent.parent
-    code = [path for part in ("neural", "encoding") for path in (package / part).glob("*.py")]
-    digests = [digest_of(path) for path in (*inputs, *sorted(code))]
-    return folder / f"{content_key([digests, settings])}.safetensors"
 
 
 def save_checkpoint(path: Path, state: TrainingState) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from tagloom.augment.scheme import BARRED
 from tagloom.augment.view import NO_ORIGIN, View
-from tagloom.augment.vote import Ballot
+from tagloom.augment.vote import Ballot, ballots_of
 from tagloom.lattice import best_paths, legal_starts, legal_transitions, tag_marginals
 from tagloom.neural.batches import tagging_batches
 from tagloom.neural.network import Network, ReadVectors
@@ -32,13 +33,20 @@ def predict_views(
 def emissions_of(
     network: Network, views: Sequence[View], read: ReadVectors
 ) -> Iterator[tuple[list[int], torch.Tensor]]:
-    """Batches of indices into `views`, each with its (positions, views, tags) scores."""
+    """Batches of indices into `views`, each with the network's scores."""
     network.eval()
     for batch in tagging_batches(views, by_passage=network.tuned is not None):
         yield batch, network([views[at] for at in batch], read)
 
 
 def decode(network: Network, emissions: torch.Tensor, views: Sequence[View]) -> list[Ballot]:
+    layers = [_decode_layer(network, each, views) for each in network.by_layer(emissions)]
+    return ballots_of(layers, np.cumsum([len(view) for view in views])[:-1])
+
+
+def _decode_layer(
+    network: Network, emissions: torch.Tensor, views: Sequence[View]
+) -> tuple[NDArray[np.int16], NDArray[np.float32]]:
     scheme = network.blueprint.scheme
     opening, moving, closing = (
         each.detach().cpu().double().numpy()
@@ -51,9 +59,7 @@ def decode(network: Network, emissions: torch.Tensor, views: Sequence[View]) -> 
     lengths = [len(view) for view in views]
     ends = np.cumsum(lengths)
     padded = emissions.detach().cpu().double().numpy()
-    scores = np.concatenate(
-        [padded[:length, at] for at, length in enumerate(lengths)]
-    )  # (words, tags)
+    scores = np.concatenate([padded[:size, at] for at, size in enumerate(lengths)])  # (words, tags)
 
     own = np.array(scheme.as_a)
     scores[ends - 1] += closing
@@ -66,4 +72,4 @@ def decode(network: Network, emissions: torch.Tensor, views: Sequence[View]) -> 
     tags = own[best_paths(*lattice)].astype(np.int16)
     restore = own[:, None] == np.arange(len(scheme.own_tags))  # (tags, own tags)
     marginals = (tag_marginals(*lattice) @ restore).astype(np.float32)
-    return list(map(Ballot, np.split(tags, ends[:-1]), np.split(marginals, ends[:-1])))
+    return tags, marginals

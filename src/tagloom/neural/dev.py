@@ -1,12 +1,12 @@
-"""A network's scores on dev: exact match on the views' own words, before any vote."""
+"""A network's scores on dev: exact match on the views' outermost spans, before any vote."""
 
 from collections.abc import Iterator, Sequence
 
 import torch
 
 from tagloom.augment.examples import Example
-from tagloom.corpus.tags import tags_to_spans
-from tagloom.evaluation.scores import Counts
+from tagloom.augment.vote import Ballot
+from tagloom.evaluation.scores import Counts, count_tagged
 from tagloom.neural.decode import decode, emissions_of
 from tagloom.neural.loss import summed_loss
 from tagloom.neural.network import Network, ReadVectors
@@ -26,14 +26,22 @@ def mean_loss(network: Network, batches: Sequence[Scored]) -> float:
 
 
 def span_counts(network: Network, batches: Sequence[Scored]) -> Counts:
-    names = network.blueprint.scheme.own_tags
-    correct = predicted = wanted = 0
-    for batch, emissions in batches:
-        ballots = decode(network, emissions, [each.view for each in batch])
-        for example, ballot in zip(batch, ballots, strict=True):
-            gold = set(tags_to_spans([names[tag] for tag in example.targets]))
-            found = set(tags_to_spans([names[tag] for tag in ballot.tags]))
-            correct += len(gold & found)
-            predicted += len(found)
-            wanted += len(gold)
-    return Counts(correct, predicted, wanted)
+    examples = [example for batch, _ in batches for example in batch]
+    return count_spans(examples, decoded(network, batches), network.blueprint.scheme.own_tags)
+
+
+def decoded(network: Network, batches: Sequence[Scored]) -> list[Ballot]:
+    return [
+        ballot
+        for batch, emissions in batches
+        for ballot in decode(network, emissions, [each.view for each in batch])
+    ]
+
+
+def count_spans(
+    examples: Sequence[Example], ballots: Sequence[Ballot], names: Sequence[str]
+) -> Counts:
+    return count_tagged(
+        ([names[tag] for tag in example.targets], [names[tag] for tag in ballot.tags])
+        for example, ballot in zip(examples, ballots, strict=True)
+    )

@@ -1,19 +1,46 @@
 """pytorch-crf's negative log-likelihood, for whole and for partial knowledge of the tags."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from tagloom.augment.examples import Example
-from tagloom.augment.scheme import BARRED, TagScheme
+from tagloom.augment.scheme import BARRED, Side, TagScheme
 from tagloom.neural.network import FORBIDDEN, Network
+
+# Of a sentence in a deeper layer. Few have spans that nest, and with equal weights a short run
+# learns only to repeat the layer above.
+NESTED_WEIGHT, FLAT_WEIGHT = 2.5, 0.5
 
 
 def summed_loss(
     network: Network, emissions: torch.Tensor, examples: Sequence[Example]
 ) -> torch.Tensor:
-    """The loss of each example, added up. `emissions` is (positions, examples, tags).
+    """The loss of each example in each layer that it has, added up."""
+    scheme = network.blueprint.scheme
+    outer, *deeper = network.by_layer(emissions)
+    loss = _layer_loss(network, outer, examples)
+    side: Side = "network" if scheme.tags == scheme.own_tags else "a"
+    for depth, scores in enumerate(deeper):
+        by_weight: dict[float, dict[int, Example]] = {}
+        for at, example in enumerate(examples):
+            if example.inner:
+                above, own = (example.targets, *example.inner)[depth : depth + 2]
+                weight = FLAT_WEIGHT if own == above else NESTED_WEIGHT
+                by_weight.setdefault(weight, {})[at] = replace(example, targets=own, side=side)
+        for weight, group in by_weight.items():
+            longest = max(len(each.targets) for each in group.values())
+            chosen = scores[:longest, list(group)]
+            loss = loss + weight * _layer_loss(network, chosen, list(group.values()))
+    return loss
+
+
+def _layer_loss(
+    network: Network, emissions: torch.Tensor, examples: Sequence[Example]
+) -> torch.Tensor:
+    """`emissions` is (positions, examples, tags).
 
     Where targets are in one corpus's own tags, the likelihood is summed over every path of
     the network's tags that restores to them.

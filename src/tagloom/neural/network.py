@@ -7,51 +7,59 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import nn
 from torchcrf import CRF
 
 from tagloom.augment.view import View, passages_of
 from tagloom.encoding.device import best_device
 from tagloom.encoding.dropout import Dropout
-from tagloom.encoding.packed import can_pack, pack
+from tagloom.encoding.kernels import pack
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.tuned import TunedLayers
 from tagloom.errors import TagloomError
-from tagloom.files import write_json
+from tagloom.files import read_json
+from tagloom.glossary.terms import Glossary
 from tagloom.lattice import legal_transitions
 from tagloom.neural.bilstm import BiLstm
-from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint, load_blueprint
-from tagloom.neural.spelling import SPELLING_WIDTH, spelling_of
+from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint
+from tagloom.neural.flags import SPELLING_WIDTH, glossary_flags, spelling_of
 from tagloom.neural.wide import read_wide
 
 ReadVectors = Callable[[Passage], NDArray[np.float16]]
 
 # As good as impossible, and finite, which keeps gradients finite too.
 FORBIDDEN = -1e3
-SPELLING_SCALE = 1.0  # as loud as the projected vectors, or a short run never hears it
+FLAG_SCALE = 1.0  # as loud as the projected vectors, or a short run never hears them
 
 
 class Network(nn.Module):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         self.blueprint = blueprint
-        settings, encoder, tags = blueprint.train, blueprint.encoder, blueprint.scheme.tags
-        self.tuned = TunedLayers(encoder.settings) if encoder.settings.tune_layers else None
-        self.projection = nn.Linear(encoder.width, settings.projection or encoder.width)
-        self.lstm = BiLstm(self.projection.out_features, settings.hidden)
-        self.output = nn.Linear(2 * settings.hidden, len(tags))
+        head, encoder, tags = blueprint.head, blueprint.encoder, blueprint.scheme.tags
+        self.tuned = TunedLayers(encoder) if encoder.tune_layers else None
+        self.projection = nn.Linear(encoder.width, head.projection or encoder.width)
+        self.lstm = BiLstm(self.projection.out_features, head.hidden)
+        self.output = nn.Linear(2 * head.hidden, blueprint.scheme.layers * len(tags))
         self.crf = CRF(len(tags))
-        self.spelling = None
-        if settings.spelling:
-            self.spelling = nn.Linear(SPELLING_WIDTH, self.projection.out_features, bias=False)
-            nn.init.normal_(self.spelling.weight, std=SPELLING_SCALE)
-        self.dropout, self.output_dropout = map(
-            Dropout, (settings.dropout, settings.output_dropout)
-        )
+        self.spelling = self._flag_input(SPELLING_WIDTH) if head.spelling else None
+        self._terms = Glossary(blueprint.glossary)
+        self.glossary = self._flag_input(self._terms.mark_count) if blueprint.glossary else None
+        self.dropout, self.output_dropout = Dropout(0), Dropout(0)  # training sets these three
+        self.drops_by_word = False
         # A few hundred updates are too few to learn what BIO forbids.
         illegal = torch.from_numpy(np.isinf(legal_transitions(tags)))
         self.crf.transitions.data.masked_fill_(illegal, FORBIDDEN)
+
+    def _flag_input(self, width: int) -> nn.Linear:
+        layer = nn.Linear(width, self.projection.out_features, bias=False)
+        nn.init.normal_(layer.weight, std=FLAG_SCALE)
+        return layer
+
+    def by_layer(self, emissions: torch.Tensor) -> Sequence[torch.Tensor]:
+        """(positions, views, tags) for each layer of spans. They share one CRF."""
+        return emissions.chunk(self.blueprint.scheme.layers, dim=2)
 
     @property
     def device(self) -> torch.device:
@@ -60,12 +68,12 @@ class Network(nn.Module):
     @property
     def is_wide(self) -> bool:
         """Whether the products before the recurrence are most of the work."""
-        gates = 4 * self.blueprint.train.hidden
-        plain = self.device.type == "cpu" and self.spelling is None
+        gates = 4 * self.blueprint.head.hidden
+        plain = self.device.type == "cpu" and self.spelling is None and self.glossary is None
         return plain and self.projection.out_features >= gates
 
     def forward(self, views: Sequence[View], read: ReadVectors) -> torch.Tensor:
-        """Emission scores, (positions, views, tags), with filler past a view's end."""
+        """Emission scores, (positions, views, layers * tags), with filler past a view's end."""
         lengths = torch.tensor([len(view) for view in views], device=self.device)
         vectors = self._drop(self._vectors(views, read), lengths)  # (words, width)
         if self.is_wide:
@@ -74,6 +82,9 @@ class Network(nn.Module):
             words = self.projection(vectors)
             if self.spelling is not None:
                 words = words + self.spelling(torch.from_numpy(spelling_of(views)).to(self.device))
+            if self.glossary is not None:
+                marks = torch.from_numpy(glossary_flags(self._terms, views))
+                words = words + self.glossary(marks.to(self.device))
             states = self.lstm(words, lengths)  # (positions, views, 2 * hidden)
         emissions: torch.Tensor = self.output(self.output_dropout(states))
         return emissions.float()
@@ -93,22 +104,16 @@ class Network(nn.Module):
         return torch.from_numpy(rows).to(self.device, torch.bfloat16 if mixed else torch.float32)
 
     def _drop(self, vectors: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
-        if not self.training or self.blueprint.train.recipe == "paper":
+        if not self.training or self.drops_by_word:
             return self.dropout.forward(vectors)
         # One mask for each view: drawing one for each word takes as long as the projection.
         masks = self.dropout.forward(vectors.new_ones(len(lengths), vectors.shape[1]))
         return vectors * masks.repeat_interleave(lengths, dim=0)
 
 
-def save_network(folder: Path, network: Network) -> None:
-    write_json(folder / BLUEPRINT_FILE, network.blueprint.model_dump())
-    weights = {name: each.detach().cpu().clone() for name, each in network.state_dict().items()}
-    save_file(weights, folder / WEIGHTS_FILE)
-
-
-def load_network(folder: Path, encoder: str | None = None) -> Network:
-    """For tagging only. `encoder` says where the same encoder is now."""
-    network = Network(load_blueprint(folder, encoder))
+def load_network(folder: Path, blueprint: Blueprint | None = None) -> Network:
+    """For tagging only. A trained run's folder holds its own blueprint."""
+    network = Network(blueprint or Blueprint.of(read_json(folder / BLUEPRINT_FILE)))
     try:
         network.load_state_dict(load_file(folder / WEIGHTS_FILE))
     except (SafetensorError, RuntimeError, FileNotFoundError) as error:
@@ -116,6 +121,6 @@ def load_network(folder: Path, encoder: str | None = None) -> Network:
             f"{folder / WEIGHTS_FILE} is missing or damaged. Copy the whole model folder again."
         ) from error
     network.to(best_device()).eval()
-    if network.tuned is not None and can_pack(network.device):
-        pack(network.tuned)
+    if network.tuned is not None:
+        pack(network.tuned, torch.float32, network.device)
     return network

@@ -2,59 +2,138 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.torch import save_file
 
-from tagloom.augment.examples import PADS_FILE, Example, load_examples, load_scheme
+from tagloom.augment.ballots import HELD_OUT_FILE, save_ballots
+from tagloom.augment.examples import FOLDS_FILE, PADS_FILE, Example, load_examples, load_scheme
 from tagloom.augment.vote import Ballot
+from tagloom.code import code_hash
+from tagloom.encoding.passage import content_key
 from tagloom.encoding.store import RECORD_FILE, VectorStore
-from tagloom.files import atomic_folder, write_json
-from tagloom.neural.blueprint import Blueprint
-from tagloom.neural.checkpoint import checkpoint_path
+from tagloom.files import atomic_folder, digest_of, read_json, write_json
+from tagloom.glossary.terms import GLOSSARY_FILE
+from tagloom.neural.balance import PENALTIES, penalise
+from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE
 from tagloom.neural.decode import predict_views
-from tagloom.neural.network import Network, save_network
+from tagloom.neural.held_out import Curve, join_folds, save_fold
+from tagloom.neural.helper import can_help, half_the_cores, meanwhile
+from tagloom.neural.network import Network
 from tagloom.neural.settings import TrainSettings
-from tagloom.neural.train import train_network
+from tagloom.neural.train import new_state, train_network
+
+HELPED_WORDS = 2000  # fewer are trained on before a second process has started
+_SEEDS_APART = 1000
+
+
+def _penalties(settings: TrainSettings) -> Sequence[float]:
+    return PENALTIES if settings.balance else PENALTIES[:1]
+
+
+def _round(number: int, count: int) -> str:
+    return f"training, round {number} of {count},"
 
 
 class VariantRuns:
     def __init__(self, views: Path, vectors: Path, checkpoints: Path) -> None:
         self._views, self._checkpoints = views, checkpoints
         self._store = VectorStore(vectors)
+        self._examples = load_examples(views, "train") + load_examples(views, "extra")
+        self._dev = load_examples(views, "dev")
+        self._folds: dict[str, list[int]] = read_json(views / FOLDS_FILE)
+        inputs = [*sorted(views.iterdir()), self._store.folder / RECORD_FILE]
+        self._digests = list(map(digest_of, inputs))
+
+    def __reduce__(self) -> tuple[type, tuple[Path, ...]]:
+        """A helper opens the folders itself."""
+        return VariantRuns, (self._views, self._store.folder, self._checkpoints)
 
     def train(self, settings: TrainSettings, seed: int, destination: Path) -> None:
-        network, curve = self._fit(self._training_examples(), settings, seed, part="all")
+        """Where dev is the training text, its out-of-fold ballots are saved too."""
+        ballots: list[Ballot] = []
+        folds = range(1 + max(self._folds.get("train", [-1])))
+        finished = [self._scratch(settings, seed, f"fold {fold}") for fold in folds]
+        if folds:
+            network = self._with_folds(dict(enumerate(finished)), settings, seed)
+            tagged = [self._folds["dev"][each.sentence] for each in self._dev]
+            ballots, penalty, curve = join_folds(finished, tagged, _penalties(settings))
+            penalise(network, penalty)
+        else:
+            network, curve = self._fit(set(), self._dev, settings, seed)
+        described = network.blueprint.model_dump() | {"train": settings.model_dump()}
+        weights = {name: each.detach().cpu().clone() for name, each in network.state_dict().items()}
         with atomic_folder(destination) as draft:
-            save_network(draft, network)
+            write_json(draft / BLUEPRINT_FILE, described)
+            save_file(weights, draft / WEIGHTS_FILE)
             write_json(draft / "curve.json", curve)
             shutil.copyfile(self._views / PADS_FILE, draft / PADS_FILE)
+            if ballots:
+                save_ballots(draft / HELD_OUT_FILE, ballots)
+        for folder in finished:
+            shutil.rmtree(folder)
 
     def out_of_fold(
         self, folds: NDArray[np.int64], settings: TrainSettings, seed: int
     ) -> list[Ballot]:
         """A ballot for each training view, from a network that never saw its sentence's labels."""
-        examples, tagged = self._training_examples(), load_examples(self._views, "train")
+        tagged = load_examples(self._views, "train")
         ballots: dict[int, Ballot] = {}
         for fold in range(folds.max() + 1):
             held_out = set(np.flatnonzero(folds == fold).tolist())
-            rest = [each for each in examples if held_out.isdisjoint((each.sentence, *each.donors))]
-            network, _ = self._fit(rest, settings, seed, part=sorted(held_out))
+            network, _ = self._fit(held_out, self._dev, settings, seed)
             places = [at for at, each in enumerate(tagged) if each.sentence in held_out]
             found = predict_views(network, [tagged[at].view for at in places], self._store.read)
             ballots.update(zip(places, found, strict=True))
         return [ballots[at] for at in range(len(tagged))]
 
-    def _training_examples(self) -> list[Example]:
-        return load_examples(self._views, "train") + load_examples(self._views, "extra")
+    def _with_folds(self, folders: dict[int, Path], settings: TrainSettings, seed: int) -> Network:
+        """Fill each fold's folder, and return a network that trained on all the folds."""
+        helped = sum(len(each.view) for each in self._examples) >= HELPED_WORDS and can_help()
+        theirs = {fold: folder for fold, folder in folders.items() if helped and fold % 2 == 0}
+        own = {fold: folder for fold, folder in folders.items() if fold not in theirs}
+        job = partial(self._fit_folds, theirs, settings, seed)
+        with half_the_cores() if helped else nullcontext():
+            with meanwhile(job) if helped else nullcontext():
+                self._fit_folds(own, settings, seed)
+                network, _ = self._fit(
+                    set(), [], settings, seed, _round(len(own) + 1, len(own) + 1)
+                )
+            self._fit_folds(theirs, settings, seed)
+        return network
+
+    def _fit_folds(self, folders: dict[int, Path], settings: TrainSettings, seed: int) -> None:
+        plain = settings.model_copy(update={"balance": False})
+        for number, (fold, folder) in enumerate(folders.items(), 1):
+            if not folder.exists():
+                held_out = {at for at, each in enumerate(self._folds["train"]) if each == fold}
+                own = [each for each in self._dev if self._folds["dev"][each.sentence] == fold]
+                # A seed for each fold, so that their differences show the luck of training.
+                own_seed, title = (seed + 1) * _SEEDS_APART + fold, _round(number, len(folders) + 1)
+                fitted = self._fit(held_out, [] if fold else own, plain, own_seed, title)
+                save_fold(folder, *fitted, own, self._store.read, _penalties(settings))
+                del fitted  # or two networks would be in memory
 
     def _fit(
-        self, examples: Sequence[Example], settings: TrainSettings, seed: int, part: object
-    ) -> tuple[Network, list[dict[str, float]]]:
-        scheme, record = load_scheme(self._views), self._store.record()
-        inputs = [*sorted(self._views.iterdir()), self._store.folder / RECORD_FILE]
-        checkpoint = checkpoint_path(self._checkpoints, inputs, [settings.model_dump(), seed, part])
-        blueprint = Blueprint(scheme=scheme, encoder=record, train=settings)
-        dev = load_examples(self._views, "dev")
-        return train_network(blueprint, examples, dev, self._store.read, seed, checkpoint)
+        self,
+        held_out: set[int],
+        dev: Sequence[Example],
+        settings: TrainSettings,
+        seed: int,
+        title: str = "training",
+    ) -> tuple[Network, Curve]:
+        """On all but the `held_out` sentences."""
+        rest = [e for e in self._examples if held_out.isdisjoint((e.sentence, *e.donors))]
+        checkpoint = self._scratch(settings, seed, sorted(held_out)).with_suffix(".safetensors")
+        glossary = read_json(self._views / GLOSSARY_FILE)
+        state = new_state(load_scheme(self._views), self._store.record(), settings, seed, glossary)
+        return train_network(state, rest, dev, self._store.read, seed, checkpoint, title)
+
+    def _scratch(self, settings: TrainSettings, seed: int, part: object) -> Path:
+        """Named by inputs, settings and code, so that no other run can pick it up."""
+        named = [*self._digests, settings.model_dump(), seed, part, code_hash(__name__)]
+        return self._checkpoints / content_key(named)

@@ -1,5 +1,6 @@
 """Trains one network, and resumes a killed run to the same result."""
 
+import logging
 import math
 import time
 from collections.abc import Sequence
@@ -8,38 +9,56 @@ from pathlib import Path
 import torch
 
 from tagloom.augment.examples import Example
+from tagloom.augment.scheme import TagScheme
 from tagloom.encoding.device import best_device, number_format
+from tagloom.encoding.record import EncoderRecord
 from tagloom.errors import TagloomError
+from tagloom.glossary.terms import Terms
 from tagloom.neural.balance import balance
 from tagloom.neural.batches import EpochPlanner, in_turns
-from tagloom.neural.blueprint import Blueprint
+from tagloom.neural.blueprint import Blueprint, Head
 from tagloom.neural.checkpoint import TrainingState, restore_checkpoint, save_checkpoint
 from tagloom.neural.dev import mean_loss, scored_batches, span_counts
 from tagloom.neural.loss import summed_loss
 from tagloom.neural.network import Network, ReadVectors
 from tagloom.neural.schedule import OneCycle, Plateau, Progress
+from tagloom.neural.settings import TrainSettings
 from tagloom.progress import progress_bar
 
 CHECKPOINT_SECONDS = 10.0
 WEIGHT_DECAY = 0.01
 
 
+def new_state(
+    scheme: TagScheme,
+    encoder: EncoderRecord,
+    settings: TrainSettings,
+    seed: int,
+    glossary: Terms | None = None,
+) -> TrainingState:
+    torch.manual_seed(seed)
+    head = Head.of(settings)
+    network = Network(Blueprint(scheme=scheme, encoder=encoder, head=head, glossary=glossary or {}))
+    network.dropout.p, network.output_dropout.p = settings.dropout, settings.output_dropout
+    network.drops_by_word = settings.recipe == "paper"
+    network.to(best_device())
+    return TrainingState(network, settings, _optimiser(network, settings), Progress(), {})
+
+
 def train_network(
-    blueprint: Blueprint,
+    state: TrainingState,
     examples: Sequence[Example],
     dev: Sequence[Example],
     read: ReadVectors,
     seed: int,
     checkpoint: Path,
+    title: str = "training",
 ) -> tuple[Network, list[dict[str, float]]]:
     """The trained network and its learning curve."""
-    settings = blueprint.train
-    torch.manual_seed(seed)
-    network = Network(blueprint).to(best_device())
-    state = TrainingState(network, make_optimiser(network), Progress(), {})
+    network, settings = state.network, state.settings
     if checkpoint.exists():
         restore_checkpoint(checkpoint, state)
-        print(f"Resuming after epoch {state.progress.epoch}.", flush=True)
+        logging.getLogger("tagloom").info("Resuming after epoch %d.", state.progress.epoch)
     progress = state.progress
 
     planner = EpochPlanner(examples, settings, seed, by_passage=network.tuned is not None)
@@ -49,7 +68,7 @@ def train_network(
         dev = list({example.sentence: example for example in reversed(dev)}.values())
     saved_at = time.monotonic()
     total = schedule.epochs * planner.batch_count
-    title = "training (at most)" if paper else "training"
+    title += " (at most)" * paper
     with progress_bar(title, total, "updates", done=progress.updates) as bar:
         while not schedule.finished(progress):
             # Seeded afresh, so that a checkpoint needs no generator's state.
@@ -60,7 +79,7 @@ def train_network(
                 bar.update()
             progress.epoch += 1
             if dev and schedule.wants_dev(progress):
-                with _training_precision(network):
+                with _training_precision(state):
                     scored = list(scored_batches(network, dev, read))
                 loss, f1 = mean_loss(network, scored), span_counts(network, scored).f1
                 point = {"epoch": progress.epoch, "updates": progress.updates}
@@ -74,15 +93,14 @@ def train_network(
                 saved_at = time.monotonic()
     if state.best_weights:
         network.load_state_dict(state.best_weights)
-    if settings.balance:
+    if settings.balance and dev:
         balance(network, list(scored_batches(network, dev, read)))
     checkpoint.unlink(missing_ok=True)
     return network.eval(), progress.curve
 
 
-def make_optimiser(network: Network) -> torch.optim.Optimizer:
-    settings = network.blueprint.train
-    layers = (network.projection, network.lstm, network.output, network.spelling)
+def _optimiser(network: Network, settings: TrainSettings) -> torch.optim.Optimizer:
+    layers = (network.projection, network.lstm, network.output, network.spelling, network.glossary)
     head = [p for layer in layers if layer is not None for p in layer.parameters()]
     groups = [
         {"params": head, "peak": settings.learning_rate},
@@ -101,12 +119,11 @@ def update(
     state: TrainingState, batch: Sequence[Example], read: ReadVectors, rate_scale: float
 ) -> float:
     """One step of the optimiser. Returns the mean loss of a view."""
-    network, optimiser = state.network.train(), state.optimiser
-    settings = network.blueprint.train
+    network, optimiser, settings = state.network.train(), state.optimiser, state.settings
     views = [example.view for example in batch]
     total = 0.0
     for turn in in_turns(views, by_passage=network.tuned is not None, wide=network.is_wide):
-        with _training_precision(network):
+        with _training_precision(state):
             emissions = network(views[turn], read)
         loss = summed_loss(network, emissions, batch[turn]) / len(batch)
         torch.autograd.backward(loss)
@@ -124,6 +141,6 @@ def update(
     return total
 
 
-def _training_precision(network: Network) -> torch.autocast:
-    mixed = number_format(network.blueprint.train.precision, network.device) == torch.bfloat16
-    return torch.autocast(network.device.type, torch.bfloat16, enabled=mixed)
+def _training_precision(state: TrainingState) -> torch.autocast:
+    mixed = number_format(state.settings.precision, state.network.device) == torch.bfloat16
+    return torch.autocast(state.network.device.type, torch.bfloat16, enabled=mixed)

@@ -7,8 +7,8 @@ padding, and are folded into one where that is less work. The result is the same
 import torch
 from torch import nn
 
+from tagloom.encoding.kernels import product
 from tagloom.neural.bilstm import BiLstm
-from tagloom.neural.product import product
 
 
 def read_wide(

@@ -11,8 +11,9 @@ from markupsafe import Markup
 
 from tagloom.report.examples import choose_examples, clipped, described_place
 from tagloom.report.mistakes import KINDS, RIGHT, count_confusions
-from tagloom.report.results import Results
+from tagloom.report.results import Results, described
 from tagloom.report.scales import linear_scale
+from tagloom.sharing.wording import WORDS as SHARING_WORDS
 
 MAX_BYTES = 4_900_000
 MAX_EXAMPLES = 2000
@@ -46,6 +47,8 @@ def _environment() -> Environment:
         "sentence": lambda text: f"{text[:1].upper()}{text[1:]}.",
         "thinned": lambda points: points[:: -ceil(len(points) / MAX_CURVE_POINTS) or 1],
         "clipped": clipped,
+        "described": described,
+        "why_off": SHARING_WORDS,
         "duration": _duration,
     }
     environment.globals |= {

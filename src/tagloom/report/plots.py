@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
+from tagloom.evaluation.summary import Record
 from tagloom.files import atomic_folder
 from tagloom.report.mistakes import count_confusions
 from tagloom.report.results import Results
-from tagloom.report.systems import Record
 
 
 def _systems(results: Results) -> Iterator[Record]:
-    for system in results.systems:
-        scores = {key: system.test[key] for key in ("f1", "f1_low", "f1_high")}
-        yield {"system": system.name, **scores, "dev_f1": system.record["dev_f1"]}
+    for result in results.summary.listed():
+        scores = {key: result.test[key] for key in ("f1", "f1_low", "f1_high")}
+        yield {"system": result.system.title, **scores, "dev_f1": result.rows("dev")[0]["f1"]}
 
 
 def _curves(results: Results) -> Iterator[Record]:
-    for system in results.systems:
+    for system in (each.system for each in results.summary.listed()):
         for seed, curve in system.curves.items():
-            yield from ({"system": system.name, "seed": seed, **point} for point in curve)
+            yield from ({"system": system.title, "seed": seed, **point} for point in curve)
 
 
 def _confusions(results: Results) -> Iterator[Record]:

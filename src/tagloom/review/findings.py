@@ -8,6 +8,8 @@ from typing import Any
 
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, atomic_text
+from tagloom.messages import Message
+from tagloom.review.wording import WORDS
 from tagloom.spreadsheet import write_csv
 
 FORMAT_VERSION = 1
@@ -34,11 +36,15 @@ class Finding:
     present: tuple[Quote, ...]
     suggested: tuple[Quote, ...]
     context: str
-    reason: str
+    reasons: tuple[Message, ...]
     split: str
     file: str
     line: int
     document: str | int
+
+    @property
+    def reason(self) -> str:
+        return " ".join(map(WORDS, self.reasons))
 
 
 def _described(quotes: Sequence[Quote]) -> str:
@@ -52,7 +58,7 @@ def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
         with atomic_text(draft / "findings.jsonl") as stream:
             for rank, finding in enumerate(findings, 1):
                 record = {"rank": rank, **asdict(finding), "score": round(finding.score, 6)}
-                record["version"] = FORMAT_VERSION
+                record |= {"reason": finding.reason, "version": FORMAT_VERSION}
                 stream.write(json.dumps(record, ensure_ascii=False) + "\n")
                 record["present"] = _described(finding.present)
                 record["suggested"] = _described(finding.suggested)
@@ -64,6 +70,8 @@ def _finding(record: dict[str, Any], path: Path) -> Finding:
     if record.pop("version") > FORMAT_VERSION:
         raise TagloomError(f"{path} was written by a newer Tagloom. Upgrade Tagloom to read it.")
     del record["rank"]
+    in_words = Message("as_written", {"text": record.pop("reason")}).record()
+    record["reasons"] = tuple(Message(**each) for each in record.get("reasons", [in_words]))
     for side in ("present", "suggested"):
         record[side] = tuple(Quote(**quote) for quote in record[side])
     return Finding(**record)

@@ -6,29 +6,38 @@ from pathlib import Path
 import numpy as np
 
 from tagloom.corpus.model import Document
-from tagloom.files import read_json
 from tagloom.predictions import load_predictions
 from tagloom.review.evidence import Opinion
 from tagloom.review.ranking import HeldOut
+from tagloom.systems import System
 
 
-def _opinion(runs: Sequence[Path], split: str) -> Opinion:
+def _opinion(runs: Sequence[Path], split: str, layer: int = 0) -> Opinion:
     marginals, dissent = [], []
     for run in runs:
-        _, sentences = load_predictions(run, split)
+        _, sentences = load_predictions(run, split, layer)
         marginals.append(np.concatenate([each.marginals for each in sentences]))
         dissent.append(np.concatenate([e.dissent for e in sentences if e.dissent is not None]))
     return Opinion(np.mean(marginals, axis=0), np.mean(dissent, axis=0))
 
 
+def reviewers(systems: Iterable[System]) -> list[System]:
+    return [each for each in systems if each.role == "candidate" and each.corpus == "a"]
+
+
 def load_held_out(
-    split: str, documents: Sequence[Document], systems: Iterable[Path], other: Path
+    split: str,
+    documents: Sequence[Document],
+    systems: Iterable[System],
+    other: Path,
+    layers: int = 1,
 ) -> HeldOut:
-    """Each of `systems` is a folder of runs. `other` lacks this split if sharing is off."""
+    """`other` holds the other corpus's model's predictions, and lacks them if sharing is off."""
     if not any(document.sentences for document in documents):
         return HeldOut(documents, [])
-    runs = ([system / run for run in read_json(system / "runs.json")] for system in systems)
-    opinions = [_opinion(folders, split) for folders in runs if folders]
-    if not (other / f"{split}.parquet").is_file():
-        return HeldOut(documents, opinions)
-    return HeldOut(documents, opinions, _opinion([other], split).marginals)
+    runs = [[s.predictions(split, run) for run in s.runs] for s in systems if s.has(split)]
+    outer, *inner = ([_opinion(each, split, layer) for each in runs] for layer in range(layers))
+    has_other = (other / f"{split}.parquet").is_file()
+    return HeldOut(
+        documents, outer, _opinion([other], split).marginals if has_other else None, inner
+    )

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tagloom.corpus.formats.options import Corpus, ReadOptions
-from tagloom.corpus.formats.registry import output_format, read_corpus
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.registry import Corpus, output_format, read_corpus
 from tagloom.corpus.formats.source import bad_input, shown
 from tagloom.corpus.model import Document, labels_of
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.corpus.sources import reworded
-from tagloom.errors import TagloomError
+from tagloom.errors import as_flag, options_named
 from tagloom.review.output import check_new, write_documents
 from tagloom.review.places import differences
 
@@ -84,7 +83,7 @@ def merge_documents(corpus: Sequence[Document], corrected: Sequence[Document]) -
         elif document.spans == original.spans:
             merge.unchanged += 1
         else:
-            merge.documents[place] = replace(original, spans=document.spans)
+            merge.documents[place] = replace(original, spans=document.spans, guesses=None)
             merge.changed.append(original.id)
             if original.spans and not document.spans:
                 merge.emptied.append(original.id)
@@ -95,10 +94,8 @@ def merge_documents(corpus: Sequence[Document], corrected: Sequence[Document]) -
 
 
 def _read(path: Path, options: ReadOptions) -> Corpus:
-    try:
+    with options_named(lambda option: f"`tagloom convert {as_flag(option)}` first"):
         corpus = read_corpus(path, options)
-    except TagloomError as error:
-        raise reworded(error, lambda flag: f"`tagloom convert {flag}` first") from None
     if not corpus.documents:
         raise bad_input(path, 0, "there are no documents in it. Check the export.")
     return corpus

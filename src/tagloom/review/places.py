@@ -42,6 +42,22 @@ class Place:
         ranges = [[(s.start, s.end) for s in side] for side in (self.present, self.suggested)]
         return "wrong label" if ranges[0] == ranges[1] else "wrong boundary"
 
+    def within(self, outer: Sequence[Span]) -> "Place | None":
+        """What a place in a deeper layer says of the spans inside the `outer` ones."""
+        present = tuple(span for span in self.present if span not in outer)
+        suggested = tuple(
+            span
+            for span in self.suggested
+            if span not in outer
+            and any(
+                o.start <= span.start
+                and span.end <= o.end
+                and span.end - span.start < o.end - o.start
+                for o in outer
+            )
+        )
+        return Place(present, suggested) if present or suggested else None
+
     def rarity(self, labels: int) -> float:
         """In nats, how unlikely it is that someone who should have put `suggested` put `present`.
 

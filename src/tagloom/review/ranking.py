@@ -11,7 +11,8 @@ from scipy.special import expit
 
 from tagloom.corpus.model import Document, Sentence, Span
 from tagloom.corpus.parts import SOURCE_START, place_at, source_id
-from tagloom.corpus.words import character_span, word_spans_of
+from tagloom.corpus.words import character_span, in_layer, word_spans_of
+from tagloom.messages import Message
 from tagloom.review.evidence import Evidence, Opinion, weigh
 from tagloom.review.findings import Finding, Quote
 from tagloom.review.phrases import PhraseIndex, folded
@@ -33,15 +34,26 @@ class HeldOut:
     documents: Sequence[Document]
     opinions: Sequence[Opinion]
     other: Table | None = None  # marginals of the other corpus's model, in that corpus's tags
+    inner: Sequence[Sequence[Opinion]] = ()  # the opinions on each deeper layer of spans
 
 
 def rank(
     splits: Mapping[str, HeldOut], tags: Sequence[str], known: Sequence[Document]
 ) -> list[Finding]:
     """Most suspect first. `known` holds the splits' documents, and any others to compare with."""
-    reviewer = _Reviewer(tags, known)
-    findings = [each for name, split in splits.items() for each in reviewer.review(name, split)]
+    findings: list[Finding] = []
+    for depth in range(1 + max((len(split.inner) for split in splits.values()), default=0)):
+        reviewer = _Reviewer(tags, in_layer(known, depth))
+        # Where a span's edges are in doubt, each layer would suggest the shorter one.
+        listed = {_suggestion(each) for each in findings if each.suggested}
+        for name, split in splits.items():
+            found = reviewer.review(name, split, depth)
+            findings += [each for each in found if _suggestion(each) not in listed]
     return sorted(findings, key=lambda finding: -finding.score)
+
+
+def _suggestion(finding: Finding) -> object:
+    return finding.split, finding.file, finding.document, finding.suggested
 
 
 class _Reviewer:
@@ -50,54 +62,63 @@ class _Reviewer:
         self._finder = PlaceFinder(tags)
         self._phrases = PhraseIndex(known, tags)
 
-    def review(self, name: str, split: HeldOut) -> Iterator[Finding]:
-        sentences = [(d, sentence) for d in split.documents for sentence in d.sentences or ()]
+    def review(self, name: str, split: HeldOut, depth: int) -> Iterator[Finding]:
+        documents = in_layer(split.documents, depth)
+        sentences = [(d, sentence) for d in documents for sentence in d.sentences or ()]
         if not sentences or not split.opinions:
             return
-        rows = list(zip(sentences, word_spans_of(split.documents), strict=True))
+        rows = list(zip(sentences, word_spans_of(documents), strict=True))
+        above = [word_spans_of(in_layer(split.documents, each)) for each in range(depth)]
         given = np.concatenate([self._finder.numbers(spans, len(s)) for (_, s), spans in rows])
-        evidence = weigh(split.documents, given, split.opinions, split.other, self._phrases)
+        opinions, other = (split.inner[depth - 1], None) if depth else (split.opinions, split.other)
+        evidence = weigh(documents, given, opinions, other, self._phrases)
         first = 0
-        for (document, sentence), spans in rows:
+        for number, ((document, sentence), spans) in enumerate(rows):
             scores = evidence.scores[first : first + len(sentence)]
+            outer = [span for layer in above for span in layer[number]]
             for place in self._finder.find(spans, scores):
+                if not (own := place.within(outer) if depth else place):
+                    continue
                 words, old, new = self._finder.changes(place)
                 gains = scores[words, new] - scores[words, old]
-                doubt = BENEFIT_OF_DOUBT + RARITY_WEIGHT * place.rarity(self._labels)
+                doubt = BENEFIT_OF_DOUBT + RARITY_WEIGHT * own.rarity(self._labels)
                 score = float(expit(float(gains.mean()) - doubt))
-                reasons = [
+                reasons = (
                     *_model_reasons(evidence, first + words, old, new),
-                    *self._phrase_reasons(sentence, place),
-                ]
-                yield _finding(name, document, sentence, place, score, " ".join(reasons))
+                    *self._phrase_reasons(sentence, own),
+                )
+                yield _finding(name, document, sentence, own, score, reasons)
             first += len(sentence)
 
-    def _phrase_reasons(self, sentence: Sentence, place: Place) -> Iterator[str]:
+    def _phrase_reasons(self, sentence: Sentence, place: Place) -> Iterator[Message]:
         words = folded(sentence)
         for span in place.suggested or place.present:
             label = span.label if place.suggested else None
             if count := self._phrases.labels_of(words[span.start : span.end])[label]:
-                how = f"is labelled {label}" if label else "has no label"
-                yield f"The same phrase {how} in {count:,} other place{'s' * (count > 1)}."
+                code = f"{'labelled' if label else 'unlabelled'}_{'often' if count > 1 else 'once'}"
+                yield Message(code, {"label": label, "count": count})
                 return
 
 
-def _model_reasons(evidence: Evidence, words: Indices, old: Indices, new: Indices) -> Iterator[str]:
+def _model_reasons(
+    evidence: Evidence, words: Indices, old: Indices, new: Indices
+) -> Iterator[Message]:
     def prefers(marginals: Table) -> bool:
         return bool(marginals[words, new].sum() > marginals[words, old].sum())
 
     agreeing, total = sum(prefers(o.marginals) for o in evidence.opinions), len(evidence.opinions)
     if not agreeing:
-        yield "No held-out model prefers the suggestion by itself."
+        yield Message("no_model_prefers")
     elif total == 1:
-        yield "The held-out model prefers the suggestion."
+        yield Message("the_model_prefers")
     else:
-        yield f"{agreeing} of {total} held-out models prefer{'s' * (agreeing == 1)} the suggestion."
+        code = "models_prefer" if agreeing > 1 else "one_model_prefers"
+        yield Message(code, {"agreeing": agreeing, "total": total})
     if dissent := max(float(opinion.dissent[words].max()) for opinion in evidence.opinions):
-        yield f"Views disagree here: up to {dissent:.0%} were outvoted."
+        yield Message("views_disagree", {"share": round(dissent, 4)})
     # The other scheme may simply lack a label, so its O is no reason to remove a span.
     if evidence.other is not None and new.any() and prefers(evidence.other):
-        yield "The other corpus's model prefers the suggestion."
+        yield Message("other_corpus_prefers")
 
 
 def _as_given(document: Document, span: Span) -> Span:
@@ -110,7 +131,12 @@ def _as_given(document: Document, span: Span) -> Span:
 
 
 def _finding(
-    split: str, document: Document, sentence: Sentence, place: Place, score: float, reason: str
+    split: str,
+    document: Document,
+    sentence: Sentence,
+    place: Place,
+    score: float,
+    reasons: tuple[Message, ...],
 ) -> Finding:
     text, shift = document.text, document.meta.get(SOURCE_START, 0)
 
@@ -129,7 +155,7 @@ def _finding(
         quotes([_as_given(document, character_span(sentence, span)) for span in place.present]),
         quotes([character_span(sentence, span) for span in place.suggested]),
         " ".join(f"{before}[[{text[start:end]}]]{after}".split()),
-        reason,
+        reasons,
         split,
         *place_at(document, start),
         source_id(document),

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from tagloom.crf.tagger import CrfTagger
 from tagloom.predictions import SentencePrediction
 from tagloom.sharing.candidates import label_counts
 from tagloom.sharing.corpora import Corpora, Relabelled
-from tagloom.sharing.joint import SIDES, Side, label_in, label_name, opposite
+from tagloom.sharing.joint import SIDES, Side, check_reversible, label_in, label_name, opposite
 
 NO_SPAN = label_name(None, None)
 
@@ -94,3 +95,29 @@ def replace_rejected(
                 spans.append(Span(span.start, span.end, label))
         replaced.append(replace(document, spans=tuple(spans)))
     return replaced, became
+
+
+def settle_labels(
+    corpora: Corpora,
+    candidates: Relabelled,
+    step_one: Mapping[Side, tuple[Sequence[str], Sequence[SentencePrediction]]],
+    settings: CrfSettings,
+    threshold: float,
+) -> tuple[Relabelled, dict[str, dict[str, Any]]]:
+    """Both corpora in the adopted labels, and what was decided for each candidate."""
+    agreement = measure_agreement(corpora, candidates, settings)
+    adopted = adopt(agreement, label_counts([*candidates["a"], *candidates["b"]]), threshold)
+    joint, became = {}, {label: Counter[str]() for label in agreement}
+    for side in SIDES:
+        joint[side], changes = replace_rejected(candidates[side], side, adopted, *step_one[side])
+        check_reversible(joint[side], corpora[side].train, side)
+        for label, replacements in changes.items():
+            became[label] += replacements
+    return joint, {
+        label: {
+            "agreement": dice,
+            "adopted": label in adopted,
+            "became": dict(became[label].most_common()),
+        }
+        for label, dice in agreement.items()
+    }

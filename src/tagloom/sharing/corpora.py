@@ -5,11 +5,15 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from tagloom.corpus.model import Document
-from tagloom.corpus.store import load_documents, load_splits, save_documents
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.store import load_documents, save_documents
+from tagloom.corpus.words import in_layer
 from tagloom.crf.learner import Example, examples_of
 from tagloom.files import read_json, write_json
 from tagloom.sharing.joint import SIDES, Side, opposite
 from tagloom.sharing.leakage import Leak, find_leaks, without_leaks
+
+_LEAKS = "leaks.json"
 
 # Each corpus's training documents, whole and in order, with spans of some scheme.
 Relabelled = Mapping[Side, Sequence[Document]]
@@ -35,30 +39,27 @@ class SharedCorpus:
 Corpora = Mapping[Side, SharedCorpus]
 
 
-def load_corpora(prepared: Path, leaks: Path | None = None) -> Corpora:
-    """Corpora `a` and `b`, with the leaks that `save_leaks` wrote, or else newly found."""
-    corpora = {
-        side: SharedCorpus(
-            **load_splits(prepared / side),  # type: ignore[arg-type]
-            labels=read_json(prepared / side / "info.json")["labels"],
-        )
-        for side in SIDES
-    }
+def load_corpora(a: Path, b: Path, leaks: Path | None = None) -> Corpora:
+    """Two prepared corpora, with the leaks that `save_leaks` wrote, or else newly found."""
+    corpora: dict[Side, SharedCorpus] = {}
+    for side, prepared in zip(SIDES, map(Prepared, (a, b)), strict=True):
+        train, dev, test = prepared.splits().values()
+        train = in_layer(train, 0) if prepared.layers > 1 else train
+        corpora[side] = SharedCorpus(train, dev, test, prepared.labels)
     if leaks is None:
-        return with_leaks(corpora)
-    saved = read_json(leaks)
-    return {s: replace(corpora[s], leaks=[Leak(**leak) for leak in saved[s]]) for s in SIDES}
+        found = {s: find_leaks(corpora[s].train, corpora[opposite(s)].scored) for s in SIDES}
+    else:
+        found = {s: [Leak(**leak) for leak in read_json(leaks / _LEAKS)[s]] for s in SIDES}
+    return {side: replace(corpora[side], leaks=found[side]) for side in SIDES}
 
 
-def with_leaks(corpora: Corpora) -> Corpora:
-    return {
-        side: replace(corpus, leaks=find_leaks(corpus.train, corpora[opposite(side)].scored))
-        for side, corpus in corpora.items()
-    }
+def save_leaks(folder: Path, corpora: Corpora) -> None:
+    write_json(folder / _LEAKS, {s: [asdict(leak) for leak in corpora[s].leaks] for s in SIDES})
 
 
-def save_leaks(path: Path, corpora: Corpora) -> None:
-    write_json(path, {side: [asdict(leak) for leak in corpora[side].leaks] for side in SIDES})
+def predicted_by_other(folder: Path, side: Side) -> Path:
+    """Where step 1 keeps what the other corpus's model says of this one."""
+    return folder / f"{side}-by-{opposite(side)}"
 
 
 def save_relabelled(folder: Path, relabelled: Relabelled) -> None:

@@ -4,39 +4,40 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tagloom.corpus.prepared import Prepared
 from tagloom.files import atomic_folder, read_json, write_json
+from tagloom.messages import Message
+from tagloom.sharing.wording import WORDS
 
 STATUS_FILE = "status.json"
-DISABLED = "`sharing.enabled` is false"
-NO_SECOND_CORPUS = "there is no second corpus (`other.files`)"
 
 
-def reason_to_skip(enabled: bool, prepared: Path) -> str | None:
+def reason_to_skip(enabled: bool, a: Prepared, b: Prepared) -> Message | None:
     if not enabled:
-        return DISABLED
-    a, b = (read_json(prepared / side / "info.json") for side in "ab")
-    if not b["sizes"].get("train", {}).get("sentences"):
-        return NO_SECOND_CORPUS
-    if a["language"] != b["language"]:
-        return (
-            f"the corpora are in different languages ({a['language']} and {b['language']}). "
-            "If that is wrong, set `corpus.language` and `other.language`"
-        )
+        return Message("disabled")
+    if not b.sizes["train"]["sentences"]:
+        return Message("no_second_corpus")
+    if a.language != b.language:
+        return Message("languages_differ", {"a": a.language, "b": b.language})
     return None
 
 
-def write_skipped(folder: Path, reason: str) -> None:
+def write_skipped(folder: Path, reason: Message) -> None:
     with atomic_folder(folder) as draft:
-        write_json(draft / STATUS_FILE, {"active": False, "reason": reason})
+        status = {"active": False, "reason": WORDS(reason)} | reason.record()
+        write_json(draft / STATUS_FILE, status)
 
 
-def skipped_after(previous: Path, *folders: Path) -> bool:
-    """Whether sharing was off in `previous`. If so, `folders` now say the same."""
-    status = read_json(previous / STATUS_FILE)
-    if not status["active"]:
-        for folder in folders:
-            write_skipped(folder, status["reason"])
-    return not status["active"]
+def why_off(folder: Path) -> Message | None:
+    status = read_json(folder / STATUS_FILE)
+    return None if status["active"] else Message(status["code"], status["values"])
+
+
+def skipped_after(previous: Path, folder: Path) -> bool:
+    """Whether sharing was off in `previous`. If so, `folder` now says the same."""
+    if reason := why_off(previous):
+        write_skipped(folder, reason)
+    return reason is not None
 
 
 @contextmanager

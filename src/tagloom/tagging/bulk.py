@@ -76,7 +76,7 @@ class BulkRun:
                 bar.update(len(chunk))
                 return [
                     Document(
-                        d.id, d.text, tuple(spans_from(v)), d.sentences, d.meta, d.file, d.line
+                        d.id, d.text, None, d.sentences, d.meta, d.file, d.line, (*spans_from(v),)
                     )
                     for d, v in zip(chunk, spans, strict=True)
                 ]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from tagloom.tagging.manifest import Manifest
 
-_KINDS = {"crf": "A CRFsuite span tagger", "neural": "A neural span tagger"}
 _SIZES = ("documents", "sentences", "words", "spans")
 _MEASURES = ("precision", "recall", "f1")
 
@@ -25,14 +24,25 @@ def _table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def render_card(manifest: Manifest) -> str:
+def render_card(manifest: Manifest, about: str) -> str:
     measures = ["Precision", "Recall", "F"]
     by_label = manifest.scores.get("test", {}).get("by_label", {})
     settings = json.dumps(manifest.settings, ensure_ascii=False, indent=2)
+    scored = f"Of this one model, by {manifest.match} match. It was chosen on dev."
+    if manifest.folds:
+        scored = (
+            f"By {manifest.match} match. This model learned from all the training text. It was "
+            f"chosen on dev, which is that text in {manifest.folds} folds, each tagged by a model "
+            "that learned from the others."
+        )
+    if "expected" in manifest.scores:
+        scored += " So is test. The row `expected` allows for the luck of being chosen."
+    sizes = {split: each for split, each in manifest.data.items() if each["documents"]}
     parts = [
         f"# Model card: {_plain(manifest.name)}",
-        f"{_KINDS[manifest.kind]} for the language `{manifest.language}`, made by Tagloom. "
-        f"Model format version {manifest.version}.",
+        f"A span tagger for the language `{manifest.language}`: {about}.",
+        f"Model format version {manifest.version}. "
+        f"Made with Tagloom {manifest.made_with['tagloom']}.",
         "    tagloom tag THIS_FOLDER texts.txt -o tagged.jsonl",
         "The model can reveal words of its training text. Share it as you would share that text.",
         "## Labels",
@@ -47,10 +57,10 @@ def render_card(manifest: Manifest) -> str:
         "## Data",
         _table(
             ["Split", *map(str.capitalize, _SIZES)],
-            ([split, *map(sizes.get, _SIZES)] for split, sizes in manifest.data.items()),
+            ([split, *map(each.get, _SIZES)] for split, each in sizes.items()),
         ),
         "## Scores",
-        f"Of this one model, by {manifest.match} match. It was chosen on dev.",
+        scored,
         _table(
             ["Split", *measures],
             ([split, *map(scores.get, _MEASURES)] for split, scores in manifest.scores.items()),

@@ -12,14 +12,15 @@ from tagloom.corpus.formats.records import json_line
 from tagloom.corpus.formats.registry import output_format, write_corpus
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
+from tagloom.files import put_in_place
 from tagloom.tagging.manifest import Manifest
-from tagloom.tagging.sources import CSV, STANDARD_STREAM, Source
-from tagloom.tagging.table import write_table
+from tagloom.tagging.sources import STANDARD_STREAM, Source
+from tagloom.tagging.table import WRITERS, write_table
 
 _JSON_LINES, _BRAT = "tagloom", "brat"
 # Tagloom's JSON Lines is the default, so only these endings choose another format.
 _CORPUS_SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".json")
-_MISLEADING_SUFFIXES = (".xlsx", ".xls", ".tsv", ".parquet", ".conllu", ".gz", ".zip", ".ann")
+_MISLEADING_SUFFIXES = (".xls", ".tsv", ".parquet", ".conllu", ".gz", ".zip", ".ann")
 _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))  # a name there can lead to a redirected file
 
 
@@ -30,7 +31,7 @@ class Destination:
         self._named = None if str(path) in (STANDARD_STREAM, "/dev/stdout") else path
         self.path = None if self._named is None else self._named.resolve()
         if format is not None:
-            self.format = known_format(format, (*WRITTEN_FORMATS, CSV))
+            self.format = known_format(format, (*WRITTEN_FORMATS, *WRITERS))
         else:
             self.format = _JSON_LINES if self._named is None else _format_by_name(self._named)
 
@@ -40,6 +41,8 @@ class Destination:
         if path is None or name is None:
             if self.format == _BRAT:
                 raise TagloomError("brat output is a folder. Name a new one with -o.")
+            if self.format == "xlsx" and sys.stdout.isatty():
+                raise TagloomError("A workbook is no text for a terminal. Name a file with -o.")
             return
         if path.is_relative_to(model.resolve()):
             raise TagloomError(f"{name} is in the model's folder. Choose another output.")
@@ -67,8 +70,8 @@ class Destination:
             return []
         # Drafted in the scratch folder, where the next run clears what a kill leaves.
         draft, events = scratch / "output", []
-        if self.format == CSV:
-            write_table(draft, documents, source, model.labels)
+        if self.format in WRITERS:
+            write_table(draft, self.format, documents, source, model.labels)
         else:
             events = write_corpus(draft, documents, self.format, language=model.language)
         if self.path is None:
@@ -76,7 +79,7 @@ class Destination:
                 shutil.copyfileobj(stream, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         else:
-            draft.replace(self.path)
+            put_in_place(draft, self.path)
         return [f"Spans in {self.format}: {line}" for line in count_events(events)]
 
 
@@ -85,8 +88,8 @@ def _format_by_name(path: Path) -> str:
     if suffix in _MISLEADING_SUFFIXES:
         raise TagloomError(
             f"{path}: Tagloom does not write {suffix} files. "
-            "Name a .jsonl, .csv or .conll file, or choose the format with --to."
+            "Name a .jsonl, .csv, .xlsx or .conll file, or choose the format with --to."
         )
-    if suffix == ".csv":
-        return CSV
+    if suffix[1:] in WRITERS:
+        return suffix[1:]
     return output_format(path) if suffix in _CORPUS_SUFFIXES else _JSON_LINES

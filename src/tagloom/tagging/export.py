@@ -1,17 +1,20 @@
-"""Turns a trained tagger and its predictions into a model folder."""
+"""Turns a run of any system into a model folder."""
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
+from tagloom.corpus.folds import fold_count
 from tagloom.corpus.model import Document
-from tagloom.corpus.store import load_documents
+from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.matching import match_spans
 from tagloom.evaluation.scores import Counts, score_documents
 from tagloom.evaluation.settings import Match
-from tagloom.files import atomic_folder, read_json, write_json
+from tagloom.files import atomic_folder, write_json
+from tagloom.kinds import KINDS
+from tagloom.predictions import load_spans
+from tagloom.systems import System
 from tagloom.tagging.calibration import calibration_error, fit_calibration
 from tagloom.tagging.card import render_card
 from tagloom.tagging.manifest import (
@@ -22,23 +25,6 @@ from tagloom.tagging.manifest import (
     Manifest,
     tagger_hashes,
 )
-
-_SCORED_SPLITS = ("dev", "test")
-
-
-@dataclass(frozen=True)
-class Trained:
-    """A tagger that the pipeline trained."""
-
-    name: str
-    kind: Literal["crf", "neural"]
-    predictions: Path  # the folder with its dev.jsonl and test.jsonl
-    save: Callable[[Path], Mapping[str, Any]]  # fills a new folder, and returns the settings
-
-
-def copy_folder(source: Path, destination: Path) -> None:
-    """A copy that its owner can write to: DVC leaves its outputs read-only."""
-    shutil.copytree(source, destination, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
 
 def span_outcomes(
@@ -54,18 +40,32 @@ def span_outcomes(
     return scores, right
 
 
-def export_model(trained: Trained, corpus: Path, match: Match, destination: Path) -> None:
-    """Write a model folder. `corpus` is the prepared corpus that the tagger learned from."""
-    info = read_json(corpus / "info.json")
+def export_model(
+    system: System,
+    run: str,
+    corpus: Prepared,
+    match: Match,
+    made_with: Mapping[str, str],
+    destination: Path,
+    corrected: Mapping[str, float] | None = None,
+) -> None:
+    """Of a system that cannot tag new text, the folder holds only a note that says why."""
+    words = KINDS[system.kind].words
+    if system.unusable:
+        with atomic_folder(destination) as draft:
+            (draft / NO_MODEL_NOTE).write_bytes(f"{words(system.unusable)}\n".encode())
+        return
     scores, outcomes = {}, {}
-    for split in _SCORED_SPLITS:
-        gold = load_documents(corpus / f"{split}.jsonl")
-        predicted = load_documents(trained.predictions / f"{split}.jsonl")
+    held_out = {split: corpus.split(split) for split in ("dev", "test")}
+    for split, gold in held_out.items():
+        predicted = load_spans(system.predictions(split, run), split)
         outcomes[split] = span_outcomes(gold, predicted, match)
         if gold:
             found = score_documents(gold, predicted, match)
             by_label = {label: _measures(each) for label, each in found.by_label.items()}
             scores[split] = _measures(found) | {"by_label": by_label}
+    if corrected:
+        scores["expected"] = dict(corrected)
     calibration = fit_calibration(*outcomes["dev"])
     errors = {
         split: {
@@ -76,28 +76,27 @@ def export_model(trained: Trained, corpus: Path, match: Match, destination: Path
         for split, (raw, right) in outcomes.items()
     }
     with atomic_folder(destination) as draft:
-        settings = trained.save(draft / TAGGER_FOLDER)
+        # Without their mode: DVC leaves its outputs read-only.
+        shutil.copytree(system.tagger(run), draft / TAGGER_FOLDER, copy_function=shutil.copyfile)
         manifest = Manifest(
-            kind=trained.kind,
-            language=info["language"],
-            labels=info["labels"],
+            kind=system.kind,
+            language=corpus.language,
+            labels=corpus.labels,
             calibration=calibration,
+            affixes=corpus.affixes,
             files=tagger_hashes(draft),
-            name=trained.name,
+            name=system.name,
             match=match,
-            data=info["sizes"],
+            data=corpus.sizes,
+            folds=fold_count(held_out["dev"]),
             scores=scores,
             calibration_error=errors,
-            settings=_without_paths(settings),
+            settings=_without_paths(system.settings[run]),
+            made_with=dict(made_with),
         )
         write_json(draft / MANIFEST, manifest.model_dump())
-        (draft / CARD).write_text(render_card(manifest), encoding="utf-8", newline="\n")
-
-
-def export_note(reason: str, destination: Path) -> None:
-    """A folder that tells whoever loads it why it holds no model."""
-    with atomic_folder(destination) as draft:
-        (draft / NO_MODEL_NOTE).write_text(reason + "\n", encoding="utf-8", newline="\n")
+        card = render_card(manifest, ", ".join(map(words, system.about)))
+        (draft / CARD).write_bytes(card.encode())
 
 
 def _measures(scores: Counts) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -65,6 +65,10 @@ class Journal:
             "Repeat the earlier command to resume it, or add --restart to discard it."
         )
 
+    def forget(self) -> None:
+        self._chunks.unlink(missing_ok=True)
+        self._run.unlink(missing_ok=True)
+
     def replay(self) -> Iterator[ChunkSpans]:
         with self._chunks.open("rb") as stream:
             yield from map(json.loads, stream)
@@ -102,6 +106,11 @@ def open_journal(output: Path) -> Iterator[Journal]:
         yield journal
         finished = True
     finally:
-        keep = journal.has_progress and not finished
-        shutil.rmtree(journal.scratch if keep else journal.folder, ignore_errors=True)
-        lock.release()
+        shutil.rmtree(journal.scratch, ignore_errors=True)
+        if discard := finished or not journal.has_progress:
+            journal.forget()
+        lock.release()  # first, since Windows removes no folder that holds an open file
+        if discard:
+            with suppress(OSError):  # another run has begun in it
+                Path(lock.lock_file).unlink(missing_ok=True)
+                journal.folder.rmdir()

@@ -5,10 +5,11 @@ import json
 from bisect import bisect_right
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from tagloom.corpus.affixes import Affixes
 from tagloom.errors import TagloomError
 from tagloom.files import digest_of
 
@@ -50,22 +51,26 @@ class Manifest(BaseModel):
 
     format: str = FORMAT
     version: int = FORMAT_VERSION
-    kind: Literal["crf", "neural"]
+    kind: str
     language: str
     labels: list[str]
     calibration: Calibration
+    affixes: Affixes = Affixes()
     files: dict[str, str] = Field(min_length=1)  # path in the folder -> SHA-256
     name: str
     match: str
     data: dict[str, Any]
+    folds: int = 0  # where dev is the training text, tagged out of fold
     scores: dict[str, Any]
     calibration_error: dict[str, Any]
     settings: dict[str, Any]
+    made_with: dict[str, str] = {}
 
     @property
     def fingerprint(self) -> str:
         """Equal for two folders only when they tag alike."""
-        deciding = self.model_dump_json(include={"kind", "language", "calibration", "files"})
+        keys = {"kind", "language", "calibration", "affixes", "files"}
+        deciding = self.model_dump_json(include=keys, exclude_defaults=True)
         return hashlib.sha256(deciding.encode()).hexdigest()
 
 

@@ -7,8 +7,10 @@ from threading import Lock
 
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.segment import segment
+from tagloom.errors import TagloomError
+from tagloom.kinds import kind_of
 from tagloom.predictions import Predictor
-from tagloom.tagging.manifest import TAGGER_FOLDER, read_manifest
+from tagloom.tagging.manifest import MANIFEST, TAGGER_FOLDER, read_manifest
 
 # Stored journals count in chunks, so a change to these needs a new journal version.
 _CHUNK_CHARACTERS = 40_000
@@ -38,28 +40,29 @@ class Model:
         self.folder = folder
         self.encoder = encoder
         self.manifest = read_manifest(folder)
+        self.kind = kind_of(self.manifest.kind, folder)
         self._lock = Lock()  # CRFsuite and the word splitters keep state between calls
 
     @cached_property
     def _predictor(self) -> Predictor:
-        # Imported by kind, so that a CRF model needs no torch.
-        if self.manifest.kind == "crf":
-            from tagloom.crf.tagger import CrfTagger
-
-            return CrfTagger.load(self.folder / TAGGER_FOLDER)
-        from tagloom.neural.tagger import NeuralTagger
-
-        return NeuralTagger.load(self.folder / TAGGER_FOLDER, self.encoder)
+        predictor = self.kind.load(self.folder / TAGGER_FOLDER, self.encoder)
+        if lost := [label for label in predictor.labels if label not in self.manifest.labels]:
+            raise TagloomError(
+                f"{self.folder / MANIFEST} is damaged: its `labels` lack {lost[0]!r}, which the "
+                "tagger gives. Put it back. To rename a label, train with `corpus.label_map`."
+            )
+        return predictor
 
     def load_weights(self) -> None:
         _ = self._predictor
 
     def tag_chunk(self, documents: Sequence[Document]) -> ChunkSpans:
         """Each document's spans in characters, with calibrated scores."""
+        language, affixes = self.manifest.language, self.manifest.affixes
         with self._lock:
-            segmented = [segment(document, self.manifest.language) for document in documents]
+            segmented = [segment(document, language, affixes) for document in documents]
             with_words = [document for document in segmented if document.sentences]
-            predicted = iter(self._predictor.predict_spans(with_words) if with_words else ())
+            predicted = iter([each.spans for each in self._predictor.predict(with_words)])
         calibrate = self.manifest.calibration
         return [
             [

@@ -1,9 +1,7 @@
 """Tags chunks in order, here or in worker processes, with a bounded number in flight."""
 
 import multiprocessing
-import os
-import signal
-import threading
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -15,12 +13,14 @@ from typing import Protocol
 
 from tagloom.corpus.model import Document, Sentence
 from tagloom.errors import TagloomError
+from tagloom.processes import start_worker
 from tagloom.tagging.model import ChunkSpans, Model
 
 Chunk = list[Document]
 Tagged = Generator[tuple[Chunk, ChunkSpans], None, None]
 Texts = list[tuple[str, tuple[Sentence, ...] | None]]  # all that a worker needs of a chunk
 
+_MOST_ON_WINDOWS = 61  # a pool of more is refused there
 _CHUNKS_IN_FLIGHT_A_WORKER = 3
 _CHUNKS_WORTH_A_POOL = 4  # fewer are tagged before workers could start
 
@@ -47,8 +47,10 @@ def documents_from(texts: Texts) -> Sequence[Document]:
 
 
 def tag_locally(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
-    """A CRF runs in `workers` processes. A neural model runs here, on torch's threads."""
-    if model.manifest.kind == "crf" and workers > 1:
+    """A tagger that uses one core runs in `workers` processes, and any other runs here."""
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_ON_WINDOWS)
+    if model.kind.one_core and workers > 1:
         first = list(islice(chunks, _CHUNKS_WORTH_A_POOL))
         chunks = chain(first, chunks)
         if len(first) == _CHUNKS_WORTH_A_POOL:
@@ -60,7 +62,7 @@ def tag_locally(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
 
 def _tag_in_processes(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
     # Spawned, because a forked worker would inherit the lock on the output.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), start_worker)
     which = (model.folder, model.manifest.fingerprint)
     try:
         yield from in_order(chunks, lambda texts: pool.submit(_tag, *which, texts), lambda: workers)
@@ -71,17 +73,6 @@ def _tag_in_processes(model: Model, chunks: Iterator[Chunk], workers: int) -> Ta
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 @cache

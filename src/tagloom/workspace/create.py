@@ -1,20 +1,26 @@
-"""Makes a new project: a git and DVC repository laid out like Tagloom's own."""
+"""Makes a new project: a git and DVC repository with its settings, data and pipeline."""
 
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tagloom.encoding.locate import is_here
+from tagloom.encoding.settings import located
 from tagloom.errors import TagloomError
-from tagloom.workspace.code import MARKER, template_folder, write_code
-from tagloom.workspace.data import DATA, copy_in, note_origins, track
+from tagloom.layout import Layout
+from tagloom.workspace.data import DATA, track
+from tagloom.workspace.installed import template_folder
+from tagloom.workspace.intake import take_in
 from tagloom.workspace.params import load_params
 from tagloom.workspace.project_params import params_text
 from tagloom.workspace.request import Request, checked_corpora
 from tagloom.workspace.tools import git, require_git
+from tagloom.workspace.update import SHOW_VERSIONS, write_pipeline
 
+MARKER = Layout().marker.name
 JAPANESE_SAMPLE = f"{DATA}/reports_ja.jsonl"
 
 CONFIG_FILES = {
@@ -31,16 +37,15 @@ CONFIG_FILES = {
         "/*\n"
         "!/.dvc/\n!/.dvcignore\n!/.gitattributes\n!/.gitignore\n"
         f"!/dvc.lock\n!/dvc.yaml\n!/params.yaml\n!/{MARKER}\n!/README.md\n"
-        "!/src/\n!/stages/\n__pycache__/\n"
         # With /data/*, DVC would take data/ itself as ignored, and miss the .dvc files in it.
         "!/data\n/data/?*\n!/data/*.dvc\n"
-        "!/reports\n/reports/?*\n!/reports/summary.json\n!/reports/plots\n"
+        f"!/reports\n/reports/?*\n!/reports/summary.json\n!/reports/plots\n{SHOW_VERSIONS}"
     ),
 }
 # Everything that init or a run writes at the top of a project.
 _RESERVED = (
     *(".git", ".dvc", ".dvcignore", ".gitattributes", ".gitignore", ".tagloom", MARKER),
-    *("dvc.yaml", "dvc.lock", "params.yaml", "src", "stages", DATA, "out", "reports"),
+    *("dvc.yaml", "dvc.lock", "params.yaml", "set-aside", DATA, "out", "reports"),
 )
 _FALLBACK_IDENTITY = {"user.name": "Tagloom", "user.email": "tagloom@localhost"}
 
@@ -51,31 +56,36 @@ def create_project(root: Path, request: Request) -> list[str]:
     require_git()
     corpora = checked_corpora(request, root)
     with _removed_on_error(root):
-        write_code(root, {})
-        for name, text in CONFIG_FILES.items():
-            (root / name).parent.mkdir(exist_ok=True)
-            (root / name).write_text(text, encoding="utf-8", newline="\n")
-        files: dict[str, dict[str, str]] = {}
-        origins, lines = {}, []
-        for source in corpora:
-            name = source.split if source.section == "corpus" else f"other-{source.split}"
-            copy = copy_in(root, source.path, name)
-            files.setdefault(source.section, {})[source.split] = copy
-            origins[copy] = source.path
-            lines.append(f"{copy}: a copy of {source.path} ({source.description})")
+        write_pipeline(Layout(root))
+        write_config(root)
+        files, lines = take_in(root, corpora)
         own_corpus = "corpus" in files
         if not own_corpus:
             shutil.copytree(template_folder() / DATA, root / DATA, dirs_exist_ok=True)
             lines.append(f"{DATA}/: the model-labelled sample corpora")
         text = params_text(_choices(request, files), own_corpus=own_corpus)
-        (root / "params.yaml").write_text(text, encoding="utf-8", newline="\n")
-        load_params(root / "params.yaml")
-        note_origins(root, origins)
+        Layout(root).params.write_text(text, encoding="utf-8", newline="\n")
+        params = load_params(Layout(root).params)
+        if own_corpus:
+            lines += _downloads(params.encoder.shortlist(corpora[0].language))
         git(root, "init", "--quiet")
         samples = (f"{DATA}/{path.name}" for path in (root / DATA).glob("*.jsonl"))
-        track(root, [*origins, *samples])
+        track(root, [*(path for paths in files.values() for path in paths.values()), *samples])
         _first_commit(root)
     return lines
+
+
+def _downloads(encoders: Sequence[str]) -> Iterator[str]:
+    if missing := [each for each in encoders if not is_here(each)]:
+        yield f"The first run downloads {' and '.join(missing)} from Hugging Face."
+    if encoders[1:]:
+        yield f"It keeps the best of {len(encoders)} encoders for your labels. --encoder names one."
+
+
+def write_config(root: Path) -> None:
+    for name, text in CONFIG_FILES.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text, encoding="utf-8", newline="\n")
 
 
 def _choices(request: Request, files: Mapping[str, dict[str, str]]) -> dict[str, Any]:
@@ -88,17 +98,17 @@ def _choices(request: Request, files: Mapping[str, dict[str, str]]) -> dict[str,
     if "corpus" in choices:
         choices.setdefault("other", {"files": {}})
     if request.encoder is not None:
-        folder = Path(request.encoder).expanduser()
-        if re.match(r"[./~]", request.encoder) and not folder.is_dir():
+        name = located(request.encoder)
+        if re.match(r"[./~]", request.encoder) and not Path(name).is_dir():
             raise TagloomError(f"--encoder {request.encoder} is not a folder. Check the path.")
-        choices["encoder"] = {"name": str(folder.resolve()) if folder.is_dir() else request.encoder}
+        choices["encoder"] = {"name": name}
     return choices
 
 
 def _refuse_to_clobber(root: Path) -> None:
     if (root / MARKER).exists():
         raise TagloomError(
-            f"{root} is a project already. Choose a new folder, or refresh this one's code with "
+            f"{root} is a project already. Choose a new folder, or update this one with "
             "`tagloom init --update`."
         )
     if root.exists() and not root.is_dir():

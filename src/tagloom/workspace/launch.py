@@ -1,59 +1,117 @@
 """Runs a project's pipeline."""
 
+import os
+import shutil
 import subprocess
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 
 from tagloom.errors import TagloomError
-from tagloom.workspace.code import MARKER, is_out_of_date
-from tagloom.workspace.data import DATA, edited_originals, make_editable, track
-from tagloom.workspace.estimate import estimate
+from tagloom.events import LISTENING
+from tagloom.files import read_json
+from tagloom.layout import Layout
+from tagloom.workspace.cache import Cache, files_in
+from tagloom.workspace.data import track
+from tagloom.workspace.display import Display
+from tagloom.workspace.edits import set_aside, set_edits_aside
+from tagloom.workspace.intake import edited_originals
+from tagloom.workspace.lock import locked_stages
 from tagloom.workspace.params import Params, load_params
+from tagloom.workspace.project import held, read_marker
+from tagloom.workspace.steps import planned_steps
 from tagloom.workspace.tools import DVC, environment, git
+from tagloom.workspace.update import update
+
+_SECONDS_TO_STOP = 10
 
 
-def find_project(start: Path) -> Path:
-    """The project at `start` or above it."""
-    here = start.resolve()
-    for folder in (here, *here.parents) if here.is_dir() else ():
-        if (folder / MARKER).is_file() or (folder / "stages/_stage.py").is_file():
-            return folder
-    raise TagloomError(
-        f"{here} is not in a Tagloom project. "
-        "Change to one, or make one with `tagloom init DIR --train FILE`."
-    )
-
-
-def run_pipeline(root: Path, say: Callable[[str], None]) -> None:
-    if is_out_of_date(root):
-        say(
-            "This project's code is from another version of Tagloom. "
-            "`tagloom init --update` refreshes it."
-        )
-    params = _load_params(root)
-    paths = [*params.corpus.files.values(), *params.other.files.values()]
-    for copy, source in edited_originals(root, paths).items():
-        say(
-            f"Warning: {source} has changed, but the project reads {copy}. Copy it there to use it."
-        )
-    if not (root / ".git").exists():  # an unpacked archive has none, and DVC needs one
-        git(root, "init", "--quiet")
-    if (root / MARKER).is_file():
-        track(root, paths)
-    say(estimate(params, root))
-    status = subprocess.run([*DVC, "repro"], cwd=root, env=environment()).returncode
-    make_editable(root, paths)
+def run_pipeline(project: Layout, verbose: bool) -> None:
+    with held(project), project.log.open("a", 1, "utf-8", "backslashreplace") as log:
+        print(f"\n== tagloom run, {datetime.now():%Y-%m-%d %H:%M:%S}", file=log)
+        if marker := read_marker(project):
+            for notice in update(project, marker):
+                print(notice)
+        params = _load_params(project)
+        display = Display(planned_steps(project, params), log, verbose)
+        paths = [*params.corpus.files.values(), *params.other.files.values()]
+        for notice in (*set_edits_aside(project), *_mend(project), *_warnings(project, paths)):
+            display.say(notice)
+        if not (project.root / ".git").exists():  # an unpacked archive has none, and DVC needs one
+            git(project.root, "init", "--quiet")
+        try:
+            _detach(project)
+            if marker:
+                track(project.root, paths)
+            status = _reproduce(project, display)
+        finally:
+            _detach(project)
+        if not status:
+            shutil.copyfile(project.lock, project.last_lock)
+    display.finish("failed" if status else None)
     if status:
         raise TagloomError(
-            "The run stopped, for the reason above. Fix that and repeat `tagloom run`: "
-            "finished stages are kept."
+            (display.error or "\n".join(display.last_lines))
+            + "\nFix that and repeat `tagloom run`: finished steps are kept. "
+            + f"The log is {os.path.relpath(project.log)}."
         )
+    if display.unchanged:
+        print(f"Steps that were up to date: {display.unchanged}.")
 
 
-def _load_params(root: Path) -> Params:
+def _reproduce(project: Layout, display: Display) -> int:
+    with subprocess.Popen(
+        [*DVC, "repro"],
+        cwd=project.root,
+        env=environment() | {LISTENING: "1", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        try:
+            for line in process.stdout or ():
+                display.take(line)
+        except KeyboardInterrupt:
+            display.finish("stopped")
+            display.say("Stopped. Repeat `tagloom run` to go on.")
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=_SECONDS_TO_STOP)  # DVC has the Ctrl-C too
+            process.terminate()
+            raise
+    return process.returncode
+
+
+def _detach(project: Layout) -> None:
+    cache = Cache(project)
+    for path in files_in([project.data, *project.for_people]):
+        if path.suffix != ".safetensors":
+            cache.detach(path)
+
+
+def _mend(project: Layout) -> Iterator[str]:
+    """DVC does not write its records atomically, and will not start on a torn one."""
+    claims = project.root / ".dvc/tmp/rwlock"
     try:
-        return load_params(root / "params.yaml")
+        read_json(claims)
+    except (ValueError, FileNotFoundError):
+        claims.unlink(missing_ok=True)
+    if project.lock.exists() and not locked_stages(project.lock):
+        place = set_aside(project, project.lock)
+        project.lock.unlink()
+        yield f"dvc.lock was damaged, and is now {place}. Finished steps come from DVC's cache."
+
+
+def _warnings(project: Layout, paths: list[str]) -> Iterator[str]:
+    for copy, source in edited_originals(project.root, paths).items():
+        yield f"{source} has changed, but the project reads {copy}. Copy it there to use it."
+
+
+def _load_params(project: Layout) -> Params:
+    try:
+        return load_params(project.params)
     except TagloomError as error:
-        if all(pointer.with_suffix("").exists() for pointer in (root / DATA).glob("*.dvc")):
+        if all(pointer.with_suffix("").exists() for pointer in project.data.glob("*.dvc")):
             raise
         raise TagloomError(f"{error}\nA clone has no data until `dvc pull` fetches it.") from None

@@ -2,48 +2,44 @@
 
 import os
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
-from tagloom.errors import TagloomError
-from tagloom.evaluation.summary import summary_lines
-from tagloom.files import read_json
-from tagloom.tagging.manifest import Manifest, read_manifest
-from tagloom.workspace.speed import MODELS
+from tagloom.evaluation.summary import Summary
+from tagloom.evaluation.table import summary_lines
+from tagloom.kinds import KINDS
+from tagloom.layout import Layout
+from tagloom.workspace.speed import measure_speeds
 
 
-def describe_outcome(root: Path, speeds: Mapping[str, int], here: Path) -> str:
-    """Paths are given as they are typed from `here`."""
-
-    def typed(path: str) -> str:
-        return shlex.quote(os.path.relpath(root / path, here))
-
-    lines = ["", *summary_lines(read_json(root / "reports/summary.json")), ""]
-    models, notes = {}, []
-    for name in MODELS:
-        try:
-            manifest = read_manifest(root / "out" / name)
-            models[typed(f"out/{name}")] = (manifest, speeds.get(name))
-        except TagloomError as error:
-            notes.append(str(error))
-    lines += [*_accuracy_against_speed(models), *notes]
-    lines += ["", f"The full report is {typed('reports/index.html')}."]
-    if models:
-        lines += [
-            "Next, tag your own text, one document a line:",
-            f"  tagloom tag {next(iter(models))} texts.txt -o tagged.jsonl",
-        ]
-    return "\n".join(lines)
+def _typed(path: Path) -> str:
+    return shlex.quote(os.path.relpath(path))
 
 
-def _accuracy_against_speed(models: Mapping[str, tuple[Manifest, int | None]]) -> Iterator[str]:
-    if not models:
-        return
-    width = max(map(len, ["saved model", *models]))
-    yield f"{'saved model':{width}}  test F  words a second  what it is"
-    for path, (manifest, speed) in models.items():
-        f1 = manifest.scores.get("test", {}).get("f1")
-        score = "-" if f1 is None else f"{100 * f1:.1f}"
-        rate = "-" if speed is None else f"{speed:,}"
-        yield f"{path:{width}}  {score:>6}  {rate:>14}  {manifest.name}"
-    yield "Speeds are for one process. `tagloom tag` runs a CRF in one process for each core."
+def describe_outcome(project: Layout) -> Iterator[str]:
+    summary, speeds = Summary.load(project.summary()), measure_speeds(project)
+    paths = {name: _typed(project.model(name)) for name in summary.models}
+    width = max(map(len, ["saved model", *paths.values()]))
+    yield from ("", *summary_lines(summary), "")
+    score, best = ("F", "chosen") if summary.out_of_fold else ("test F", "best on dev")
+    yield f"{'saved model':{width}}  {score:>6}  words a second  {best}"
+    usable = []
+    for name, path in paths.items():
+        result, run = summary.saved_as(name)
+        system = result.system
+        if system.unusable:
+            yield f"{path:{width}}  holds no model. {KINDS[system.kind].words(system.unusable)}"
+            continue
+        usable.append(path)
+        rate = f"{speeds[name]:,}" if name in speeds else "-"
+        which = system.title + (f", seed {run}" if len(system.runs) > 1 else "")
+        f1 = summary.headline(name)["f1"] if summary.out_of_fold else result.f1["test"][run]
+        yield f"{path:{width}}  {100 * f1:6.1f}  {rate:>14}  {which}"
+    if summary.out_of_fold:
+        low, high = (100 * summary.headline("model")[key] for key in ("f1_low", "f1_high"))
+        yield f"On new text of this kind, expect an F of {low:.1f} to {high:.1f}."
+        yield "Saved models learned from every fold. Their F allows for the luck of being chosen."
+    yield f"\nThe full report is {_typed(project.page)}."
+    if usable:
+        yield "Next, tag your own text, one document a line:"
+        yield f"  tagloom tag {usable[0]} texts.txt -o tagged.jsonl"

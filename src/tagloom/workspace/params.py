@@ -8,12 +8,14 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import ConstructorError, RoundTripConstructor
 from ruamel.yaml.error import YAMLError
 
 from tagloom.augment.settings import VoteSettings
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.crf.settings import CrfSettings
 from tagloom.encoding.settings import EncoderSettings
+from tagloom.ensemble.settings import EnsembleSettings
 from tagloom.errors import TagloomError
 from tagloom.evaluation.settings import EvaluationSettings
 from tagloom.neural.settings import TrainSettings, Variant
@@ -39,13 +41,51 @@ class Params(Plan):
     variants: dict[str, Variant] = Field(default={"baseline": Variant()})
     crf: CrfSettings = CrfSettings()
     sharing: SharingSettings = SharingSettings()
+    ensemble: EnsembleSettings = EnsembleSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     review: ReviewSettings = ReviewSettings()
     report: ReportSettings = ReportSettings()
 
+    @property
+    def shares(self) -> bool:
+        return bool(self.other.files) and self.sharing.enabled
+
+    @property
+    def has_glossary(self) -> bool:
+        return "glossary" in self.corpus.files
+
+    @property
+    def rules_out_folds(self) -> str | None:
+        """The first setting that needs dev to be held out of all training."""
+        split, limits = self.corpus.split, self.corpus.max_sentences
+        needs = {
+            "corpus sharing": self.shares,
+            "`recipe: paper`": any(self.variants[n].train.recipe == "paper" for n in self.run),
+            "`folds`": self.folds,
+            "`corpus.split.dev` or `.test`": {"dev", "test"} & split.model_fields_set,
+            "`corpus.split.dev_values`": split.dev_values,
+            "`corpus.max_sentences.dev`": limits.get("dev"),
+        }
+        return next((name for name, needed in needs.items() if needed), None)
+
+    @property
+    def holds_out(self) -> bool:
+        asks_for_folds = self.corpus.split.folds and "dev" not in self.corpus.files
+        return not asks_for_folds or bool(self.rules_out_folds)
+
+    @property
+    def probes(self) -> bool:
+        """For some language."""
+        encoders = [self.variants[name].encoder for name in self.run]
+        return any(each.shortlist(code)[1:] for each in encoders for code in each.by_language)
+
+    @property
+    def combines(self) -> bool:
+        return self.ensemble.enabled and bool(self.run)
+
 
 def load_params(path: Path) -> Params:
-    given = _read_yaml(path)
+    given = read_yaml(path)
     try:
         # The shared parts go first, so that a mistake there is not repeated for each variant.
         Params.model_validate({key: value for key, value in given.items() if key != "variants"})
@@ -62,6 +102,11 @@ def load_params(path: Path) -> Params:
 
 def cautions(params: Params) -> Iterator[str]:
     """Legal settings that may not measure what their author means to."""
+    if params.corpus.split.folds and (cause := params.rules_out_folds):
+        yield (
+            f"{cause} needs a dev split, so `corpus.split.folds` is not used. Set it to 0, and "
+            "list several `seeds`, so that verdicts cover the luck of training."
+        )
     trains = {name: params.variants[name].train for name in params.run}
     length = {"recipe", "epochs", "min_updates", "batch_size"}
     paper = TrainSettings(recipe="paper")
@@ -74,11 +119,22 @@ def cautions(params: Params) -> Iterator[str]:
             yield f"{name} is the paper's recipe but for {', '.join(own)}, which `train` sets."
 
 
-def _read_yaml(path: Path) -> dict[str, Any]:
+class _Constructor(RoundTripConstructor):
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except ValueError as error:  # it looks like a date or a number, and is none
+            problem = f"{error}. Put the value in quotation marks if it is text."
+            raise ConstructorError(problem=problem, problem_mark=node.start_mark) from None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise TagloomError(f"{path} is over {MAX_BYTES:,} bytes, too large to be settings.")
+    yaml = YAML()
+    yaml.Constructor = _Constructor
     try:
-        given = YAML().load(path)
+        given = yaml.load(path)
     except (YAMLError, RecursionError) as error:
         raise TagloomError(f"{path} is not valid UTF-8 YAML. Mend it here:\n{error}") from error
     if not isinstance(given, dict):
@@ -110,6 +166,8 @@ def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
     problems: list[tuple[Location, str]] = []
     if "train" not in params.corpus.files:
         problems.append((["corpus", "files"], "name a `train` file"))
+    if "glossary" in params.other.files:
+        problems.append((["other", "files", "glossary"], "name it under `corpus.files`"))
     for section, corpus in (("corpus", params.corpus), ("other", params.other)):
         for split, file in corpus.files.items():
             if not (root / file).exists():
@@ -123,9 +181,12 @@ def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
         elif name == "crf" or not _VARIANT_NAME.fullmatch(name):
             fix = "use letters, digits, - and _ for a variant's name, and not `crf`"
             problems.append((["variants", name], fix))
-        elif params.variants[name].views.other != "none" and not (
-            params.other.files and params.sharing.enabled
-        ):
+        elif name == "ensemble" and params.ensemble.enabled:
+            problems.append((["variants", name], "the ensemble has this name; choose another"))
+        elif params.variants[name].views.glossary and not params.has_glossary:
+            fix = "this needs a glossary: set `corpus.files.glossary`"
+            problems.append((["variants", name, "views", "glossary"], fix))
+        elif params.variants[name].views.other != "none" and not params.shares:
             fix = "this needs a second corpus: set `other.files` and `sharing.enabled`"
             problems.append((["variants", name, "views", "other"], fix))
     return problems

@@ -9,7 +9,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
-from tagloom.workspace.code import template_folder
+from tagloom.workspace.installed import template_folder
 
 USER_DEFAULTS = Path(__file__).with_name("user-defaults.yaml")
 
@@ -25,7 +25,13 @@ def params_text(choices: Mapping[str, Any], *, own_corpus: bool) -> str:
     """`choices` holds keys of params.yaml. For a user's corpus, USER_DEFAULTS go in first."""
     text = (template_folder() / "params.yaml").read_text(encoding="utf-8")
     if own_corpus:
-        text = edited(text, _yaml().load(USER_DEFAULTS.read_text(encoding="utf-8")))
+        usual, glossary, folds = _yaml().load_all(USER_DEFAULTS.read_text(encoding="utf-8"))
+        files = choices.get("corpus", {}).get("files", ())
+        text = edited(text, usual)
+        if "glossary" in files:
+            text = edited(text, glossary)
+        if "dev" not in files and not choices.get("other", {}).get("files"):
+            text = edited(text, folds)
     return edited(text, choices)
 
 
@@ -55,7 +61,7 @@ def _set(target: CommentedMap, key: str, changes: Mapping[str, Any]) -> None:
     else:
         target[key] = value
     if key == "files" and value and not {"dev", "test"} <= value.keys():
-        target.yaml_add_eol_comment("the keys are train, dev and test", key, column=31)
+        target.yaml_add_eol_comment("the keys are train, dev, test and glossary", key, column=31)
 
 
 def _dumped(value: object) -> str:

@@ -1,35 +1,38 @@
 """What a user asks `init` for, and the check of their files before anything is written."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from tagloom.corpus.account import count_events
+from tagloom.corpus.formats.folders import splits_in
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.source import name_of
+from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS, labels_of
 from tagloom.corpus.settings import CorpusSettings, language_code
-from tagloom.corpus.sources import Source
+from tagloom.corpus.sources import Source, tell_outside_splits
+from tagloom.corpus.wording import notice_text
 from tagloom.errors import TagloomError
+from tagloom.glossary.table import described, read_glossary
 
-_SPLIT_OF_WORD = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("dev", "development", "val", "valid", "validation", "testa"), "dev"),
-    **dict.fromkeys(("test", "testb"), "test"),
-}
+Paths = Path | Sequence[Path] | None
 
 
 @dataclass(frozen=True)
 class Request:
-    train: Path | None = None
-    dev: Path | None = None
-    test: Path | None = None
-    other: Path | None = None
+    train: Paths = None
+    dev: Paths = None
+    test: Paths = None
+    other: Paths = None
     language: str | None = None
     encoding: str | None = None
     encoder: str | None = None
     # How to read the user's own corpus, where its content leaves that open: keys of `corpus`.
     layout: Mapping[str, object] = field(default_factory=dict)
+    glossary: Path | None = None
 
     @property
     def wants_japanese(self) -> bool:
@@ -49,77 +52,98 @@ class CorpusFile:
     split: str
     path: Path
     description: str
+    remarks: Sequence[str] = ()  # on how it was read
+    language: str = "und"
 
 
 def checked_corpora(request: Request, root: Path) -> list[CorpusFile]:
     """Every file or folder that the request names, each read once to find trouble now."""
     settings = {section: _settings(request, section) for section in ("corpus", "other")}
-    paths = {"corpus": {}, "other": _splits_in(request.other) if request.other else {}}
-    if request.train is not None:
-        given = {"dev": request.dev, "test": request.test}
-        paths["corpus"] = _splits_in(request.train) | {k: v for k, v in given.items() if v}
-    elif request.dev or request.test or request.layout:
+    given = {"corpus": _listed(request.train), "other": _listed(request.other)}
+    paths = {section: _splits_of(each) for section, each in given.items()}
+    if request.train:
+        held_out = {"dev": _listed(request.dev), "test": _listed(request.test)}
+        paths["corpus"] |= {split: each for split, each in held_out.items() if each}
+    elif request.dev or request.test or request.layout or request.glossary:
         raise TagloomError("These options describe a corpus of your own. Name it with --train.")
     elif settings["corpus"].language not in ("auto", "en", "ja"):
         raise TagloomError(
             f"There is no sample in {request.language!r}, only in en and ja. "
             "Give your corpus with --train."
         )
-    return [
-        CorpusFile(section, split, splits[split], _describe(splits[split], settings[section], root))
+    files = [
+        _checked(section, split, path, settings[section], root, given[section])
         for section, splits in paths.items()
         for split in SPLITS
-        if split in splits
+        for path in splits.get(split, ())
     ]
+    if glossary := request.glossary:
+        if not glossary.is_file():
+            raise TagloomError(f"--glossary {name_of(glossary)} is not a file. Check the path.")
+        terms = read_glossary(glossary, settings["corpus"].encoding)
+        files.append(CorpusFile("corpus", "glossary", glossary, described(terms)))
+    return files
 
 
 def _settings(request: Request, section: str) -> CorpusSettings:
+    keys = request.reading(section)
     try:
-        return CorpusSettings.model_validate(request.reading(section))
+        ReadOptions(**{k: v for k, v in keys.items() if k in ReadOptions.__dataclass_fields__})  # type: ignore[arg-type]
+        return CorpusSettings.model_validate(keys)
     except ValidationError as error:
         first = error.errors()[0]
         flags = (f"--{key}: ".replace("_", "-") for key in first["loc"][:1])
         problem = first["msg"].removeprefix("Value error, ").rstrip(".")
-        raise TagloomError(f"{''.join(flags).replace('--format', '--from')}{problem}.") from None
+        raise TagloomError(f"{''.join(flags)}{problem}.") from None
 
 
-def _splits_in(path: Path) -> dict[str, Path]:
-    """A folder's train, dev and test where its entries are so named; else the path is train."""
-    entries = sorted(path.iterdir()) if path.is_dir() else []
-    entries = [entry for entry in entries if not entry.name.startswith((".", "__"))]
-    named: dict[str, list[Path]] = {}
-    for entry in entries:
-        words = re.split(r"[^a-z]+", entry.name.lower())
-        for split in {_SPLIT_OF_WORD[word] for word in words if word in _SPLIT_OF_WORD}:
-            named.setdefault(split, []).append(entry)
-    if "train" not in named or any(entry.suffix == ".ann" for entry in entries):
-        return {"train": path}
-    advice = "Name each split's file or folder, or keep only one train, dev and test there."
-    for split, candidates in named.items():
-        if len(candidates) > 1:
-            names = " and ".join(each.name for each in candidates[:2])
-            raise TagloomError(f"{path}: {names} could both be the {split} split. {advice}")
-    splits = {split: candidates[0] for split, candidates in named.items()}
-    if len(set(splits.values())) < len(splits):
-        raise TagloomError(f"{path}: one entry is named for two splits. {advice}")
-    if strays := [each for each in entries if each.is_dir() and each not in splits.values()]:
-        raise TagloomError(f"{path}: the folder {strays[0].name} is named for no split. {advice}")
+def _listed(paths: Paths) -> list[Path]:
+    return [paths] if isinstance(paths, Path) else list(paths or ())
+
+
+def _splits_of(paths: Sequence[Path]) -> dict[str, list[Path]]:
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise TagloomError("A file is named twice, and would count twice. Name each once.")
+    splits: dict[str, list[Path]] = {}
+    for path in paths:
+        for split, found in splits_in(path).items():
+            splits.setdefault(split, []).extend(found)
     return splits
 
 
-def _describe(path: Path, settings: CorpusSettings, root: Path) -> str:
+def _checked(
+    section: str,
+    split: str,
+    path: Path,
+    settings: CorpusSettings,
+    root: Path,
+    given: Sequence[Path],
+) -> CorpusFile:
+    name = name_of(path)
     if not path.exists():
-        raise TagloomError(f"{path} does not exist. Check the path.")
+        raise TagloomError(f"{name} does not exist. Check the path.")
     if not path.is_file() and not path.is_dir():
-        raise TagloomError(f"{path} is not a file or a folder. Save the corpus to one first.")
+        raise TagloomError(f"{name} is not a file or a folder. Save the corpus to one first.")
     if root.resolve().is_relative_to(path.resolve()):
-        raise TagloomError(f"The project would lie inside the corpus {path}. Put it elsewhere.")
-    source = Source.read(path, settings)
+        raise TagloomError(f"The project would lie inside the corpus {name}. Put it elsewhere.")
+    source = Source.read([path], settings)
     spans = sum(len(document.spans or ()) for document in source.documents)
     if not spans:
         raise TagloomError(
-            f"{path} has no labelled spans (it was read as {source.format}). "
-            "Export the corpus with its labels; `tagloom check` shows what Tagloom finds in it."
+            f"{name} has no labelled spans (it was read as {source.format}). "
+            + (
+                " ".join(map(notice_text, source.remarks.notices))
+                or "Export the corpus with its labels."
+            )
         )
-    labels = len(labels_of(source.documents))
-    return f"{source.format}: {len(source.documents):,} documents, {spans:,} spans, {labels} labels"
+    if (
+        split == "train"
+        and path.parent in given
+        and (inside := splits_in(path.parent))["train"][0] == path
+    ):
+        tell_outside_splits(path.parent, inside, source.remarks)
+    counts = f"{len(source.documents):,} documents, {spans:,} spans"
+    description = f"{source.format}: {counts}, {len(labels_of(source.documents))} labels"
+    remarks = [*source.remarks.lines(name), *(f"  {e}" for e in count_events(source.account))]
+    language = settled_language(settings.language, (each.text for each in source.documents))
+    return CorpusFile(section, split, path, description, remarks, language)

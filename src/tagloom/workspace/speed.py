@@ -1,42 +1,37 @@
-"""How fast a project's two models tag on this machine."""
+"""How fast a project's saved models tag on this machine."""
 
+import logging
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from tagloom.corpus.model import Document, sentences_of
-from tagloom.corpus.store import load_documents
+from tagloom.corpus.prepared import Prepared
+from tagloom.errors import TagloomError
 from tagloom.files import read_json, write_json
+from tagloom.layout import MODELS, Layout
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import Model
 
-MODELS = ("model", "model-crf")
-SPEED = ".tagloom/speed.json"
-_MEASURED = ".tagloom/speed-by-model.json"  # so that a run that changes nothing stays quick
-_WORDS = {"crf": 20_000, "neural": 1_500}  # about a second or two for each
 
-
-def measure_speeds(root: Path) -> dict[str, int]:
-    """Words a second for each model in out/, on the start of the dev text."""
-    known = read_json(root / _MEASURED) if (root / _MEASURED).is_file() else {}
-    speeds, measured = {}, {}
+def measure_speeds(project: Layout) -> dict[str, int]:
+    """Words a second for each model, on the start of the dev text. Each is measured once."""
+    known = read_json(project.speeds) if project.speeds.is_file() else {}
+    keys = {}
     for name in MODELS:
-        if (root / "out" / name / MANIFEST).is_file():
-            model = Model(root / "out" / name)
-            key = model.manifest.fingerprint
-            if key not in known:
-                known[key] = _words_a_second(model, load_documents(root / "out/corpus/a/dev.jsonl"))
-            if known[key]:
-                speeds[name] = measured[key] = known[key]
-    write_json(root / _MEASURED, measured)
-    write_json(root / SPEED, speeds)
-    return speeds
+        try:
+            if (project.model(name) / MANIFEST).is_file():
+                model = Model(project.model(name))
+                if (key := model.manifest.fingerprint) not in known:
+                    known[key] = _words_a_second(model, Prepared(project.corpus).split("dev"))
+                keys[name] = key
+        except TagloomError as error:
+            logging.getLogger("tagloom").warning("Could not measure tagging speed: %s", error)
+    write_json(project.speeds, {key: known[key] for key in keys.values()})
+    return {name: known[key] for name, key in keys.items()}
 
 
 def _words_a_second(model: Model, dev: Sequence[Document]) -> int:
-    texts, words = _first_words(dev, _WORDS[model.manifest.kind])
-    if not words:
-        return 0
+    texts, words = _first_words(dev, model.kind.timed_words)
     model.tag_chunk(_first_words(dev, 1)[0])  # loading is not tagging
     started = time.perf_counter()
     model.tag_chunk(texts)

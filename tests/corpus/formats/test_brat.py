@@ -96,3 +96,24 @@ def test_only_an_untouched_export_is_replaced(tmp_path, name):
     with pytest.raises(TagloomError, match=name):
         write_corpus(folder, documents)
     assert (folder / name).read_text() == "mine"
+
+
+def test_type_names_are_brats_own_and_the_labels_are_shown(tmp_path):
+    labels = ["部品", "故障", "Spare Part", "Spare_Part"]
+    documents = [Document(1, "abcd", tuple(Span(n, n + 1, each) for n, each in enumerate(labels)))]
+    write_corpus(tmp_path / "out", documents)
+    types = [line.split()[1] for line in (tmp_path / "out/1.ann").read_text().splitlines()]
+    assert types == ["Label1", "Label2", "Spare_Part", "Spare_Part-2"]
+    assert "Label2 | 故障\n" in (tmp_path / "out/visual.conf").read_text()
+    assert read_corpus(tmp_path / "out").documents == documents
+
+
+def test_guesses_stay_guesses_inside_another_folder(tmp_path):
+    write_corpus(tmp_path / "new", [Document(1, "弁", guesses=(Span(0, 1, "部品"),))])
+    (document,) = read_corpus(tmp_path).documents
+    assert (document.spans, document.guesses) == (None, (Span(0, 1, "部品"),))
+
+
+def test_a_comment_may_follow_the_quote(brat, phrases):
+    corpus = brat({"a.txt": "a\tb fan", "a.ann": "T1\tX 0 3\ta\tb\nT2\tX 4 7\tfan\tsure?"})
+    assert phrases(corpus) == [[("a\tb", "X"), ("fan", "X")]]

@@ -25,6 +25,14 @@ AS_SAVED = {
     "notes": CLEAN.replace("t\n", "t - ak\n").replace("O\n", "O B-Part ak\n"),
     "one note": CLEAN.replace("O\n", "O see table B\n"),
     "initials": CLEAN.replace("t\n", "t B\n").replace("O\n", "O S\n"),
+    "suffixes": CLEAN.replace("B-Part", "Part-B").replace("I-Part", "Part-I"),
+    "lower case": CLEAN.replace("B-", "b-").replace("I-", "i-").replace(" O", " o"),
+    "joined": CLEAN.replace(" ", "|"),
+    "joined in lines": "feed/B-Part pump/I-Part seal/B-Part failed/O\nOil/B-Part\n",
+    "sentence numbers": (
+        "d1 7 feed B-Part\nd1 7 pump I-Part\nd1 7 seal B-Part\nd1 7 failed O\nd1 8 Oil B-Part\n"
+    ),
+    "commas": CLEAN.replace(" ", ","),
     "chunks": CLEAN.replace(" ", " I-NP "),
 }
 
@@ -101,7 +109,7 @@ def test_a_bad_tag_is_an_error_and_not_a_reason_to_read_another_column(read, bad
 
 @pytest.mark.parametrize(
     "content",
-    ["The pump failed at noon.\nIt was replaced.\n", "a,O\nb,B-X\n", "O\ta\nB-X\tb\nO\tc\n"],
+    ["The pump failed at noon.\nIt was replaced.\n", "O\ta\nB-X\tb\nO\tc\n"],
 )
 def test_other_text_is_refused(read, content):
     with pytest.raises(TagloomError, match="fits no format"):
@@ -136,6 +144,78 @@ def test_a_span_on_half_a_multiword_token_is_widened_and_accounted_for(read, phr
 
 
 def test_conllu_is_not_labelled_unless_a_key_holds_tags(read, phrases):
-    content = conllu((1, "Oslo", "Kind=B-LOC"))
-    assert phrases(read(content)) == [None]
-    assert phrases(read(content, tag_column="Kind")) == [[("Oslo", "LOC")]]
+    assert phrases(read(conllu((1, "Oslo", "BunsetuBILabel=B")))) == [None]
+    assert phrases(read(conllu((1, "Oslo", "Kind=B-LOC")))) == [[("Oslo", "LOC")]]
+    content = conllu((1, "Oslo", "Kind=B-LOC|Role=B-Goal"))
+    with pytest.raises(TagloomError, match="--tag-column Kind or --tag-column Role"):
+        read(content)
+    assert phrases(read(content, tag_column="Role")) == [[("Oslo", "Goal")]]
+
+
+def test_conllu_plus_names_its_columns(read, phrases):
+    content = "# global.columns = ID FORM MY:NE MISC\n1\tOslo\tB-LOC\tSpaceAfter=No\n2\t.\t*\t_\n"
+    corpus = read(content)
+    assert (phrases(corpus), corpus.documents[0].text) == ([[("Oslo", "LOC")]], "Oslo.")
+
+
+NESTED = "Kobe B-Part B-Site\nfan I-Part O\nat O O\nOslo B-Site O\n"
+OUTER = [("Kobe fan", "Part"), ("Oslo", "Site")]
+
+
+def test_tag_columns_that_share_labels_are_layers(read, phrases):
+    assert phrases(read(NESTED)) == [[("Kobe", "Site"), *OUTER]]
+    assert phrases(read(NESTED, tag_column=2)) == [OUTER]
+    assert phrases(read(NESTED, one_layer=True)) == [[("Kobe", "Site")]]
+
+
+@pytest.mark.parametrize(
+    ("content", "last"),
+    [
+        (NESTED.replace("Part B-Site", "Part B-Town"), [("Kobe", "Town")]),
+        ("Kobe B-Site B-Site\nfan B-Part O\nran O O\n", [("Kobe", "Site")]),
+    ],
+    ids=["other labels", "gold and predicted"],
+)
+def test_other_tag_columns_are_told_and_read_when_named(read, phrases, content, last):
+    corpus = read(content)
+    assert phrases(corpus) == [last]
+    assert "also tags in column 2" in "".join(corpus.remarks.lines("a"))
+    assert set(phrases(read(content, tag_column="2,3"))[0]) > set(last)
+
+
+def test_labels_may_hold_spaces(read, phrases):
+    content = "a X O\nfan X B-Spare Part\nbelt X I-Spare Part\nNew York X B-Site\n. X O\n"
+    assert phrases(read(content)) == [[("fan belt", "Spare Part"), ("New York", "Site")]]
+
+
+def test_a_note_after_a_tag_is_no_part_of_its_label(read, phrases):
+    assert phrases(read("a O\nfan B-Part ask\nb O\nbelt B-Part\n")) == [
+        [("fan", "Part"), ("belt", "Part")]
+    ]
+
+
+def test_mecabs_rows_differ_in_width(read, phrases):
+    content = "3\t名詞\t*\tB-部品\n番\t名詞\t番\tバン\tI-部品\n"
+    content += "が\t助詞\tが\tガ\tO\nEOS\n弁\t名詞\t弁\tベン\tB-部品\nEOS\n"
+    corpus = read(content)
+    assert (phrases(corpus), corpus.documents[0].text) == (
+        [[("3番", "部品"), ("弁", "部品")]],
+        "3番が\n弁",
+    )
+    features = "弁\t名詞,一般,*\tB-部品\nが\t助詞,格助詞,一般\tO\nEOS\n"
+    assert phrases(read(features)) == [[("弁", "部品")]]
+
+
+def test_sentences_are_cut_where_the_file_marks_none(read, phrases):
+    corpus = read("No B-Part\n. I-Part\n2 I-Part\nran O\n. O\n) O\nIt O\nfell O\n" + "x O\n" * 300)
+    assert [len(each) for each in corpus.documents[0].sentences] == [6, 250, 52]
+    assert [notice.code for notice in corpus.remarks.notices] == ["sentences_cut"]
+
+
+def test_strict_tags_leave_a_stray_one_out(read, phrases):
+    corpus = read("a I-X\nb O\nc B-X\nd I-X\ne I-Y\n", strict_tags=True)
+    assert (phrases(corpus), [e.text for e in corpus.account]) == ([[("c d", "X")]], ["a", "e"])
+
+
+def test_numbered_tags_take_the_names_given(read, phrases):
+    assert phrases(read("a 0\nb 1\nc 0\n", tag_names=("O", "B-X"))) == [[("b", "X")]]

@@ -198,3 +198,81 @@ def test_parquet_takes_its_tag_names_from_its_metadata(tmp_path, phrases, read):
     assert (first.sentences[0].pos, first.meta) == (("NN", "NN"), {"day": "2024-01-02"})
     with pytest.raises(TagloomError, match="damaged"):
         read((tmp_path / "a").read_bytes()[:-20])
+
+
+@pytest.mark.parametrize(
+    ("text", "start"), [("a\r\nb\r\nfeed pump failed", 9), ("👍🏽👍🏽 pump failed", 3)]
+)
+def test_doccano_in_a_browser_counts_what_it_shows(read, phrases, text, start):
+    assert phrases(read([{"text": text, "label": [[start, start + 4, "Part"]]}])) == [FOUND]
+
+
+def test_doccano_with_a_file_for_each_annotator(tmp_path, phrases):
+    pump, feed = [[5, 9, "Part"]], [[0, 4, "Part"]]
+    for name, labels in {"a": ([], feed), "b": (pump, pump), "c": ([], pump)}.items():
+        records = [{"id": n, "text": TEXT, "label": each} for n, each in enumerate(labels)]
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    corpus = read_corpus(tmp_path)
+    assert phrases(corpus) == [FOUND, FOUND]
+    assert [(event.text, event.code) for event in corpus.account] == [("feed", "other_annotator")]
+    assert "disagree on 1 texts" in "".join(corpus.remarks.lines("a"))
+
+
+def test_doccano_output_has_the_same_keys_in_every_record(tmp_path):
+    metas = [
+        {"site": "N", "n": 1, "filename": "a"},
+        {"site": "S", "n": None, "upload_name": "b"},
+        {"site": "S", "x": 1},
+    ]
+    documents = [Document(number, TEXT, (), meta=meta) for number, meta in enumerate(metas)]
+    write_corpus(tmp_path / "out", documents, "doccano")
+    keys = [set(json.loads(line)) for line in (tmp_path / "out").read_text().splitlines()]
+    assert keys == [{"id", "tagloom_id", "text", "label", "site", "meta"}] * 3
+    assert read_corpus(tmp_path / "out").documents == documents
+
+
+def test_prodigys_passes_over_a_text_are_one_document(read, phrases):
+    task = {"text": TEXT, "_input_hash": 1, "_task_hash": 1, "answer": "accept"}
+    passes = [PUMP | {"start": 0}, {"start": 10, "end": 16, "label": "Fault"}, PUMP]
+    corpus = read([task | {"spans": [span]} for span in passes])
+    assert phrases(corpus) == [[*FOUND, ("failed", "Fault")]]
+    assert [(e.text, e.code) for e in corpus.account] == [("feed pump", "prodigy_replaced")]
+    sentences = read([task | {"id": "r", "text": text} for text in "ab"])
+    assert [each.id for each in sentences.documents] == ["r", "r#2"]
+
+
+def test_prodigys_word_pieces_are_no_quote(read, phrases):
+    tokens = [{"text": "pu", "start": 5, "end": 7}, {"text": "##mp", "start": 7, "end": 9}]
+    spans = [PUMP | {"token_start": 0, "token_end": 1}]
+    assert phrases(read([{"text": TEXT, "tokens": tokens, "spans": spans}])) == [FOUND]
+
+
+def test_label_studios_taxonomy_can_be_cut_to_a_level(read, phrases):
+    value = {"start": 5, "end": 9, "taxonomy": [["Part", "Pump", "Feed"], ["Part", "Spare"]]}
+    tasks = [{"data": {"text": TEXT}, "annotations": [annotation(value)]}]
+    assert phrases(read(tasks, label_level=2)) == [[("pump", "Part/Pump"), ("pump", "Part/Spare")]]
+    corpus = read(tasks, label_level=1)
+    assert (phrases(corpus), [event.code for event in corpus.account]) == ([FOUND], ["duplicate"])
+
+
+def test_a_regions_choices_and_notes_are_no_spans(read, phrases):
+    details = [{"start": 5, "end": 9} | each for each in ({"choices": ["x"]}, {"text": ["a note"]})]
+    corpus = read([{"data": {"text": TEXT}, "annotations": [annotation(*details, region())]}])
+    assert (phrases(corpus), corpus.account) == ([FOUND], [])
+
+
+def test_a_task_may_have_several_texts(read, phrases):
+    results = [{"to_name": "t", "value": region(0, 4, "pump")}, {"to_name": "b", "value": region()}]
+    data = {"title": "pump log", "body": TEXT}
+    tasks = [{"data": data, "annotations": [{"result": each}]} for each in ([], results)]
+    corpus = read(tasks)
+    assert [each.id for each in corpus.documents] == ["1:title", "1:body", "2:title", "2:body"]
+    assert [each.spans[0].start for each in corpus.documents[2:]] == [0, 5]
+    corpus = read(tasks, text_key="body")
+    assert (phrases(corpus), [e.code for e in corpus.account]) == ([[], FOUND], ["other_text"])
+
+
+def test_guesses_that_an_earlier_release_wrote_as_annotations(read):
+    result = {"id": "span1", "value": region(), "score": 0.12}
+    (document,) = read([{"data": {"text": TEXT}, "annotations": [{"result": [result]}]}]).documents
+    assert (document.spans, document.guesses) == (None, (Span(5, 9, "Part"),))

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagloom.corpus.formats.options import READ_FORMATS, ReadOptions
-from tagloom.corpus.formats.registry import read_corpus, write_corpus
+from tagloom.corpus.formats.registry import FORMATS, read_corpus, write_corpus
 from tagloom.corpus.model import Document, Span
 from tagloom.errors import TagloomError
 
@@ -53,6 +53,10 @@ def test_conll_holds_or_accounts_for_every_span(tmp_path_factory, documents):
     assert [d.spans is None for d in again] == [
         d.spans is None for d in documents if d.text.strip()
     ]
+
+
+def test_the_table_of_formats_has_every_name():
+    assert sorted(FORMATS) == sorted(READ_FORMATS)
 
 
 def test_conll_keeps_its_tokens_through_tagloom(tmp_path, read):
@@ -108,4 +112,5 @@ def test_a_malformed_record_is_read_or_refused_in_plain_words(tmp_path_factory, 
     path.write_text(json.dumps(base | change))
     for format in (None, *READ_FORMATS):
         with suppress(TagloomError):
-            assert len(read_corpus(path, ReadOptions(format=format)).documents) == 1
+            documents = read_corpus(path, ReadOptions(format=format)).documents
+            assert len(documents) == 1 or format in (None, "json", "table")

@@ -37,6 +37,8 @@ COUNTS = {
     "corpora/wnut17/wnut17train.conll": (3394, 1975),
     "corpora/wnut17/emerging.dev.conll": (1009, 836),
     "corpora/wnut17/emerging.test.annotated": (1287, 1079),
+    "corpora/genia/dev.jsonlines": (1765, 4714),
+    "corpora/germeval/de_news_dev.tsv": (2200, 2674 + 212),
     "corpora/wikigold/wikigold.conll.txt": (1696, 3558),
     "corpora/sec_filings/FIN5.txt": (1164, 1168),
     "corpora/sec_filings/FIN3.txt": (303, 318),

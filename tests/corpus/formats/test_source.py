@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tagloom.corpus.formats import records, source
+from tagloom.corpus.formats import json_file, source
 from tagloom.errors import TagloomError
 
 RECORDS = [{"id": 1, "text": "配管\u2028a", "spans": []}, {"id": 2, "text": "b"}]
@@ -52,8 +52,8 @@ def test_the_limit_on_nesting(read):
     def nested(depth):
         return '{"text": "a", "x": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
 
-    assert len(read(nested(records.MAX_JSON_DEPTH)).documents) == 1
-    for depth in (records.MAX_JSON_DEPTH + 1, 100_000):
+    assert len(read(nested(json_file.MAX_JSON_DEPTH)).documents) == 1
+    for depth in (json_file.MAX_JSON_DEPTH + 1, 100_000):
         with pytest.raises(TagloomError, match="limit of 100 levels"):
             read(nested(depth))
 
@@ -62,7 +62,7 @@ def test_the_limits_on_lines_and_files(read, monkeypatch):
     assert len(read("a" * (source.MAX_LINE_CHARACTERS - 2) + " O\n").documents) == 1
     with pytest.raises(TagloomError, match="line 2: the line is over the limit"):
         read("a O\n" + "a" * source.MAX_LINE_CHARACTERS + " O\n")
-    monkeypatch.setattr(records, "MAX_JSON_LINE_CHARACTERS", 20)
+    monkeypatch.setattr(json_file, "MAX_JSON_LINE_CHARACTERS", 20)
     with pytest.raises(TagloomError, match="line 1: the line is over the limit"):
         read(RECORDS)
     monkeypatch.setattr(source, "MAX_FILE_BYTES", 20)

@@ -1,20 +1,19 @@
 """Reads brat's standoff format: NAME.txt, with its spans in NAME.ann."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from tagloom.corpus.account import SpanEvent
 from tagloom.corpus.formats.brat_index import BratIndex, load_index
-from tagloom.corpus.formats.marks import offset_units, with_marks
+from tagloom.corpus.formats.folders import brat_pair, files_under, name_in
 from tagloom.corpus.formats.offsets import Mark, choose_counting
-from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.source import (
     bad_input,
-    brat_pair,
-    files_under,
+    name_of,
     read_lines,
     read_text,
     shown,
@@ -34,6 +33,9 @@ def _fragments(path: Path, encoding: str) -> list[list[Mark]]:
         if match := _SPAN_LINE.fullmatch(line.lstrip()):
             label, ranges, quote = match.groups()
             pairs = sorted(tuple(map(int, each.split())) for each in ranges.split(";"))
+            length = sum(end - start + 1 for start, end in pairs) - 1
+            if quote and len(quote) > length and "\t" in quote[length - 1 :]:
+                quote = quote[: quote.index("\t", max(length - 1, 0))]  # a comment may follow
             quote = quote if quote and quote.strip() else None
             spans.append([Mark(start, end, label, quote, line=number) for start, end in pairs])
         elif line.strip() and not _OTHER_LINE.match(line.lstrip()):
@@ -42,7 +44,7 @@ def _fragments(path: Path, encoding: str) -> list[list[Mark]]:
     return spans
 
 
-def _marks(text: str, spans: list[list[Mark]], units: tuple[str, ...]) -> list[Mark]:
+def _marks(text: str, spans: list[list[Mark]], units: Sequence[str]) -> list[Mark]:
     """brat parts a span at each line break. Fragments with only white space between are one."""
     marks = [replace(parts[0], end=parts[-1].end) if parts[1:] else parts[0] for parts in spans]
     if all(len(parts) == 1 for parts in spans):
@@ -55,29 +57,25 @@ def _marks(text: str, spans: list[list[Mark]], units: tuple[str, ...]) -> list[M
     return marks
 
 
-def _document(
-    name: str,
-    files: Mapping[str, Path],
-    index: BratIndex,
-    options: ReadOptions,
-    account: list[SpanEvent],
-) -> Document:
+def _document(name: str, files: Mapping[str, Path], index: BratIndex, reading: Reading) -> Document:
     if ".txt" not in files:
         raise bad_input(files[".ann"], 0, "its text is missing. Put the .txt file beside it.")
-    text = read_text(files[".txt"], options.encoding)
+    encoding = reading.options.encoding
+    text = read_text(files[".txt"], encoding)
     identity, meta = index.documents.get(name, (name, {}))
-    document = Document(identity, text, meta=meta, file=str(files.get(".ann", files[".txt"])))
+    document = Document(identity, text, meta=meta, file=name_of(files.get(".ann", files[".txt"])))
     if ".ann" not in files:
         return document
-    units = offset_units(options, "code-points", "utf-16")
+    units = reading.units("code-points", "utf-16")
     marks = [
         replace(mark, label=index.labels[mark.label]) if mark.label in index.labels else mark
-        for mark in _marks(text, _fragments(files[".ann"], options.encoding), units)
+        for mark in _marks(text, _fragments(files[".ann"], encoding), units)
     ]
-    return with_marks(document, marks, account, units)
+    document = reading.label(document, marks, *units)
+    return reading.guessed(document) if files[".txt"].stem in index.guessed else document
 
 
-def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator[Document]:
+def read(path: Path, reading: Reading) -> Iterator[Document]:
     """Read a folder and those inside it, or the one pair that a file belongs to."""
     if path.is_dir():
         folder, files = path, files_under(path, ".txt", ".ann")
@@ -85,11 +83,12 @@ def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator
         folder, files = path.parent, brat_pair(path)
     pairs: dict[str, dict[str, Path]] = {}
     for file in files:
-        name = file.relative_to(folder).with_suffix("").as_posix()
-        pairs.setdefault(name, {})[file.suffix.lower()] = file
-    index = load_index(folder)
+        pairs.setdefault(name_in(folder, file.with_suffix("")), {})[file.suffix.lower()] = file
+    index_in = cache(load_index)  # a folder that Tagloom wrote may have been put inside another
+    index = index_in(folder)
     if not pairs and not index.checksums:
         raise bad_input(path, 0, "there are no .txt and .ann files here. Check the path.")
     written_first = [name for name in index.documents if name in pairs]
     for name in dict.fromkeys([*written_first, *pairs]):
-        yield _document(name, pairs[name], index, options, account)
+        home = next(iter(pairs[name].values())).parent
+        yield _document(name, pairs[name], index_in(home), reading)

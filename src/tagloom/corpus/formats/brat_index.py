@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tagloom.corpus.formats.records import read_records
+from tagloom.corpus.formats.records import json_records
 from tagloom.corpus.formats.source import bad_input
 from tagloom.files import write_json
 
@@ -17,6 +17,7 @@ class BratIndex:
     documents: dict[str, tuple[str | int, dict[str, Any]]] = field(default_factory=dict)  # by name
     labels: dict[str, str] = field(default_factory=dict)  # from brat's spelling to the user's
     checksums: dict[str, str] = field(default_factory=dict)  # of the files as they were written
+    guessed: set[str] = field(default_factory=set)  # the names whose spans are a model's
 
 
 def save_index(folder: Path, index: BratIndex) -> None:
@@ -24,7 +25,8 @@ def save_index(folder: Path, index: BratIndex) -> None:
         {"name": name, "id": identity, "meta": meta}
         for name, (identity, meta) in index.documents.items()
     ]
-    write_json(folder / INDEX_NAME, {"version": _VERSION, **vars(index), "documents": documents})
+    lists = {"documents": documents, "guessed": sorted(index.guessed)}
+    write_json(folder / INDEX_NAME, {"version": _VERSION, **vars(index), **lists})
 
 
 def load_index(folder: Path) -> BratIndex:
@@ -32,7 +34,7 @@ def load_index(folder: Path) -> BratIndex:
     path = folder / INDEX_NAME
     if not path.is_file():
         return BratIndex()
-    record = next(read_records(path, "utf-8"), None)
+    record = next(json_records([path], "utf-8"), None)
     match record and record.fields:
         case {"version": int(version)} if version > _VERSION:
             raise bad_input(path, 0, "a newer Tagloom wrote this file. Upgrade Tagloom.")
@@ -41,5 +43,6 @@ def load_index(folder: Path) -> BratIndex:
                 str(part.fields.get("name")): (part.id(), part.meta({"name"}))
                 for part in record.parts("documents")
             }
-            return BratIndex(documents, {k: str(v) or k for k, v in labels.items()}, checksums)
+            labels = {brat: str(label) or brat for brat, label in labels.items()}
+            return BratIndex(documents, labels, checksums, set(map(str, record.items("guessed"))))
     raise bad_input(path, 0, "this is not the index that Tagloom writes. Move it elsewhere.")

@@ -13,6 +13,7 @@ from tagloom.files import atomic_folder
 
 _LONGEST_NAME = 60  # characters; a file system allows 255 bytes
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_MAY_OVERLAP = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
 _WITHIN_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
@@ -34,6 +35,25 @@ class _Names:
 def _safe_name(identity: str | int) -> str:
     name = re.sub(r"[^\w.-]|^[.-]", "_", str(identity))[:_LONGEST_NAME]
     return f"_{name}" if not name or _WINDOWS_DEVICE.match(name) else name
+
+
+def _type_name(label: str, number: int) -> str:
+    """brat allows only these characters in a type. visual.conf shows the real label."""
+    name = re.sub(r"[^a-zA-Z0-9_-]", "_", label)
+    return name if label.isascii() and name.strip("_-") == name else f"Label{number + 1}"
+
+
+def _configuration(spellings: dict[str, str]) -> dict[str, str]:
+    types = "".join(f"{name}\n" for name in sorted(spellings.values()))
+    # In visual.conf, a bar parts a label from its short forms.
+    shown = {name: " ".join(label.replace("|", "¦").split()) for label, name in spellings.items()}
+    labels = "".join(f"{name} | {label}\n" for name, label in sorted(shown.items()))
+    return {
+        "annotation.conf": (
+            f"[entities]\n{types}\n[relations]\n{_MAY_OVERLAP}\n\n[events]\n\n[attributes]\n"
+        ),
+        "visual.conf": f"[labels]\n{labels}\n[drawing]\n",
+    }
 
 
 def _checksum(content: bytes) -> str:
@@ -82,17 +102,20 @@ def write(path: Path, documents: Iterable[Document], language: str) -> list[Span
             name = names.unused(_safe_name(document.id))
             index.documents[name] = (document.id, dict(document.meta))
             save(draft / f"{name}.txt", document.text)
-            if document.spans is None:
+            if (spans := document.spans_or_guesses) is None:
                 continue
+            if document.is_guessed:
+                index.guessed.add(name)
             lines = []
-            for number, span in enumerate(document.spans, 1):
+            for number, span in enumerate(spans, 1):
                 if span.label not in spellings:
-                    spellings[span.label] = label_names.unused(re.sub(r"\s", "_", span.label))
+                    spellings[span.label] = label_names.unused(
+                        _type_name(span.label, len(spellings))
+                    )
                 lines.append(_annotation_line(document.text, number, span, spellings[span.label]))
             save(draft / f"{name}.ann", "".join(lines))
-        entities = "".join(f"{label}\n" for label in sorted(spellings.values()))
-        sections = f"[entities]\n{entities}\n[relations]\n\n[events]\n\n[attributes]\n"
-        save(draft / "annotation.conf", sections)
+        for name, content in _configuration(spellings).items():
+            save(draft / name, content)
         index.labels = {brat: label for label, brat in spellings.items() if brat != label}
         save_index(draft, index)
     return []

@@ -1,80 +1,98 @@
 """Reads CoNLL columns: a token to a line, a blank line between sentences."""
 
-from collections.abc import Iterator
-from itertools import chain
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
-from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.columns import DOCUMENT_START, NO_TAG, Layout, find_layout
-from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.columns import DOCUMENT_START, SAMPLE_LINES, Layout, find_layout
+from tagloom.corpus.formats.layers import holds_typed_tags
+from tagloom.corpus.formats.reading import Reading
+from tagloom.corpus.formats.records import GUESSED
 from tagloom.corpus.formats.source import bad_input, read_lines, shown
-from tagloom.corpus.formats.tokens import TAG, TAG_HELP, TokenText
+from tagloom.corpus.formats.tagged_words import Block, count_columns, documents_of, find_roles
 from tagloom.corpus.model import Document
-from tagloom.corpus.tags import OUTSIDE, tags_to_spans
 
-Rows = dict[int, list[str]]  # a sentence's cells, by line
+GUESSED_LINE = f"# {GUESSED} = true"
+_JOINERS = ("|", "/", "###", "_")
+_GAP = re.compile("[ \t]+")
 
 
-def _sentences(path: Path, encoding: str, layout: Layout) -> Iterator[Rows | None]:
-    """Each sentence, and None at each document's end."""
-    rows: Rows = {}
-    for number, line in chain(read_lines(path, encoding), [(0, "-DOCSTART-")]):
-        ends_document = DOCUMENT_START.match(line)
-        is_blank = not (line.strip(" \t") if layout.width == 1 else line.strip())
-        if ends_document or is_blank:
+def _blocks(path: Path, encoding: str, layout: Layout) -> Iterator[Block]:
+    lines: list[int] = []
+    rows: list[list[str]] = []
+    document, is_guessed = 0, False
+    for number, line in chain(read_lines(path, encoding), [(0, "")]):
+        ends_document = DOCUMENT_START.match(line) or line == GUESSED_LINE
+        if ends_document or layout.is_break(line):
             if rows:
-                yield rows
-                rows = {}
+                yield Block(lines, rows, (document, None, is_guessed))
+                lines, rows = [], []
             if ends_document:
-                yield None
+                document, is_guessed = document + 1, line == GUESSED_LINE
         elif number != layout.header_line and (cells := layout.cells(line, bool(rows))):
-            rows[number] = cells
+            at = layout.sentence
+            if at is not None and rows and cells[at : at + 1] != rows[-1][at : at + 1]:
+                yield Block(lines, rows, (document, None, is_guessed))
+                lines, rows = [], []
+            lines.append(number)
+            rows.append(cells)
 
 
-def _column(path: Path, rows: Rows, index: int, width: int) -> list[str]:
-    for number, cells in rows.items():
-        if len(cells) <= index:
-            message = f"{shown(' '.join(cells))} has {len(cells)} of the file's {width} columns."
-            raise bad_input(path, number, f"{message} Add what is missing, or remove the line.")
-    return [cells[index] for cells in rows.values()]
+def _joiner(lines: Sequence[str]) -> str | None:
+    """The mark between a word and its tag, where they are written as one: pump|B-Part."""
+    items = [item for line in lines[:500] for item in _GAP.split(line.strip())]
+    for joiner in _JOINERS:
+        joined = [item.rpartition(joiner)[2] for item in items if joiner in item[1:]]
+        if len(joined) * 10 >= len(items) * 9 and holds_typed_tags(Counter(joined)):
+            return joiner
+    return None
 
 
-def _legal_tags(path: Path, rows: Rows, cells: list[str], layout: Layout) -> list[str]:
-    tags = []
-    for number, cell in zip(rows, cells, strict=True):
-        if cell in (OUTSIDE, NO_TAG):
-            tags.append(OUTSIDE)
-        elif TAG.fullmatch(cell):
-            tags.append(cell)
-        elif layout.bare_labels and cell:
-            tags.append(f"I-{cell}")
-        else:
-            raise bad_input(
-                path,
-                number,
-                f"{shown(cell)} is not a tag. {TAG_HELP} Correct it, or name another column "
-                "with --tag-column.",
-            )
-    return tags
+def _joined_blocks(path: Path, encoding: str, joiner: str, by_line: bool) -> Iterator[Block]:
+    """A sentence to a line, or else a word to a line."""
+    lines: list[int] = []
+    rows: list[list[str]] = []
+    document = 0
+    for number, line in chain(read_lines(path, encoding), [(0, "")]):
+        starts_document = line.startswith("-DOCSTART-")
+        items = [] if starts_document else list(filter(None, _GAP.split(line)))
+        if bad := next((item for item in items if joiner not in item[1:]), None):
+            raise bad_input(path, number, f"{shown(bad)} has no {joiner} and tag. Add them.")
+        lines += [number] * len(items)
+        rows += [item.rsplit(joiner, 1) for item in items]
+        if rows and (by_line or not items):
+            yield Block(lines, rows, (document, None, False))
+            lines, rows = [], []
+        document += starts_document
 
 
-def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator[Document]:
-    layout = find_layout(path, options)
-    text, labelled, count = TokenText(options.language), False, 0
-    for rows in _sentences(path, options.encoding, layout):
-        if rows is None:
-            if text.sentences:
-                count += 1
-                blank = Document(count, "", file=str(path), line=text.sentences[0].line)
-                yield text.document(blank, labelled, account)
-            text, labelled = TokenText(options.language), False
-            continue
-        tags = []
-        if layout.tag is not None:
-            cells = _column(path, rows, layout.tag, layout.width)
-            labelled = labelled or set(cells) != {NO_TAG}
-            tags = _legal_tags(path, rows, cells, layout)
-        words = [word or " " for word in _column(path, rows, layout.token, layout.width)]
-        pos = None if layout.pos is None else _column(path, rows, layout.pos, layout.width)
-        lines = list(rows)
-        text.add(words, tags_to_spans(tags), lines[0], pos, word_lines=lines)
+def _with_pos_apart(block: Block, joiner: str) -> Block:
+    return replace(block, rows=[[*word.rsplit(joiner, 1), tag] for word, tag in block.rows])
+
+
+def _read_joined(
+    path: Path, joiner: str, lines: Sequence[str], reading: Reading
+) -> Iterator[Document]:
+    by_line = any(_GAP.search(line.strip()) for line in lines)
+    blocks = _joined_blocks(path, reading.options.encoding, joiner, by_line)
+    sample = list(islice(blocks, 1000))
+    blocks = chain(sample, blocks)
+    if all(joiner in word[1:] for block in sample for word, _ in block.rows):  # word|POS|tag
+        sample = [_with_pos_apart(block, joiner) for block in sample]
+        blocks = (_with_pos_apart(block, joiner) for block in blocks)
+    rows = [row for block in sample for row in block.rows]
+    roles = find_roles(path, rows, count_columns(rows, len(rows[0])), (), 0, None, reading)
+    unbroken = not by_line and len(sample) == 1
+    return documents_of(path, blocks, replace(roles, unbroken=unbroken), reading)
+
+
+def read(path: Path, reading: Reading) -> Iterator[Document]:
+    sample = list(islice(read_lines(path, reading.options.encoding), SAMPLE_LINES))
+    filled = [line for _, line in sample[:1000] if line.strip() and line[:5] != "-DOCS"]
+    if joiner := _joiner(filled):
+        return _read_joined(path, joiner, filled, reading)
+    layout, roles = find_layout(path, sample, reading)
+    return documents_of(path, _blocks(path, reading.options.encoding, layout), roles, reading)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.columns import NO_TAG
+from tagloom.corpus.formats.conll import GUESSED_LINE
+from tagloom.corpus.formats.layers import NO_TAG
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import OUTSIDE, spans_to_tags
 from tagloom.corpus.words import word_spans
@@ -24,6 +26,8 @@ def _in_words(
     from tagloom.corpus.spans import fit_for_training
 
     for document in documents:
+        if document.is_guessed:  # kept beside the spans, as the sign of what they are
+            document = replace(document, spans=document.guesses)
         if document.spans and document.sentences is None:
             # First, so that a span that is left out does not split a word.
             document = fit_for_training(document, account)
@@ -50,5 +54,7 @@ def write(path: Path, documents: Iterable[Document], language: str) -> list[Span
         for document in chain(first_two, remaining):
             if len(first_two) > 1:
                 stream.write("-DOCSTART-\t" + ("-X-\t" if with_pos else "") + f"{OUTSIDE}\n\n")
+            if document.is_guessed:
+                stream.write(f"{GUESSED_LINE}\n")
             stream.writelines(_lines(document, with_pos))
     return account

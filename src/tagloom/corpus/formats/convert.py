@@ -1,16 +1,16 @@
 """Converts a corpus from one format to another, a document at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tagloom.corpus.account import SpanEvent, count_events, write_account
-from tagloom.corpus.formats.detect import detect_format
+from tagloom.corpus.formats.folders import brat_pair
 from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.registry import iter_documents, output_format, write_corpus
-from tagloom.corpus.formats.source import bad_input, brat_pair
+from tagloom.corpus.formats.source import bad_input, name_of
 from tagloom.corpus.model import Document
-from tagloom.errors import TagloomError
 
 _ACCOUNT_START = "\ufefffile,line,document,".encode()
 
@@ -25,6 +25,7 @@ class Conversion:
     empty: int = 0
     spans: int = 0
     account: list[SpanEvent] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # on how the source was read
 
     @property
     def account_path(self) -> Path:
@@ -32,8 +33,9 @@ class Conversion:
 
     def describe(self) -> str:
         lines = [
+            *self.remarks,
             f"Wrote {_counted(self.documents, 'document')} and {_counted(self.spans, 'span')} "
-            f"to {self.target} ({self.source_format} to {self.target_format})."
+            f"to {name_of(self.target)} ({self.source_format} to {self.target_format}).",
         ]
         if self.unlabelled:
             lines.append(
@@ -52,27 +54,19 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _check_apart(source: Path, target: Path, source_format: str) -> None:
-    for path in brat_pair(source) if source_format == "brat" and source.is_file() else [source]:
+def _check_apart(source: Path, target: Path) -> None:
+    is_pair = (
+        source.suffix.lower() in (".txt", ".ann") and source.is_file() and brat_pair(source)[1:]
+    )
+    for path in brat_pair(source) if is_pair else [source]:
         if (
             path.resolve().is_relative_to(target.resolve())
-            or (target.exists() and target.samefile(path))
+            or (target.exists() and path.exists() and target.samefile(path))
             or target.resolve().is_relative_to(path.resolve())
         ):
-            raise bad_input(target, 0, f"writing here would change {path}. Name another output.")
-
-
-def _check_named_format(source: Path, options: ReadOptions) -> None:
-    """Nothing was labelled: refuse if that is because `--from` names the wrong format."""
-    by_content = replace(options, format=None)
-    try:
-        labelled = any(document.spans for document in iter_documents(source, by_content))
-    except TagloomError:
-        return
-    if labelled:
-        found = detect_format(source, by_content)
-        message = f"it has no labels as {options.format}, but has spans as {found}."
-        raise bad_input(source, 0, f"{message} Leave out --from.")
+            raise bad_input(
+                target, 0, f"writing here would change {name_of(path)}. Name another output."
+            )
 
 
 def _update_account(path: Path, account: list[SpanEvent]) -> None:
@@ -85,23 +79,24 @@ def _update_account(path: Path, account: list[SpanEvent]) -> None:
 def convert_corpus(
     source: Path, target: Path, options: ReadOptions, format: str | None = None
 ) -> Conversion:
-    done = Conversion(detect_format(source, options), output_format(target, format), target)
-    _check_apart(source, target, done.source_format)
+    reading = Reading(options)
+    done = Conversion("", output_format(target, format), target, account=reading.account)
+    _check_apart(source, target)
 
     def counted() -> Iterator[Document]:
-        for document in iter_documents(source, options, done.account):
+        for document in iter_documents(source, reading):
             done.documents += 1
             done.unlabelled += document.spans is None
             done.empty += not document.sentences and not document.text.strip()
-            done.spans += len(document.spans or ())
+            done.spans += len(document.spans_or_guesses or ())
             yield document
         if not done.documents:
             raise bad_input(source, 0, "there are no documents in it. Check the export.")
-        if options.format and done.unlabelled == done.documents:
-            _check_named_format(source, options)
 
     not_held = write_corpus(target, counted(), done.target_format, language=options.language)
     done.spans -= sum(event.outcome == "left out" for event in not_held)
     done.account += not_held
+    done.source_format = reading.remarks.format
+    done.remarks = list(reading.remarks.lines(name_of(source)))
     _update_account(done.account_path, done.account)
     return done

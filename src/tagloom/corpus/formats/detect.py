@@ -1,128 +1,178 @@
-"""Tells a corpus's format from its content."""
+"""Tells a file's format from its content."""
 
+import io
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
+from tagloom.corpus.formats import any_json, inline
+from tagloom.corpus.formats.conllu import NAMED_COLUMNS
+from tagloom.corpus.formats.dialects import DOCCANO_SPAN_KEYS, TOKEN_KEYS, record_format
+from tagloom.corpus.formats.folders import brat_pair
+from tagloom.corpus.formats.nesting import unwrapped
 from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.records import JSON_SUFFIXES, read_records
+from tagloom.corpus.formats.parquet import is_parquet
+from tagloom.corpus.formats.pubtator import PASSAGE
+from tagloom.corpus.formats.records import JSON_SUFFIXES, Record, Records
 from tagloom.corpus.formats.source import (
     BYTE_ORDER_MARK,
     bad_input,
-    brat_pair,
-    files_under,
-    read_lines,
+    first_bytes,
     read_text,
 )
-from tagloom.corpus.formats.tokens import TAG
+from tagloom.corpus.formats.spacy_file import is_doc_bin
+from tagloom.corpus.formats.span_lists import is_plain_span, span_lists
+from tagloom.corpus.formats.table_signs import has_tag_column, is_table
+from tagloom.corpus.formats.webanno import SIGNATURE
+from tagloom.corpus.formats.workbook import ZIP_START, is_workbook
+from tagloom.corpus.tags import TAG
+from tagloom.errors import Option
 
-TOKEN_KEYS = ("tokens", "words")
-DOCCANO_SPAN_KEYS = ("entities", "label", "labels", "annotations")
+RECORDS = "records"  # JSON or Parquet, whose records tell the format
 
-_SAMPLE_RECORDS = 1000
-_JSON_START = re.compile(r'\s*(\{\s*["}]|\{\'|\[\s*[{\]]|\[\[)')
+_JSON_START = re.compile(
+    r"""\s*(\{\s*["}]|\{'|\[\s*[{\]]|\[\[|\[\s+\[\s*["\[]|\["[^\n]*",\s*[\[{])"""
+)
+_XML_START = re.compile(r"\s*(<\?xml|<!DOCTYPE|<[^\W\d][\w.:-]*(\s+[\w:]+=[^<>]*)?>\s*(\n|$))")
 _CONLLU_WORD = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){8}\t(_|[^\t]*=[^\t]*)\s*")
-_ARCHIVE_STARTS = (b"PK\x03\x04", b"\x1f\x8b")
+_GZIP, _OLD_OFFICE = b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
+_SAMPLED_CHARACTERS = 200_000
 
 
-def is_parquet(path: Path) -> bool:
-    return path.is_file() and _first_bytes(path) == b"PAR1"
+def _has_tokens(record: Record) -> bool:
+    return any(isinstance(record.fields.get(key), list) for key in TOKEN_KEYS)
 
 
-def _first_bytes(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(4)
+def _tool_format(record: Record, name: str, records: Records, options: ReadOptions) -> str:
+    """Scripts write the shapes of Tagloom and doccano with other keys and other counts."""
+    fields = record.fields
+    if name not in ("tagloom", "doccano") or "Comments" in fields or "version" in fields:
+        return name
+    has_text = isinstance(fields.get(options.text_key or "text", fields.get("data")), str)
+    return name if has_text and any_json.counts_characters(records, options, fields) else "json"
 
 
-def holds_regions(value: object) -> bool:
-    """Whether this is a list of spans as Label Studio's JSON-MIN export has them."""
-    match value:
-        case [{"start": _, "labels": _}, *_]:
-            return True
-    return False
-
-
-def holds_doccano_spans(value: object) -> bool:
-    match value:
-        case [[_, _, *_] | {"start_offset": _} | {"start": _}, *_]:
-            return True
-    return False
-
-
-def record_format(fields: Mapping[str, Any]) -> str | None:
-    """None for a record that several formats could hold, such as one with only text."""
-    match fields:
-        case (
-            {"answer": "accept" | "reject" | "ignore"}
-            | {"_input_hash": _}
-            | {"_task_hash": _}
-            | {"tokens": [{"start": _}, *_], "text": _}
+def records_format(records: Records, options: ReadOptions) -> str:
+    if options.spans_key or options.span_fields or options.offsets == "tokens":
+        return "json"
+    likely = None
+    for record in records.peek():
+        fields = record.fields
+        name = record_format(fields)
+        if name and (name != "tagloom" or fields["spans"]):
+            found = _tool_format(record, name, records, options)
+            return "tagloom" if likely == "tagloom" and found != "json" else found
+        if (
+            {list, dict, int}.isdisjoint(map(type, fields.values()))
+            and not name
+            and record.number > 50
         ):
-            return "prodigy"
-        case {"spans": _}:
-            return "tagloom"
-        case {"data": dict()} if "text" not in fields:
-            return "label-studio"
-        case {"task": dict(), "result": _} | {"annotation_id": _, "annotator": _}:
-            return "label-studio"
-    if any(map(holds_regions, fields.values())):
-        return "label-studio"
-    if any(holds_doccano_spans(fields.get(key)) for key in DOCCANO_SPAN_KEYS):
-        return "doccano"
-    if any(isinstance(fields.get(key), list) for key in TOKEN_KEYS):
-        has_tags = any("tag" in key or "label" in key or key == "ner" for key in fields)
-        return "huggingface" if has_tags or "text" not in fields else None
-    return "doccano" if any(fields.get(key) == [] for key in DOCCANO_SPAN_KEYS) else None
+            continue
+        lists = span_lists({key: value for key, value in fields.items() if key != "meta"})
+        if not name and any_json.is_tagged(fields):
+            return "huggingface"
+        if (lists and "version" not in fields) or (
+            not name and is_plain_span(fields) and "1" not in fields
+        ):
+            return "json"
+        if name:
+            likely = likely or name
+        elif _has_tokens(record):
+            has_tags = any("tag" in key or "label" in key or key == "ner" for key in fields)
+            likely = likely or ("huggingface" if has_tags or "text" not in fields else None)
+        elif any(fields.get(key) == [] for key in DOCCANO_SPAN_KEYS):
+            likely = likely or "doccano"
+    first = next(records.peek(1), None)
+    if first and (unwrapped(records) is not records or _lacks_text(first, likely, options)):
+        return "json"
+    return likely or "tagloom"
 
 
-def _json_format(path: Path, encoding: str) -> str:
-    records = islice(read_records(path, encoding), _SAMPLE_RECORDS)
-    return next(filter(None, (record_format(each.fields) for each in records)), "tagloom")
+def _lacks_text(record: Record, likely: str | None, options: ReadOptions) -> bool:
+    fields = record.fields
+    if likely == "huggingface" or isinstance(fields.get(options.text_key or "text"), str):
+        return False
+    return any(isinstance(value, list | dict) for value in fields.values()) and "data" not in fields
 
 
-def _column_format(path: Path, options: ReadOptions) -> str:
-    lines = (line for _, line in read_lines(path, options.encoding))
-    words = list(islice((line for line in lines if line.strip() and line[0] != "#"), 50))
-    if not words or isinstance(options.tag_column, int) or not _CONLLU_WORD.fullmatch(words[0]):
-        return "conll"
+def _column_format(lines: Sequence[str], options: ReadOptions) -> str | None:
+    words = [line.rstrip("\r\n") for line in lines if line.strip() and line[0] != "#"][:50]
+    if not words or not _CONLLU_WORD.fullmatch(words[0]):
+        return None
     columns = list(zip(*(word.split("\t") for word in words), strict=False))
-    return "conll" if any(all(map(TAG.fullmatch, each)) for each in columns[2:]) else "conllu"
+    has_own_column = any(all(map(TAG.fullmatch, each)) for each in columns[2:])
+    return "conll" if has_own_column or isinstance(options.tag_column, int) else "conllu"
 
 
-def _folder_format(path: Path, encoding: str) -> str:
-    if files_under(path, ".ann", ".conf"):
-        return "brat"
-    if files_under(path, *JSON_SUFFIXES):
-        return _json_format(path, encoding)
-    if files_under(path, ".txt"):
-        return "brat"
-    raise bad_input(
-        path, 0, "the folder holds no .txt, .ann or JSON files. Give the corpus's file instead."
-    )
+def _sampled_lines(path: Path, encoding: str) -> list[str]:
+    head = read_text(path, encoding, _SAMPLED_CHARACTERS).removeprefix(BYTE_ORDER_MARK)
+    lines = list(islice(io.StringIO(head, newline=""), 500))
+    return lines[:-1] if lines[1:] and len(head) >= _SAMPLED_CHARACTERS - 1 else lines
 
 
-def detect_format(path: Path, options: ReadOptions) -> str:
-    if not path.exists():
-        raise bad_input(path, 0, "there is no such file or folder. Check the path.")
-    if not path.is_file() and not path.is_dir():
-        raise bad_input(path, 0, "this is a pipe or a device. Save its content to a file first.")
-    if path.is_file() and _first_bytes(path).startswith(_ARCHIVE_STARTS):
-        message = "this is an archive or an Office file. Unpack it, or save it as text, first."
-        raise bad_input(path, 0, message)
-    if options.format is not None:
-        return options.format
-    if path.is_dir():
-        return _folder_format(path, options.encoding)
-    if is_parquet(path):
-        return "huggingface"
-    if path.suffix.lower() == ".ann" or (path.suffix.lower() == ".txt" and brat_pair(path)[1:]):
+def _text_format(path: Path, head: str, options: ReadOptions) -> str:
+    first_line = head.lstrip().partition("\n")[0].rstrip()
+    if first_line.startswith(SIGNATURE):
+        return "webanno"
+    if NAMED_COLUMNS.match(first_line):
+        return "conllu"
+    if (passage := PASSAGE.fullmatch(first_line)) and passage[2] == "t":
+        return "pubtator"
+    lines = _sampled_lines(path, options.encoding)
+    has_tags = has_tag_column(lines)
+    if first_line.startswith("<") and path.suffix.lower() == ".xml":
+        return "markup"
+    if (
+        _XML_START.match(head)
+        and not has_tags
+        and (inline.tag_names(lines) or "<?xml" in first_line)
+    ):
+        return "markup"
+    if name := _column_format(lines, options):
+        return name
+    if is_table(lines, options.text_key, path.suffix.lower() == ".csv"):
+        return "table"
+    return "inline" if inline.has_tags(lines) and not has_tags else "conll"
+
+
+def holds_labels(path: Path, options: ReadOptions) -> bool:
+    """Whether a .txt file is plainly more than text."""
+    lines = read_text(path, options.encoding, 20_000).removeprefix(BYTE_ORDER_MARK).splitlines()
+    is_marked = any(line.startswith(SIGNATURE) or PASSAGE.fullmatch(line) for line in lines[:1])
+    return is_marked or has_tag_column(lines) or inline.has_tags(lines)
+
+
+def binary_format(path: Path) -> str | None:
+    start = first_bytes(path)
+    if start == ZIP_START and is_workbook(path):
+        return "table"
+    if start == _OLD_OFFICE:
+        raise bad_input(
+            path,
+            0,
+            "this is an old or password-protected Office file. Save it as .xlsx, with no password.",
+        )
+    if start.startswith((ZIP_START, _GZIP)):
+        raise bad_input(
+            path,
+            0,
+            "this is an archive, or an Office file other than .xlsx. Unpack it, or save it as "
+            ".xlsx or text, first.",
+        )
+    return RECORDS if is_parquet(path) else "spacy" if is_doc_bin(path) else None
+
+
+def file_format(path: Path, options: ReadOptions) -> str:
+    suffix = path.suffix.lower()
+    if options.text_only and not options.text_key and suffix in (".txt", ".csv"):
+        return "lines" if suffix == ".txt" else "table"
+    if suffix == ".ann" or (suffix == ".txt" and brat_pair(path)[1:]):
         return "brat"
     head = read_text(path, options.encoding, 4096).removeprefix(BYTE_ORDER_MARK)
-    if "\0" in head:
-        message = "this is binary data, or UTF-16 text. For the latter add --encoding utf-16-le."
-        raise bad_input(path, 0, message)
-    if _JSON_START.match(head) or (path.suffix.lower() in JSON_SUFFIXES and "{" in head):
-        return _json_format(path, options.encoding)
-    return _column_format(path, options) if head.strip() else "tagloom"
+    if head.count("\0") * 10 > len(head):
+        cause = "this is binary data, or UTF-16 text. For the latter add {option}."
+        raise bad_input(path, 0, cause, option=Option("encoding", "utf-16-le"))
+    if not head.strip() or _JSON_START.match(head) or (suffix in JSON_SUFFIXES and "{" in head):
+        return RECORDS
+    return _text_format(path, head, options)

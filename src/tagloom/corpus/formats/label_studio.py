@@ -1,41 +1,74 @@
-"""Label Studio's JSON and JSON-MIN exports, and the files that it syncs to storage."""
+"""Reads Label Studio's JSON, JSON-MIN and CSV exports, and the files that it syncs to storage."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
-from pathlib import Path
+from itertools import groupby, islice
 from typing import Any
 
-from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.detect import holds_regions
-from tagloom.corpus.formats.marks import json_mark, offset_units, with_marks, without_marks
+from tagloom.corpus.formats.dialects import holds_regions
+from tagloom.corpus.formats.marks import json_mark, with_marks
 from tagloom.corpus.formats.offsets import Mark
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.records import KEPT_ID, Record, json_line, read_records, tool_fields
-from tagloom.corpus.model import Document, Span
-from tagloom.corpus.store import span_record
-from tagloom.files import atomic_text
+from tagloom.corpus.formats.reading import Reading
+from tagloom.corpus.formats.records import KEPT_ID, Record, Records
+from tagloom.corpus.model import Document
+from tagloom.errors import TagloomError
 
-_MIN_KEYS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
-_ADDRESS = re.compile(r"(https?://|s3://|gs://|azure-blob://|/data/)\S+")
+MIN_KEYS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
+_UNITS = ("code-points", "utf-16")  # older releases count UTF-16
+_UNREAD_KINDS = {"hypertextlabels": "HyperText", "paragraphlabels": "Paragraphs"}
+_DETAILS = frozenset({"choices", "rating", "number", "datetime"})
+_SAMPLED_TASKS = 50
+
+Region = tuple[str, Mapping[str, Any]]  # the name of the text that it is in, and its value
 
 
 @dataclass(frozen=True, slots=True)
 class _Annotation:
-    marks: list[Mark]
-    cancelled: bool
-    rank: tuple[bool, str]  # ground truth first, then the latest
+    marks: dict[str, list[Mark]]  # by the name that the labelling setup gives their text
+    cancelled: bool = False
+    rank: tuple[bool, str] = (False, "")  # ground truth first, then the latest
 
 
-def _annotation(record: Record, regions: Iterable[Record]) -> _Annotation:
-    marks = []
-    for region in regions:
-        if "start" in region.fields:  # choices and relations have no offsets
-            labels = region.items("labels")
-            refusal = None if labels else "it has no label"
-            for label in labels or ["?"]:
-                marks.append(json_mark(record, region.fields | {"label": label}, refusal))
+@dataclass(frozen=True, slots=True)
+class _Task:
+    data: Record
+    annotations: list[_Annotation]
+    predictions: Sequence[Record] = ()
+
+
+def _is_detail(value: Mapping[str, Any]) -> bool:
+    """A region's Choices or TextArea repeats its offsets, and is no span of its own."""
+    return not _DETAILS.isdisjoint(value) or isinstance(value.get("text"), list)
+
+
+def _labels(record: Record, value: Mapping[str, Any]) -> list[Any]:
+    region = record.part(value, "a region")
+    paths = region.items("taxonomy")
+    levels = ["/".join(map(str, path)) if isinstance(path, list) else path for path in paths]
+    return region.items("labels") or levels
+
+
+def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
+    spans = [(name, value) for name, value in regions if "start" in value]  # not so a relation
+    labelled = {(name, str(v["start"]), str(v.get("end"))) for name, v in spans if v.get("labels")}
+    marks = defaultdict(list)
+    for name, value in spans:
+        if kind := next((_UNREAD_KINDS[key] for key in value if key in _UNREAD_KINDS), None):
+            raise record.error(
+                f"{kind} tasks are not read, as their offsets do not count in one plain text. "
+                "Label the text in a project with a <Text> tag."
+            )
+        is_more = (
+            "labels" not in value and (name, str(value["start"]), str(value.get("end"))) in labelled
+        )
+        if is_more or _is_detail(value):
+            continue
+        labels = _labels(record, value)
+        for label in labels or ["?"]:
+            refusal = None if labels else "no_label"
+            marks[name].append(json_mark(record, {**value, "label": label}, refusal))
     fields = record.fields
     cancelled = fields.get("was_cancelled") or fields.get("skipped")
     time = fields.get("updated_at") or fields.get("created_at") or ""
@@ -45,101 +78,173 @@ def _annotation(record: Record, regions: Iterable[Record]) -> _Annotation:
 
 
 def _full_annotation(record: Record) -> _Annotation:
-    regions = []
+    regions: list[Region] = []
     for result in record.parts("result"):
         value = result.part(result.fields.get("value", {}), '"value"').fields
-        regions.append(replace(result, fields={"score": result.fields.get("score"), **value}))
+        name = str(result.fields.get("to_name", ""))
+        regions.append((name, {"score": result.fields.get("score"), **value}))
     return _annotation(record, regions)
 
 
-def _task(record: Record) -> tuple[Record, list[_Annotation]]:
-    """The task's data, with its id, and the annotations that this record holds."""
+def _is_old_guess(annotation: Record) -> bool:
+    """An earlier `tagloom tag` wrote guesses as annotations: scored, and by nobody."""
+    results = annotation.parts("result")
+    return (
+        len(annotation.fields) == 1
+        and bool(results)
+        and all(
+            "score" in each.fields and str(each.fields.get("id")).startswith("span")
+            for each in results
+        )
+    )
+
+
+def _row_task(record: Record) -> _Task:
+    """JSON-MIN and CSV have a row for each annotation, with a key for each labelling control."""
     fields = record.fields
+    keys = [key for key, value in fields.items() if holds_regions(value) or _holds_details(value)]
+    regions = [(key, region.fields) for key in keys for region in record.parts(key)]
+    plain = {(str(v.get("start")), str(v.get("end"))) for _, v in regions if v.get("labels")}
+    regions = [
+        (key, value)
+        for key, value in regions
+        if "labels" in value or (str(value.get("start")), str(value.get("end"))) not in plain
+    ]
+    data = {key: value for key, value in fields.items() if key not in (*keys, *MIN_KEYS)}
+    annotated = regions or fields.get("annotation_id") not in (None, "")
+    return _Task(replace(record, fields=data), [_annotation(record, regions)] if annotated else [])
+
+
+def _holds_details(value: object) -> bool:
+    match value:
+        case [dict(region), *_] if "start" in region:
+            return _is_detail(region)
+    return False
+
+
+def _task(record: Record) -> _Task:
+    fields, predictions = record.fields, []
     if "task" in fields and "result" in fields:
-        task = record.part(fields["task"], '"task"')
-        annotations = [_full_annotation(record)]
+        task, annotations = record.part(fields["task"], '"task"'), [record]
     elif isinstance(fields.get("data"), dict) and "annotation_id" not in fields:
         task = record
-        key = "annotations" if "annotations" in fields else "completions"
-        annotations = [_full_annotation(each) for each in record.parts(key)]
+        annotations = record.parts("annotations" if "annotations" in fields else "completions")
+        given = fields.get("predictions")  # an export may list only their ids
+        if isinstance(given, list):
+            predictions = [record.part(each, "") for each in given if isinstance(each, dict)]
+        if len(annotations) == 1 and _is_old_guess(annotations[0]):
+            annotations, predictions = [], annotations
     else:
-        keys = [key for key, value in fields.items() if holds_regions(value)]
-        regions = [region for key in keys for region in record.parts(key)]
-        data = {key: value for key, value in fields.items() if key not in (*keys, *_MIN_KEYS)}
-        annotated = regions or fields.get("annotation_id") not in (None, "")
-        return replace(record, fields=data), [_annotation(record, regions)] if annotated else []
+        return _row_task(record)
     data = dict(task.part(task.fields.get("data"), '"data"').fields)
     # An id in the data is the user's own; the task's is Label Studio's.
     data.setdefault(KEPT_ID, data.get("id", task.fields.get("id")))
     if "meta" not in data and task.fields.get("meta"):
         data["meta"] = task.fields["meta"]
-    return replace(record, fields=data), annotations
+    return _Task(
+        replace(record, fields=data), list(map(_full_annotation, annotations)), predictions
+    )
 
 
-def _text_key(data: Record, marks: list[Mark], earlier_key: str) -> str:
-    """The labelling setup names the text's key, and is not exported, so the spans must tell."""
-    texts = {key: value for key, value in data.fields.items() if isinstance(value, str)}
-    keys = [key for key in texts if key not in ("id", KEPT_ID)]
-    quoting = [key for key in keys if any(m.quote and m.quote in texts[key] for m in marks)]
-    keys = quoting or keys
-    return keys[0] if len(keys) == 1 else earlier_key
+def _texts(data: Record) -> dict[str, str]:
+    fields = data.fields.items()
+    return {k: v for k, v in fields if isinstance(v, str) and k not in ("id", KEPT_ID)}
+
+
+class _TextKeys(dict[str, str]):
+    """Which of a task's data each text is. The setup says, but is not exported: quotes must."""
+
+    def learn(self, tasks: Iterable[_Task]) -> None:
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        for task in tasks:
+            texts = _texts(task.data)
+            for name, marks in (each for a in task.annotations for each in a.marks.items()):
+                for key, text in texts.items():
+                    quoted = [(mark, mark.quote) for mark in marks if mark.quote]
+                    votes[name][key] += sum(
+                        (quote in text) + (text[mark.start : mark.end] == quote)
+                        for mark, quote in quoted
+                    )
+        for name, counts in votes.items():
+            best = max(counts, key=lambda key: (counts[key], key == name, key == "text"))
+            if counts[best] or best in (name, "text") or len(counts) == 1:
+                self[name] = best
+
+    def of(self, task: _Task) -> dict[str, str]:
+        names = {name for annotation in task.annotations for name in annotation.marks}
+        if any(self.get(name) not in task.data.fields for name in names):
+            self.learn([task])
+        return self
 
 
 def _labelled(
-    document: Document,
-    annotations: list[_Annotation],
-    units: tuple[str, ...],
-    account: list[SpanEvent],
+    document: Document, annotations: Sequence[tuple[_Annotation, list[Mark]]], reading: Reading
 ) -> Document:
-    done = [each for each in annotations if not each.cancelled]
-    chosen = max(reversed(done), key=lambda each: each.rank, default=None)
-    kept = {(mark.start, mark.end, mark.label) for mark in chosen.marks} if chosen else set()
-    for other in annotations:
-        if lost := [m for m in other.marks if (m.start, m.end, m.label) not in kept]:
-            reason = "skipped or rejected" if other.cancelled else "replaced by another annotation"
-            without_marks(document, lost, f"{reason} in Label Studio", account, units)
-    return with_marks(document, chosen.marks, account, units) if chosen else document
+    done = [each for each in annotations if not each[0].cancelled]
+    chosen = max(reversed(done), key=lambda each: each[0].rank, default=None)
+    if len(annotations) > 1 or not chosen:
+        kept = {(mark.start, mark.end, mark.label) for mark in chosen[1]} if chosen else set()
+        for other, marks in annotations:
+            if lost := [m for m in marks if (m.start, m.end, m.label) not in kept]:
+                reason = "label_studio_skipped" if other.cancelled else "label_studio_replaced"
+                reading.leave_out(document, lost, reason, *_UNITS)
+    return reading.label(document, chosen[1], *_UNITS) if chosen else document
 
 
-def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator[Document]:
-    units = offset_units(options, "code-points", "utf-16")  # older releases count UTF-16
-    tasks: Iterable[tuple[Record, list[_Annotation]]]
-    tasks = map(_task, read_records(path, options.encoding))
-    if path.is_dir():  # storage has a file for each annotation, in no order of tasks
-        tasks = sorted(tasks, key=lambda task: (isinstance(task[0].id(), str), task[0].id()))
-    key = "text"
-    # JSON-MIN has a row for each annotation of a task.
-    for _, rows in groupby(tasks, key=lambda task: (task[0].id(), task[0].fields)):
-        copies, by_row = zip(*rows, strict=True)
-        annotations = [annotation for row in by_row for annotation in row]
-        marks = [mark for annotation in annotations for mark in annotation.marks]
-        key = options.text_key or _text_key(copies[0], marks, key)
-        document = copies[0].document(key, ())
-        if _ADDRESS.fullmatch(document.text) and any(m.end > len(document.text) for m in marks):
-            raise copies[0].error("the task holds the text's address, not the text. Put it in.")
-        yield _labelled(document, annotations, units, account)
+def _with_guesses(document: Document, prediction: Record, reading: Reading) -> Document:
+    with suppress(TagloomError):  # a model's slip is no reason to refuse a person's work
+        marks = [mark for each in _full_annotation(prediction).marks.values() for mark in each]
+        spans = with_marks(document, marks, [], reading.units(*_UNITS)).spans
+        return replace(document, guesses=spans)
+    return document
 
 
-def _result(document: Document, number: int, span: Span) -> dict[str, Any]:
-    value = span_record(span)
-    score = {"score": value.pop("score")} if "score" in value else {}
-    value |= {"text": document.text[span.start : span.end], "labels": [value.pop("label")]}
-    names = {"id": f"span{number}", "from_name": "label", "to_name": "text", "type": "labels"}
-    return {**names, "value": value, **score}
+def _documents(task: _Task, keys: Mapping[str, str], reading: Reading) -> Iterator[Document]:
+    texts, chosen = _texts(task.data), reading.options.text_key
+    labelled = [key for key in texts if key in keys.values()]
+    wanted = [chosen] if chosen else labelled or [*texts] * (len(texts) == 1) or ["text"]
+    is_several = len(set(keys.values())) > 1
+    if len(wanted) > 1:
+        reading.notify("several_texts", keys=", ".join(wanted), option="text_key")
+    for key in dict.fromkeys([*wanted, *labelled] if is_several else wanted):
+        document = task.data.document(key, wanted)
+        annotations = [
+            (
+                a,
+                [
+                    m
+                    for name, marks in a.marks.items()
+                    if not is_several or keys.get(name) == key
+                    for m in marks
+                ],
+            )
+            for a in task.annotations
+        ]
+        if key not in wanted:
+            lost = [mark for _, marks in annotations for mark in marks]
+            reading.leave_out(document, lost, "other_text", *_UNITS)
+            continue
+        if len(wanted) > 1:
+            document = replace(document, id=f"{document.id}:{key}")
+        document = _labelled(document, annotations, reading)
+        if task.predictions and not task.annotations:
+            document = _with_guesses(document, task.predictions[-1], reading)
+        yield document
 
 
-def _task_record(document: Document) -> dict[str, Any]:
-    task: dict[str, Any] = {"data": tool_fields(document, ("label", *_MIN_KEYS))}
-    if document.spans is not None:
-        results = [_result(document, *each) for each in enumerate(document.spans, 1)]
-        task["annotations"] = [{"result": results}]
-    return task
-
-
-def write(path: Path, documents: Iterable[Document], language: str) -> list[SpanEvent]:
-    with atomic_text(path) as stream:
-        stream.write("[")
-        for number, document in enumerate(documents):
-            stream.write((",\n" if number else "\n") + json_line(_task_record(document))[:-1])
-        stream.write("\n]\n")
-    return []
+def read(records: Records, reading: Reading) -> Iterator[Document]:
+    keys = _TextKeys()
+    looked_at = map(_task, records.peek() if reading.options.text_only else records.search())
+    marked = (task for task in looked_at if any(each.marks for each in task.annotations))
+    keys.learn(islice(marked, _SAMPLED_TASKS))
+    if set(keys.values()) - {"text"} and not reading.options.text_key:
+        reading.explain("text_under", text=", ".join(dict.fromkeys(keys.values())))
+    tasks: Iterable[_Task] = map(_task, records)
+    if records.files > 1:  # storage has a file for each annotation, in no order of tasks
+        tasks = sorted(tasks, key=lambda task: (isinstance(task.data.id(), str), task.data.id()))
+    for _, rows in groupby(tasks, key=lambda task: (task.data.id(), _texts(task.data))):
+        first, *others = rows
+        if others:
+            annotations = [each for row in (first, *others) for each in row.annotations]
+            first = replace(first, annotations=annotations)
+        yield from _documents(first, keys.of(first), reading)

@@ -1,19 +1,24 @@
 """From spans as a file gives them to a document's spans, with each change accounted for."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from tagloom.corpus.account import Outcome, SpanEvent
 from tagloom.corpus.formats.offsets import Mark, choose_counting, matches_quote
-from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.records import Record
 from tagloom.corpus.formats.source import BYTE_ORDER_MARK, bad_input, shown
 from tagloom.corpus.model import Document, Span
+from tagloom.errors import InputError, Option
+
+ADDRESS = re.compile(
+    r"((https?|s3|gs|azure-blob|file)://|/data/)\S+|[\w./\\-]+\.(txt|html?|pdf|xml|json)"
+)
 
 
-def _whole_number(value: object) -> int | None:
+def whole_number(value: object) -> int | None:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     if isinstance(value, str) and value.isdecimal() and len(value) < 20:
@@ -21,9 +26,11 @@ def _whole_number(value: object) -> int | None:
     return value if type(value) is int else None
 
 
-def json_mark(record: Record, span: dict[str, Any], refusal: str | None = None) -> Mark:
+def json_mark(
+    record: Record, span: dict[str, Any], refusal: str | None = None, line: int = 0
+) -> Mark:
     """Check a span's `start`, `end` and `label`, and its optional `text` and `score`."""
-    start, end = _whole_number(span.get("start")), _whole_number(span.get("end"))
+    start, end = whole_number(span.get("start")), whole_number(span.get("end"))
     label, quote, score = span.get("label"), span.get("text"), span.get("score")
     if start is None or end is None:
         raise record.error(f"a span needs whole numbers as its start and end: {shown(span)}.")
@@ -32,11 +39,7 @@ def json_mark(record: Record, span: dict[str, Any], refusal: str | None = None) 
     if score is not None and (type(score) not in (int, float) or not abs(score) < math.inf):
         raise record.error(f"a span's score must be a number, not {shown(score)}.")
     quote = quote if isinstance(quote, str) else None
-    return Mark(start, end, str(label).strip(), quote, score, refusal=refusal)
-
-
-def offset_units(options: ReadOptions, *likeliest_first: str) -> tuple[str, ...]:
-    return likeliest_first if options.offsets == "auto" else (options.offsets,)
+    return Mark(start, end, str(label).strip(), quote, score, line, refusal)
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
@@ -47,22 +50,45 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def _complaint(text: str, mark: Mark, found: tuple[int, int] | None) -> str | None:
-    where = f"the {shown(mark.label)} span at {mark.start}-{mark.end}"
+def _check_fit(document: Document, mark: Mark, found: tuple[int, int] | None) -> None:
+    text = document.text
+    if found is not None and (mark.quote is None or matches_quote(text, found, mark.quote)):
+        return
+    if ADDRESS.fullmatch(text):
+        raise address_error(document)
     if mark.start > mark.end:
-        return f"{where} ends before it starts. Correct its offsets."
-    if found is None:
-        return (
-            f"{where} does not fit the text's {len(text):,} characters. Correct its offsets, "
-            "or say how they count with --offsets code-points or --offsets utf-16."
+        cause = "ends before it starts. Correct its offsets."
+    elif found is None:
+        cause = (
+            "does not fit the text's {length:,} characters. Correct its offsets, or say how they "
+            "count with {option}: code-points, utf-16, graphemes, bytes or tokens."
         )
-    if mark.quote is not None and not matches_quote(text, found, mark.quote):
-        return (
-            f"{where} should be {shown(mark.quote)}, but the text there is "
-            f"{shown(text[found[0] : found[1]])}. If the text was edited after it was labelled, "
-            "restore it; otherwise correct the offsets."
+    else:
+        cause = (
+            "should be {quote}, but the text there is {found}. If the text was edited after it "
+            "was labelled, restore it; otherwise correct the offsets."
         )
-    return None
+    raise bad_input(
+        document.file,
+        mark.line or document.line,
+        "in document {id}, the {label} span at {mark.start}-{mark.end} " + cause,
+        id=shown(document.id),
+        label=shown(mark.label),
+        mark=mark,
+        length=len(text),
+        quote=shown(mark.quote),
+        found=found and shown(text[found[0] : found[1]]),
+        option=Option("offsets"),
+    )
+
+
+def address_error(document: Document) -> InputError:
+    return bad_input(
+        document.file,
+        document.line,
+        f"the task holds the text's address, {shown(document.text)}, and not the text that its "
+        "spans are in. Put the text in its place.",
+    )
 
 
 def with_marks(
@@ -77,34 +103,23 @@ def with_marks(
     spans: dict[Span, None] = {}
     for mark in marks:
         line, found = mark.line or document.line, locate(mark.start, mark.end)
-        if not mark.refusal and (complaint := _complaint(text, mark, found)):
-            raise bad_input(document.file, line, f"in document {shown(document.id)}, {complaint}")
+        if not mark.refusal:
+            _check_fit(document, mark, found)
         given = found or (mark.start, mark.end)
         start, end = _trimmed(text, *found) if found else given
         outcome: Outcome = "left out"
         if mark.refusal:
             reason = mark.refusal
         elif start == end:
-            reason = "empty or only white space"
+            reason = "empty"
         elif (span := Span(start, end, mark.label, mark.score)) in spans:
-            reason = "duplicate of another span"
+            reason = "duplicate"
         else:
             spans[span] = None
             if (start, end) == given:
                 continue
-            outcome, reason = "moved", "white space at its edge was trimmed"
+            outcome, reason = "moved", "trimmed"
         place = (document.file, line, document.id, *given)
-        account.append(SpanEvent(*place, mark.label, text[given[0] : given[1]], outcome, reason))
+        phrase = text[given[0] : given[1]] or mark.quote or ""
+        account.append(SpanEvent(*place, mark.label, phrase, outcome, reason))
     return replace(document, spans=tuple(spans))
-
-
-def without_marks(
-    document: Document,
-    marks: Sequence[Mark],
-    reason: str,
-    account: list[SpanEvent],
-    units: Sequence[str],
-) -> Document:
-    """The document, not labelled, with each of its marks accounted for as left out."""
-    with_marks(document, [replace(mark, refusal=reason) for mark in marks], account, units)
-    return document

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.detect import record_format
-from tagloom.corpus.formats.marks import json_mark, offset_units, with_marks
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.records import Record, json_line, read_records
+from tagloom.corpus.formats.dialects import record_format
+from tagloom.corpus.formats.marks import json_mark
+from tagloom.corpus.formats.offsets import cuts_word
+from tagloom.corpus.formats.reading import Reading
+from tagloom.corpus.formats.records import GUESSED, Record, Records, json_line
 from tagloom.corpus.formats.source import shown
 from tagloom.corpus.model import Document, Sentence
 from tagloom.corpus.store import (
@@ -19,6 +20,7 @@ from tagloom.corpus.store import (
     sentence_record,
     span_record,
 )
+from tagloom.errors import Option
 from tagloom.files import atomic_text
 
 
@@ -65,11 +67,15 @@ def _gives_sentences(record: Record) -> bool:
     return False
 
 
-def _document(record: Record, options: ReadOptions, account: list[SpanEvent]) -> Document:
+def _document(record: Record, reading: Reading) -> Document:
+    options = reading.options
     _check_version(record)
     if options.format is None and (other := record_format(record.fields)) not in (None, "tagloom"):
         raise record.error(
-            f"this record looks like {other}, unlike those above it. Name the format with --from."
+            "this record looks like {other}, unlike those above it. If those have no spans, add "
+            "{option}; otherwise put each format in a file of its own.",
+            other=other,
+            option=Option("format", other),
         )
     gives_sentences = _gives_sentences(record)
     own_keys = ["spans", "version", "read_from", *(["sentences"] if gives_sentences else [])]
@@ -80,26 +86,33 @@ def _document(record: Record, options: ReadOptions, account: list[SpanEvent]) ->
             document = replace(document, sentences=sentences)
     if record.fields.get("spans") is not None:
         marks = [json_mark(record, span.fields) for span in record.parts("spans")]
-        document = with_marks(document, marks, account, offset_units(options, "code-points"))
+        vouched = "version" in record.fields or record.is_guessed
+        document = reading.label(document, marks, "code-points", vouched=vouched)
+        document = reading.guessed(document) if record.is_guessed else document
     match record.fields.get("read_from"):
         case [str(file), int(line)] if file:
             return replace(document, file=file, line=line)
     return document
 
 
-def read(path: Path, options: ReadOptions, account: list[SpanEvent]) -> Iterator[Document]:
-    for record in read_records(path, options.encoding):
-        yield _document(record, options, account)
+def read(records: Records, reading: Reading) -> Iterator[Document]:
+    return (_document(record, reading) for record in records)
 
 
 def document_record(document: Document) -> dict[str, Any]:
     record: dict[str, Any] = {"id": document.id, "text": document.text}
-    if document.spans is not None:
-        record["spans"] = [span_record(span) for span in document.spans]
+    if (spans := document.spans_or_guesses) is not None:
+        record["spans"] = [span_record(span) for span in spans]
+    if document.is_guessed:
+        record[GUESSED] = True
     if document.meta:
         record["meta"] = dict(document.meta)
     if document.sentences is not None:
         record["sentences"] = [sentence_record(replace(s, line=0)) for s in document.sentences]
+    # The version also vouches for spans inside words, which might otherwise pass for miscounted.
+    if document.sentences is not None or any(
+        cuts_word(document.text, span.start, span.end) for span in document.spans or ()
+    ):
         record["version"] = FORMAT_VERSION
     return record
 

@@ -38,12 +38,25 @@ def _check_unpacked_size(path: Path, metadata: Any) -> None:
         raise source.bad_input(path, 0, f"unpacked, it is over the limit of {limits}. Split it.")
 
 
+def is_parquet(path: Path) -> bool:
+    return source.first_bytes(path) == b"PAR1"
+
+
 def read_parquet(path: Path) -> Iterator[Record]:
     """A record's line is its row, from 1."""
     with _opened(path) as table:
         rows = (row for batch in table.iter_batches(batch_size=256) for row in batch.to_pylist())
         for number, row in enumerate(rows, 1):
-            yield Record(row, str(path), number, number)
+            yield Record(_as_json(row), source.name_of(path), number, number)
+
+
+def _as_json(row: dict[str, Any]) -> dict[str, Any]:
+    """Dates, decimals and bytes become text, as every writer needs JSON."""
+    for key, value in row.items():
+        first = value[0] if isinstance(value, list) and value else value
+        if not isinstance(first, str | int):
+            row[key] = json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
+    return row
 
 
 def tag_names_of(path: Path) -> dict[str, list[str]]:

@@ -1,32 +1,26 @@
-"""JSON objects from JSON Lines, a JSON list, or a folder of JSON files."""
+"""Records: the objects of JSON Lines or a JSON list, and the rows of Parquet or a table."""
 
 import json
-import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from tagloom.corpus.formats.json_file import json_values
 from tagloom.corpus.formats.source import (
-    BYTE_ORDER_MARK,
     bad_input,
-    files_under,
-    read_lines,
-    read_text,
+    name_of,
     shown,
 )
 from tagloom.corpus.model import Document
-from tagloom.errors import TagloomError
+from tagloom.corpus.tags import TAG
+from tagloom.errors import InputError, Option
 
-MAX_JSON_LINE_CHARACTERS = 100_000_000
-MAX_JSON_DEPTH = 100
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+SAMPLED_RECORDS = 1000
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonlines", ".manifest")
 KEPT_ID = "tagloom_id"  # labelling tools renumber `id`, and hand other keys back untouched
-
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # pandas writes NaN for a gap
-_BLANK = re.compile(rf"[\s{BYTE_ORDER_MARK}]*")
-_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+GUESSED = "tagloom_guessed"  # marks a record whose spans are a model's
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +30,21 @@ class Record:
     line: int
     number: int = 0  # its place among the records, from 1: the id of one that has none
 
-    def error(self, message: str) -> TagloomError:
+    def error(self, message: str, /, **values: object) -> InputError:
         if self.number > self.line:  # several records share the line
             message = f"in record {self.number}, {message}"
-        return bad_input(self.file, self.line, message)
+        return bad_input(self.file, self.line, message, **values)
 
     def part(self, fields: object, what: str) -> "Record":
         if not isinstance(fields, dict):
             raise self.error(f"{what} must be a JSON object, not {shown(fields)}.")
-        return replace(self, fields=fields)
+        return Record(fields, self.file, self.line, self.number)
+
+    @property
+    def is_guessed(self) -> bool:
+        meta = self.fields.get("meta")
+        holder = meta if isinstance(meta, dict) and GUESSED in meta else self.fields
+        return str(holder.get(GUESSED)).lower() == "true"
 
     def items(self, key: str) -> list[Any]:
         """The list under a key; empty where the key is absent or null."""
@@ -75,6 +75,7 @@ class Record:
         }
         if isinstance(meta.get("meta"), dict | None):
             meta |= meta.pop("meta", None) or {}
+        meta.pop(GUESSED, None)
         return meta
 
     def document(self, text_key: str, own_keys: Collection[str]) -> Document:
@@ -82,8 +83,11 @@ class Record:
         if text_key not in self.fields:
             keys = [key for key in self.fields if key != KEPT_ID]
             raise self.error(
-                f'there is no "{text_key}" key, only {shown(keys)}. '
-                "Name the key that holds the text with --text-key."
+                'there is no "{key}" key, only {keys}. Name the key that holds the text with '
+                "{option}.",
+                key=text_key,
+                keys=shown(keys),
+                option=Option("text_key"),
             )
         text = self.fields[text_key]
         if not isinstance(text, str):
@@ -110,83 +114,66 @@ def json_line(fields: Mapping[str, Any]) -> str:
     return line + "\n"
 
 
-def _nests_too_deep(value: object) -> bool:
-    level = [value]
-    for _ in range(MAX_JSON_DEPTH):
-        children = chain.from_iterable(
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        )
-        if not (level := [child for child in children if type(child) in (dict, list)]):
-            return False
-    return True
+def as_fields(value: Any) -> dict[str, Any]:
+    """A list such as spaCy's [text, {"entities": ...}], with a name for each place."""
+    if isinstance(value, dict):
+        return value
+    if not value or not (isinstance(value[0], str) or _holds_words_first(value)):
+        return {"tokens": value}
+    fields = {"text" if isinstance(value[0], str) else "tokens": value[0]}
+    for place, item in enumerate(value[1:], 2):
+        fields |= item if isinstance(item, dict) else {str(place): item}
+    return fields
 
 
-def _object_at(text: str, start: int, path: Path, line: int) -> tuple[dict[str, Any], int]:
-    """The object that starts at `start`, on `line`, and where it ends."""
-    try:
-        value, end = _DECODER.raw_decode(text, start)
-        brackets = text.count("{", start, end) + text.count("[", start, end)
-        if brackets > MAX_JSON_DEPTH and _nests_too_deep(value):
-            raise RecursionError
-        if _SURROGATE_ESCAPE.search(text, start, end):
-            json.dumps(value, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        line += text.count("\n", start, error.pos)
-        message = f"this is not valid JSON ({error.msg}: column {error.colno}). Correct it."
-    except RecursionError:
-        message = f"the JSON nests deeper than the limit of {MAX_JSON_DEPTH} levels. Flatten it."
-    except UnicodeEncodeError as error:
-        half = shown(error.object[error.start])
-        message = f"{half} is half of a character, as of an emoji cut in two. Remove it."
-    except ValueError:
-        message = "a number has thousands of digits. Put it in quotes."
-    else:
-        if isinstance(value, dict):
-            return value, end
-        message = f"each record must be a JSON object, in braces, not {shown(value)}."
-    raise bad_input(path, line, message)
+def _holds_words_first(value: list[Any]) -> bool:
+    """[words, tags] or [words, spans], as against a sentence of two [word, tag] pairs."""
+    words = value[0]
+    if len(value) != 2 or not isinstance(words, list):
+        return False
+    is_text = all(isinstance(word, str) for word in words)
+    return is_text and not (words[1:] and TAG.fullmatch(words[-1]))
 
 
-def _after_blanks(text: str, position: int) -> int:
-    blanks = _BLANK.match(text, position)
-    return blanks.end() if blanks else position
-
-
-def _objects_in(text: str, path: Path, line: int) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Objects one after another, bare or in lists. One is parsed at a time, to save memory."""
-    counted, in_list = 0, False
-    position = _after_blanks(text, 0)
-    while position < len(text):
-        if text[position] in (",]" if in_list else "["):
-            in_list = text[position] != "]"
-            position += 1
-        else:
-            line += text.count("\n", counted, position)
-            counted = position
-            fields, position = _object_at(text, position, path, line)
-            yield line, fields
-        position = _after_blanks(text, position)
-    if in_list:
-        raise bad_input(path, line, "the JSON list never closes. Export the file again.")
-
-
-def _objects_of(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    head = read_text(path, encoding, 4096)
-    head = head[_after_blanks(head, 0) :]
-    first_line, line_end, _ = head.partition("\n")
-    if head.startswith("[") or (line_end and first_line.rstrip().endswith(("{", "[", ","))):
-        yield from _objects_in(read_text(path, encoding), path, 1)
-    else:
-        for number, line in read_lines(path, encoding, MAX_JSON_LINE_CHARACTERS):
-            yield from _objects_in(line, path, number)
-
-
-def read_records(path: Path, encoding: str) -> Iterator[Record]:
+def json_records(files: Sequence[Path], encoding: str) -> Iterator[Record]:
     number = 0
-    for file in files_under(path, *JSON_SUFFIXES) if path.is_dir() else [path]:
-        name = str(file)
-        for line, fields in _objects_of(file, encoding):
+    for file in files:
+        name = name_of(file)
+        for line, value in json_values(file, encoding):
             number += 1
-            yield Record(fields, name, line, number)
+            yield Record(as_fields(value), name, line, number)
+
+
+class Records:
+    """Records that can be looked into, and then read through without parsing any twice."""
+
+    def __init__(
+        self,
+        start: Callable[[], Iterator[Record]],
+        files: int = 1,
+        tag_names: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self.files = files
+        self.tag_names = tag_names or {}  # for each key, what its whole numbers stand for
+        self._start = start
+        self._seen: list[Record] = []
+        self._rest = start()
+
+    def peek(self, limit: int = SAMPLED_RECORDS) -> Iterator[Record]:
+        for index in range(limit):
+            if index == len(self._seen):
+                self._seen += islice(self._rest, 1)
+                if index == len(self._seen):
+                    return
+            yield self._seen[index]
+
+    def search(self) -> Iterator[Record]:
+        """Every record, for a look that usually ends early."""
+        yield from self.peek()
+        if len(self._seen) >= SAMPLED_RECORDS:
+            yield from islice(self._start(), SAMPLED_RECORDS, None)
+
+    def __iter__(self) -> Iterator[Record]:
+        records = chain(self._seen, self._rest)
+        self._seen, self._rest = [], self._start()
+        return records

@@ -1,20 +1,40 @@
 """A user's file as text, within the limits on size."""
 
+import codecs
+import io
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-from tagloom.errors import TagloomError
+from tagloom.errors import InputError, Option
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_LINE_CHARACTERS = 1_000_000
 BYTE_ORDER_MARK = "\ufeff"
+STANDARD_INPUT = Path("-")
+
+# Decoders work on blocks. Marking bad bytes, with a character that no decoded text holds,
+# lets the error name their line.
+_UNDECODABLE = "\udcff"
+_MARK_BAD_BYTES = "tagloom-mark"
+codecs.register_error(_MARK_BAD_BYTES, lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def bad_input(file: str | Path, line: int, message: str) -> TagloomError:
-    return TagloomError(f"{file}, line {line}: {message}" if line else f"{file}: {message}")
+def name_of(path: str | Path) -> str:
+    """A path as text. Bytes that are not UTF-8, as from a Windows zip, are written %95."""
+    if path == STANDARD_INPUT:
+        return "standard input"
+    return _STRAY_BYTE.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", str(path))
+
+
+def bad_input(file: str | Path, line: int, cause: str, /, **values: object) -> InputError:
+    """With `values`, such as the options that it advises, `cause` is their template."""
+    return InputError(cause, values, name_of(file), line)
 
 
 def shown(value: object) -> str:
@@ -23,67 +43,72 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def check_size(path: Path) -> None:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        limit = f"{MAX_FILE_BYTES:,} bytes"
-        raise bad_input(path, 0, f"the file is over the limit of {limit}. Split it into parts.")
+def check_size(path: Path, limit: int | None = None) -> None:
+    if path.stat().st_size > (limit := limit or MAX_FILE_BYTES):
+        message = f"the file is over the limit of {limit:,} bytes. Split it into parts."
+        raise bad_input(path, 0, message)
 
 
-def _undecodable_line(path: Path, encoding: str) -> int:
-    # A stream's error counts from the start of its buffer, not of the file.
-    try:
-        path.read_bytes().decode(encoding)
-    except UnicodeDecodeError as error:
-        return error.object.count(b"\n", 0, error.start) + 1
-    return 0
+def first_bytes(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(4)
+
+
+@contextmanager
+def opened_bytes(path: Path) -> Iterator[BinaryIO]:
+    if path == STANDARD_INPUT:
+        yield sys.stdin.buffer
+    else:
+        with path.open("rb") as stream:
+            yield stream
+
+
+def _not_decodable(path: Path, line: int, encoding: str) -> InputError:
+    return bad_input(
+        path,
+        line,
+        "the text is not {name}. Name its encoding with {option}, such as cp932, cp1252 or "
+        "utf-16, or save the file as UTF-8.",
+        name=encoding.upper(),
+        option=Option("encoding"),
+    )
 
 
 @contextmanager
 def _opened(path: Path, encoding: str, newline: str | None) -> Iterator[TextIO]:
-    check_size(path)
-    try:
-        with path.open(encoding=encoding, newline=newline) as stream:
-            yield stream
-    except UnicodeError:
-        raise bad_input(
-            path,
-            _undecodable_line(path, encoding),
-            f"the text is not {encoding.upper()}. Name its encoding with --encoding (`encoding` "
-            "in params.yaml), such as cp932, cp1252 or utf-16, or save the file as UTF-8.",
-        ) from None
+    with opened_bytes(path) as stream:
+        try:
+            yield io.TextIOWrapper(stream, encoding, _MARK_BAD_BYTES, newline)
+        except UnicodeError:  # UTF-16 without its byte-order mark
+            raise _not_decodable(path, 1, encoding) from None
 
 
 def read_text(path: Path, encoding: str, characters: int = -1) -> str:
     """The text as it stands, with its byte-order mark and line ends."""
+    check_size(path)
     with _opened(path, encoding, newline="") as stream:
-        return stream.read(characters)
+        text = stream.read(characters)
+    if (at := text.find(_UNDECODABLE)) >= 0:
+        raise _not_decodable(path, text.count("\n", 0, at) + 1, encoding)
+    return text
+
+
+def stream_lines(path: Path, encoding: str, newline: str | None, limit: int = 0) -> Iterator[str]:
+    """Each line with its end, without the byte-order mark. The file may be a pipe, of any size."""
+    with _opened(path, encoding, newline) as stream:
+        lines = iter(partial(stream.readline, limit + 1), "") if limit else stream
+        for number, line in enumerate(lines, 1):
+            if _UNDECODABLE in line:
+                raise _not_decodable(path, number, encoding)
+            if limit and len(line) > limit and line[-1] != "\n":
+                message = f"the line is over the limit of {limit:,} characters. Split it."
+                raise bad_input(path, number, message)
+            if number > 1 or (line := line.removeprefix(BYTE_ORDER_MARK)):
+                yield line
 
 
 def read_lines(path: Path, encoding: str, limit: int | None = None) -> Iterator[tuple[int, str]]:
-    """Each line's number and text, without its line end or the file's byte-order mark."""
-    limit = limit or MAX_LINE_CHARACTERS
-    with _opened(path, encoding, newline=None) as stream:
-        for number, raw in enumerate(iter(partial(stream.readline, limit + 1), ""), 1):
-            line = raw.removesuffix("\n")
-            if len(line) > limit:
-                message = f"the line is over the limit of {limit:,} characters. Split it."
-                raise bad_input(path, number, message)
-            yield number, line.removeprefix(BYTE_ORDER_MARK) if number == 1 else line
-
-
-def brat_pair(path: Path) -> list[Path]:
-    """Those of the .txt and .ann files with this file's name that exist."""
-    spellings = ([path.with_suffix(s), path.with_suffix(s.upper())] for s in (".txt", ".ann"))
-    return [found for each in spellings if (found := next(filter(Path.exists, each), None))]
-
-
-def files_under(folder: Path, *suffixes: str) -> list[Path]:
-    """In name order, at any depth, without hidden files such as macOS's `._` companions."""
-    depth = len(folder.parts)
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in suffixes
-        and not any(part.startswith(".") for part in path.parts[depth:])
-        and path.is_file()
-    )
+    """Each line's number and text, without its line end."""
+    check_size(path)
+    lines = stream_lines(path, encoding, None, limit or MAX_LINE_CHARACTERS)
+    return enumerate((line.removesuffix("\n") for line in lines), 1)

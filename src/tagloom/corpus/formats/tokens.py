@@ -2,16 +2,13 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tagloom.corpus.account import SpanEvent
 from tagloom.corpus.formats.marks import with_marks
 from tagloom.corpus.formats.offsets import Mark
 from tagloom.corpus.model import Document, Sentence, Span
-
-TAG = re.compile(r"O|[BIES]|[BIESLUM][-_]\S.*|[LU]")
-TAG_HELP = "Tags look like O, B-Part and I-Part."
 
 _UNSPACED_SCRIPT = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff01-\uff9f\U00020000-\U0003ffff]")
 _LATIN_JOINT = re.compile(r"[0-9A-Za-z\u00c0-\u024f]{2}")
@@ -42,7 +39,7 @@ class TokenText:
     def add(
         self,
         words: Sequence[str],
-        spans: Sequence[Span],
+        spans: Iterable[Span | Mark],
         line: int,
         pos: Sequence[str] | None = None,
         gaps: Sequence[str] | None = None,
@@ -59,11 +56,14 @@ class TokenText:
         self._length = offsets[-1][1] + 1
         shared_pos = None if pos is None else tuple(map(sys.intern, pos))
         shared_words = tuple(map(sys.intern, words))
-        self.sentences.append(Sentence(shared_words, tuple(offsets), shared_pos, line))
+        self.sentences.append(
+            Sentence(shared_words, tuple(offsets), shared_pos, line, not word_lines)
+        )
         for span in spans:
             start, end = offsets[span.start][0], offsets[span.end - 1][1]
             at = word_lines[span.start] if word_lines else line
-            self._marks.append(Mark(start, end, span.label, line=at))
+            refusal = span.refusal if isinstance(span, Mark) else None
+            self._marks.append(Mark(start, end, span.label, line=at, refusal=refusal))
 
     def document(self, blank: Document, labelled: bool, account: list[SpanEvent]) -> Document:
         """`blank`, which gives the id, metadata and source, with the text and spans filled in."""

@@ -1,0 +1,120 @@
+"""Small slices of public corpora through `tagloom init` and `tagloom run`, as a user would.
+
+python -m benchmarks.suite [CORPUS...] --corpora FOLDER --work FOLDER
+
+A corpus with a dev split trains on its first 500 sentences and chooses on 200. One without
+trains on 1,000 and chooses on the rest. Repeat the command to go on after a stop.
+With --one-file, the project sees the training sentences alone, and its saved model is then tested.
+"""
+
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from ruamel.yaml import YAML
+
+from benchmarks.settings import FILES, SMALL
+from tagloom.corpus.formats.registry import read_corpus, write_corpus
+from tagloom.corpus.model import SPLITS, Document
+from tagloom.corpus.parts import excerpt
+from tagloom.corpus.segment import segment
+from tagloom.evaluation.scores import score_documents
+from tagloom.evaluation.summary import Summary
+from tagloom.evaluation.verdict import Verdict
+from tagloom.layout import Layout
+from tagloom.spreadsheet import write_csv
+from tagloom.tagging.model import Model, spans_from
+from tagloom.workspace.project_params import edited
+
+
+def cut_after(documents: Sequence[Document], count: int) -> tuple[list[Document], list[Document]]:
+    """The first so many sentences, and the rest."""
+    for at, document in enumerate(documents):
+        sentences = segment(document, "auto", respect_spans=True).sentences or ()
+        if count < len(sentences):
+            edge = sentences[count].start
+            head = [excerpt(document, 0, edge)] if count else []
+            tail = excerpt(document, edge, len(document.text))
+            return [*documents[:at], *head], [tail, *documents[at + 1 :]]
+        count -= len(sentences)
+    return list(documents), []
+
+
+def write_slices(source: Path, folder: Path, tuning: bool) -> None:
+    """The splits, and a glossary of the spans in the training text that is left over."""
+    splits = {s: read_corpus(source / name).documents for s, name in FILES[source.name].items()}
+    if "dev" in splits:
+        splits["train"], unused = cut_after(splits["train"], 500)
+        splits["dev"] = cut_after(splits["dev"], 200)[0]
+        terms = {(d.text[s.start : s.end], s.label) for d in unused for s in d.spans or ()}
+        write_csv(folder / "glossary.csv", ("term", "label"), sorted(terms))
+    else:
+        splits["train"], splits["dev"] = cut_after(splits["train"], 1000)
+    if tuning:
+        splits["test"] = splits["dev"]
+    for split, documents in splits.items():
+        write_corpus(folder / f"{split}.jsonl", documents, "tagloom")
+
+
+def saved_model_f1(project: Layout, test: Path) -> float:
+    gold = read_corpus(test).documents
+    found = map(spans_from, Model(project.model("model")).tag_chunk(gold))
+    tagged = [replace(each, spans=tuple(spans)) for each, spans in zip(gold, found, strict=True)]
+    return score_documents(gold, tagged).f1
+
+
+def _in_points(verdict: Verdict) -> str:
+    margin = (verdict.high - verdict.low) / 2
+    return f"{verdict.verdict}, {100 * verdict.difference:+.1f} ± {100 * margin:.1f}"
+
+
+def main(
+    corpora: Annotated[Path, typer.Option(help="The folder of public corpora.")],
+    work: Annotated[Path, typer.Option(help="Projects are kept here.")],
+    names: Annotated[list[str] | None, typer.Argument(metavar="[CORPUS]...")] = None,
+    changes: Annotated[str, typer.Option(help="Keys of params.yaml, such as 'run: []'.")] = "{}",
+    glossary: Annotated[bool, typer.Option(help="One made of the unused training text.")] = False,
+    tuning: Annotated[bool, typer.Option(help="Score dev in the place of test.")] = False,
+    one_file: Annotated[bool, typer.Option(help="Give no dev or test file.")] = False,
+) -> None:
+    def tagloom(*arguments: object) -> None:
+        subprocess.run([sys.executable, "-m", "tagloom", *map(str, arguments)], check=True)
+
+    rows = []
+    for name in names or SMALL:
+        modes = {"glossary": glossary, "tuning": tuning, "one-file": one_file}
+        folder = work / "-".join([name, *filter(modes.get, modes)])
+        project = Layout(folder / "project")
+        if not project.marker.exists():
+            write_slices(corpora / name, folder, tuning)
+            given = [
+                f"--{split}={folder / split}.jsonl" for split in SPLITS[: 1 if one_file else 3]
+            ]
+            tagloom("init", project.root, *given, *[f"--glossary={folder}/glossary.csv"] * glossary)
+        params = edited(project.params.read_text("utf-8"), YAML(typ="safe").load(changes))
+        project.params.write_text(params, "utf-8")
+        tagloom("run", project.root)
+        summary = Summary.load(project.summary())
+        for result in summary.listed():
+            title, verdict = result.system.title, result.verdicts.get("test")
+            chosen = "**" * (result is summary.saved_as("model")[0])
+            judged = _in_points(verdict) if verdict else ""
+            inner = "" if result.inner_recall is None else f"{result.inner_recall:.3f}"
+            scores = f"{result.dev_f1:.3f} | {result.test['f1']:.3f} | {inner}"
+            rows.append(f"| {name} | {chosen}{title}{chosen} | {scores} | {judged} |")
+        if one_file:
+            expected = "{f1:.3f} ({f1_low:.3f} to {f1_high:.3f})".format(
+                **summary.headline("model")
+            )
+            found = saved_model_f1(project, folder / "test.jsonl")
+            rows.append(f"| {name} | the saved model | {expected} | {found:.3f} | | |")
+    print("| corpus | system | dev F | test F | recall of inner spans | verdict |")
+    print("|---" * 6 + "|", *rows, sep="\n")
+
+
+if __name__ == "__main__":
+    typer.run(main)

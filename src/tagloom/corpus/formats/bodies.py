@@ -1,0 +1,170 @@
+"""Which keys of a record hold its text and its tokens."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tagloom.corpus.formats.marks import ADDRESS, whole_number
+from tagloom.corpus.formats.offsets import Range
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.records import Record
+from tagloom.corpus.formats.source import shown
+from tagloom.corpus.formats.span_lists import Item, KeyPath, is_named, paths_in, role_of, value_at
+from tagloom.corpus.formats.tokens import TokenText
+from tagloom.corpus.formats.word_lists import are_tags, is_token_key, sentences_in, text_rank
+from tagloom.corpus.model import Document, Sentence
+from tagloom.errors import InputError, Option
+
+_PLACES = ("start", "end", "range")
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """A record as a document that is not labelled yet, and where its tokens lie."""
+
+    document: Document
+    tokens: list[Range] | None = None
+
+
+def _aligned(text: str, sentences: Sequence[Sequence[str]]) -> tuple[Sentence, ...] | None:
+    """None where the words are not the text's own, in order, with only white space between."""
+    found, end = [], 0
+    for words in filter(None, sentences):
+        offsets = []
+        for word in words:
+            start = text.find(word, end)
+            if start < 0 or not word or text[end:start].strip():
+                return None
+            offsets.append((start, end := start + len(word)))
+        found.append(Sentence(tuple(words), tuple(offsets)))
+    return None if text[end:].strip() else tuple(found)
+
+
+def _without(fields: dict[str, Any], paths: Sequence[KeyPath]) -> dict[str, Any]:
+    kept = {}
+    for key, value in fields.items():
+        below = [path[1:] for path in paths if path[0] == key]
+        if below and () not in below and isinstance(value, dict):
+            value = _without(value, below)
+        if not below or (() not in below and value):
+            kept[key] = value
+    return kept
+
+
+def _no_text(record: Record, cause: str) -> InputError:
+    cause += " Name the key or column that holds the text with {option}; there are {keys}."
+    keys = shown(list(record.fields))
+    return record.error(cause, option=Option("text_key"), keys=keys)
+
+
+@dataclass(frozen=True, slots=True)
+class TextKeys:
+    text: KeyPath | None
+    tokens: KeyPath | None
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.text or self.tokens or ())
+
+    def body(self, record: Record, span_keys: Sequence[KeyPath], options: ReadOptions) -> Body:
+        text = value_at(record.fields, self.text) if self.text else None
+        given = value_at(record.fields, self.tokens) if self.tokens else None
+        sentences = sentences_in(given)
+        if not isinstance(text, str) and sentences is None and given != []:
+            raise _no_text(record, "this record has no text where the others have theirs.")
+        used = [*span_keys, *filter(None, (self.text, self.tokens))]
+        rest = replace(record, fields=_without(record.fields, used))
+        blank = Document(record.id(), "", meta=rest.meta(()), file=record.file, line=record.line)
+        if isinstance(text, str) and (sentences is None or (words := _aligned(text, sentences))):
+            document = replace(blank, text=text, sentences=words if sentences else None)
+        elif isinstance(text, str) and self.text:
+            return Body(replace(blank, text=text))
+        else:
+            joined = TokenText(options.language)
+            for sentence in filter(None, sentences or ()):
+                joined.add([word or " " for word in sentence], (), record.line)
+            document = joined.document(blank, False, [])
+        if document.sentences is None:
+            return Body(document)
+        return Body(document, [at for sentence in document.sentences for at in sentence.offsets])
+
+
+def _fit(text: object, lists: Mapping[KeyPath, list[Item]]) -> tuple[int, int]:
+    """How many of the spans quote this text, and how many end inside it."""
+    items = [item for each in lists.values() for item in each]
+    if not isinstance(text, str):
+        return 0, 0
+    quoted = sum(
+        any(isinstance(v, str) and v in text for k, v in i.items() if role_of(k) == "quote")
+        for i in items
+    )
+    ends = [
+        max(
+            (whole_number(v) or 0 for k, v in i.items() if role_of(k) in _PLACES or k.isdecimal()),
+            default=0,
+        )
+        for i in items
+    ]
+    return quoted, sum(end <= len(text) for end in ends)
+
+
+def find_text_keys(
+    sample: Sequence[tuple[Record, Mapping[KeyPath, list[Item]]]], options: ReadOptions
+) -> TextKeys:
+    """From records, each with its lists of spans."""
+    strings: dict[KeyPath, int] = {}
+    word_lists: dict[KeyPath, int] = {}
+    for record, lists in sample[:50]:
+        for path, value in paths_in(record.fields):
+            if any(path[: len(spans)] == spans for spans in lists):
+                continue
+            if isinstance(value, str):
+                strings[path] = strings.get(path, 0) + len(value)
+            elif (sentences := sentences_in(value)) and not are_tags(value):
+                word_lists[path] = word_lists.get(path, 0) + sum(map(len, sentences))
+    tokens = max(word_lists, key=lambda p: (is_token_key(p[-1]), word_lists[p]), default=None)
+    if name := options.text_key:
+        if chosen := next((path for path in word_lists if is_named(path, name)), None):
+            return TextKeys(None, chosen)
+        strings = {path: size for path, size in strings.items() if is_named(path, name)}
+        if not strings:
+            raise _no_text(sample[0][0], "no text is under the key that was named.")
+
+    spans = sum(len(items) for _, lists in sample[:50] for items in lists.values())
+
+    def rank(path: KeyPath) -> tuple[object, ...]:
+        fits = [_fit(value_at(record.fields, path), lists) for record, lists in sample[:50]]
+        quoted, inside = map(sum, zip(*fits, strict=True))
+        return (
+            quoted,
+            text_rank(path[-1]) > 0 and inside > 0,
+            # Where no string can be the text, a file's name leads to the right refusal.
+            inside * 2 > spans,
+            inside * 2 <= spans
+            and bool(ADDRESS.fullmatch(str(value_at(sample[0][0].fields, path)))),
+            inside,
+            text_rank(path[-1]),
+            strings[path],
+        )
+
+    text = max(strings, key=rank, default=None)
+    has_name = bool(text and (name or text_rank(text[-1])))
+    if (
+        tokens
+        and not is_token_key(tokens[-1])
+        and (has_name or strings.get(text or (), 0) > 4 * word_lists[tokens])
+    ):
+        tokens = None
+    if text and tokens:
+        pairs = [
+            (value_at(r.fields, text), sentences_in(value_at(r.fields, tokens))) for r, _ in sample
+        ]
+        if all(not words or (isinstance(t, str) and _aligned(t, words)) for t, words in pairs):
+            return TextKeys(text, tokens)
+        # The tokens are not the text's own, so the offsets count in one or the other.
+        most = max(sum(map(len, words or ())) for _, words in pairs)
+        fits = [_fit("x" * most, lists)[1] == sum(map(len, lists.values())) for _, lists in sample]
+        return TextKeys(text, None) if has_name and not all(fits) else TextKeys(None, tokens)
+    if tokens or (text and (has_name or any(lists for _, lists in sample))):
+        return TextKeys(text, tokens)
+    raise _no_text(sample[0][0], "no key seems to hold the text.")

@@ -1,0 +1,37 @@
+"""Text with no labels: a document for each line, or for each file of a folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tagloom.corpus.formats.folders import files_under, name_in
+from tagloom.corpus.formats.reading import Reading
+from tagloom.corpus.formats.source import bad_input, name_of, stream_lines
+from tagloom.corpus.model import Document
+from tagloom.errors import Option
+
+
+def _lines(path: Path, encoding: str, id_prefix: str = "") -> Iterator[Document]:
+    """Empty lines too. Only a line feed ends a line, and it may have any length."""
+    file = name_of(path)
+    for number, line in enumerate(stream_lines(path, encoding, "\n"), 1):
+        text = line[:-1].removesuffix("\r") if line.endswith("\n") else line
+        yield Document(
+            f"{id_prefix}{number}" if id_prefix else number, text, file=file, line=number
+        )
+
+
+def read_lines(path: Path, reading: Reading) -> Iterator[Document]:
+    encoding = reading.options.encoding
+    if not path.is_dir():
+        return _lines(path, encoding)
+    files = files_under(path, ".txt")
+    return (each for file in files for each in _lines(file, encoding, f"{name_in(path, file)}:"))
+
+
+def read_files(path: Path, reading: Reading) -> Iterator[Document]:
+    if not path.is_dir():
+        cause = "{option} reads a folder, and this is not one."
+        raise bad_input(path, 0, cause, option=Option("format", "files"))
+    for file in files_under(path, ".txt"):
+        text = "".join(stream_lines(file, reading.options.encoding, "\n"))
+        yield Document(name_in(path, file.with_suffix("")), text, file=name_of(file), line=1)

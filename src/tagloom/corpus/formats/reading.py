@@ -1,0 +1,123 @@
+"""One reading of a corpus: its options, and what the reader has to say about it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.formats.evidence import Sample
+from tagloom.corpus.formats.marks import with_marks
+from tagloom.corpus.formats.offsets import Mark
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.rows import Table
+from tagloom.corpus.formats.source import shown
+from tagloom.corpus.model import Document
+from tagloom.corpus.wording import notice_text
+from tagloom.errors import InputError, Naming, as_flag
+from tagloom.messages import Message
+
+SAMPLED_DOCUMENTS = 200
+_SHOWN_SPANS = 5
+
+
+@dataclass
+class Remarks:
+    """How a file was read, and what its owner should know."""
+
+    format: str = ""
+    how: list[Message] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
+    first_spans: list[tuple[str, str]] = field(default_factory=list)  # phrase and label
+
+    def show(self, document: Document) -> None:
+        if (room := _SHOWN_SPANS - len(self.first_spans)) > 0:
+            spans = islice(document.spans_or_guesses or (), room)
+            self.first_spans += [(document.text[s.start : s.end], s.label) for s in spans]
+
+    def lines(self, name: str, naming: Naming = as_flag) -> Iterator[str]:
+        how = "; ".join(map(notice_text, self.how))
+        yield f"{name}: read as {self.format}" + (f" ({how})" if how else "")
+        if self.first_spans:
+            phrases = (f"{shown(phrase)} ({label})" for phrase, label in self.first_spans)
+            yield f"  First spans: {', '.join(phrases)}"
+        yield from (f"  {notice_text(notice, naming)}" for notice in self.notices)
+
+    def record(self) -> dict[str, Any]:
+        def worded(messages: Iterable[Message]) -> list[dict[str, Any]]:
+            return [{"message": notice_text(each), **each.record()} for each in messages]
+
+        spans = [{"text": phrase, "label": label} for phrase, label in self.first_spans]
+        return {"how": worded(self.how), "notices": worded(self.notices), "first_spans": spans}
+
+
+@dataclass
+class Reading:
+    options: ReadOptions = field(default_factory=ReadOptions)
+    account: list[SpanEvent] = field(default_factory=list)
+    remarks: Remarks = field(default_factory=Remarks)
+    # For the guard: spans that nothing vouches for, and the refusal if no span is found.
+    unvouched: list[Sample] = field(default_factory=list)
+    suspicion: InputError | None = None
+    # Where each row is a text to tag, so that the output can keep the columns.
+    table: Table | None = None
+
+    def explain(self, code: str, /, **values: object) -> None:
+        if (message := Message(code, values)) not in self.remarks.how:
+            self.remarks.how.append(message)
+
+    def notify(self, code: str, /, **values: object) -> None:
+        if (message := Message(code, values)) not in self.remarks.notices:
+            self.remarks.notices.append(message)
+
+    def suspect(self, refusal: InputError) -> None:
+        """Something looks like spans, and was not read."""
+        self.suspicion = self.suspicion or refusal
+
+    def units(self, *likeliest_first: str) -> Sequence[str]:
+        return likeliest_first if self.options.offsets == "auto" else (self.options.offsets,)
+
+    def label(
+        self, document: Document, marks: Sequence[Mark], *units: str, vouched: bool = False
+    ) -> Document:
+        """The document with spans whose offsets its file gives, in `units` or the user's."""
+        if self.options.ends == "included":
+            marks = [replace(mark, end=mark.end + 1) for mark in marks]
+        document = with_marks(document, marks, self.account, self.units(*units))
+        if not vouched and all(mark.quote is None for mark in marks):
+            self.doubt(document)
+        return document
+
+    def doubt(self, document: Document) -> None:
+        """No quote bears out the document's spans, so the guard is to look at their edges."""
+        if document.spans and not document.sentences and len(self.unvouched) < SAMPLED_DOCUMENTS:
+            placed = [Mark(span.start, span.end, span.label) for span in document.spans]
+            self.unvouched.append(Sample(document.text, placed))
+
+    def leave_out(
+        self, document: Document, marks: Sequence[Mark], reason: str, *units: str
+    ) -> None:
+        refused = [replace(mark, refusal=reason) for mark in marks]
+        with_marks(document, refused, self.account, self.units(*units))
+
+    def guessed(self, document: Document) -> Document:
+        """The document's spans as a model's guesses, unless a person has checked them."""
+        if self.options.reviewed or document.spans is None:
+            return document
+        return replace(document, spans=None, guesses=document.spans)
+
+    def with_distinct_ids(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """For formats whose ids need not be unique: the second `r1` becomes `r1#2`."""
+        uses: dict[str, int] = {}
+        count, example = 0, ""
+        for document in documents:
+            first = name = str(document.id)
+            while name in uses:
+                uses[first] += 1
+                name = f"{first}#{uses[first]}"
+            uses[name] = 1
+            if name != first:
+                document, count, example = replace(document, id=name), count + 1, example or name
+            yield document
+        if count:
+            self.notify("ids_repeated", count=count, example=example)

@@ -1,0 +1,116 @@
+"""A table's header and rows as text, whether it was saved as CSV, TSV or a workbook."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.sniffing import (
+    SAMPLED_LINES,
+    Row,
+    csv_rows,
+    extent_of,
+    find_start,
+    folded,
+    header_names,
+)
+from tagloom.corpus.formats.source import STANDARD_INPUT, bad_input, first_bytes
+from tagloom.corpus.formats.workbook import ZIP_START, Sheet
+from tagloom.errors import Option
+from tagloom.spreadsheet import distinct_names
+
+_LABELS = re.compile(r"</|^[\[{].*[\]}]$|^(O|[BI]-\S+) (O|[BI]-)")
+
+
+def _is_data(cells: Sequence[str]) -> bool:
+    """Whether a first row is a text with its labels, and so no header."""
+    has_labels = sum(map(str.isdecimal, cells)) > 1 or any(map(_LABELS.search, cells))
+    return has_labels and any(" " in cell.strip() or len(cell) > 8 for cell in cells)
+
+
+class Table:
+    """Its rows can be read once, so that it may come through a pipe."""
+
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self.path = path
+        self.sheet = None
+        if path != STANDARD_INPUT and path.is_file() and first_bytes(path) == ZIP_START:
+            self.sheet = Sheet(path, options.sheet, header_names(options.text_key))
+        self._rest = self.sheet.rows() if self.sheet else csv_rows(path, options)
+        sample = list(islice(self._rest, SAMPLED_LINES))
+        start = find_start([cells for _, cells in sample], options.text_key)
+        if not start.width:
+            raise bad_input(path, 1, "the first row must name the columns.")
+        self.has_titles = any(extent_of(cells) for _, cells in sample[: start.index])
+        self.line, header = sample[start.index]
+        self._seen = sample[start.index + 1 :]
+        if not start.is_named and not options.text_only and _is_data(header):
+            self._seen = sample[start.index :]
+            header = [str(number) for number in range(1, len(header) + 1)]
+        used = max([start.width, *(extent_of(cells) for _, cells in self._seen)])
+        if self.sheet:  # where a cell past the header is no stray separator
+            header = [*header, *[""] * used][:used]
+        elif len(sample) < SAMPLED_LINES:  # or else a later row may use an unnamed column
+            header = header[:used]
+        self.header = header
+        self.keys = distinct_names([name.strip() for name in self.header])
+
+    def peek(self, limit: int) -> list[Row]:
+        self._seen += islice(self._rest, max(0, limit - len(self._seen)))
+        return list(self._fitted(self._seen[:limit]))
+
+    def _fitted(self, rows: Iterable[Row]) -> Iterator[Row]:
+        width = len(self.header)
+        for line, cells in rows:
+            if len(cells) != width:
+                if (extent := extent_of(cells)) > width:
+                    raise bad_input(
+                        self.path,
+                        line,
+                        f"the row has {extent} cells and the header has {width}. Name every "
+                        "column, and quote a cell that holds the separator.",
+                    )
+                cells = [*cells, *[""] * width][:width]
+            yield line, cells
+
+    def rows(self) -> Iterator[Row]:
+        """Those below the header, each with a cell for every column. Blank ones too."""
+        return self._fitted(chain(self._seen, self._rest))
+
+    def filled_rows(self) -> Iterator[Row]:
+        """A table of one column keeps the blank rows inside it: they are empty texts."""
+        blanks: list[Row] = []
+        for row in self.rows():
+            if any(map(str.strip, row[1])):
+                yield from blanks
+                blanks = []
+                yield row
+            elif len(self.header) == 1:
+                blanks.append(row)
+
+    def find(self, name: str) -> int | None:
+        """A column by its name, or by its number from 1."""
+        found = [index for index, each in enumerate(self.header) if each == name] or [
+            index for index, each in enumerate(self.header) if folded(each) == folded(name)
+        ]
+        if len(found) > 1:
+            cause = "{count} columns are named {name!r}. Give its number with {option}."
+            raise bad_input(
+                self.path, 0, cause, count=len(found), name=name, option=Option("text_key")
+            )
+        if not found and name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self.header):
+            return int(name) - 1
+        return next(iter(found), None)
+
+    def column(self, name: str, option: str = "text_key") -> int:
+        if (index := self.find(name)) is None:
+            raise bad_input(
+                self.path,
+                0,
+                "there is no column {name!r}. Choose with {option}: {names}.",
+                name=name,
+                option=Option(option),
+                names=", ".join(map(repr, self.header[:50])),
+            )
+        return index

@@ -1,0 +1,30 @@
+"""A prepared corpus's folder, as the stages read it."""
+
+from pathlib import Path
+
+from tagloom.corpus.affixes import Affixes
+from tagloom.corpus.model import Document
+from tagloom.corpus.store import load_documents, load_splits
+from tagloom.files import read_json
+from tagloom.glossary.terms import GLOSSARY_FILE, Terms
+
+
+class Prepared:
+    def __init__(self, folder: Path) -> None:
+        info = read_json(folder / "info.json")
+        self._folder = folder
+        self.language: str = info["language"]
+        self.labels: list[str] = info["labels"]
+        self.layers: int = info["layers"]
+        self.affixes = Affixes.of(info["affixes"])
+        self.sizes: dict[str, dict[str, int]] = info["sizes"]
+
+    def glossary(self) -> Terms:
+        """Empty where the project has none."""
+        return dict(read_json(self._folder / GLOSSARY_FILE))
+
+    def split(self, name: str) -> list[Document]:
+        return load_documents(self._folder / f"{name}.jsonl")
+
+    def splits(self) -> dict[str, list[Document]]:
+        return load_splits(self._folder)

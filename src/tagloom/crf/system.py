@@ -1,0 +1,45 @@
+"""Writes a CRF as a system."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tagloom.corpus.folds import fold_count
+from tagloom.corpus.model import Document
+from tagloom.crf.model import CrfModel
+from tagloom.crf.settings import CrfSettings
+from tagloom.crf.tagger import CrfTagger
+from tagloom.messages import Message
+from tagloom.predictions import SentencePrediction, save_predictions
+from tagloom.systems import ONLY_RUN, System
+
+NAME = "crf"
+
+
+def save_crf(
+    folder: Path,
+    model: CrfModel,
+    settings: CrfSettings,
+    scored: Mapping[str, Sequence[Document]],
+    held_out: Sequence[SentencePrediction] = (),
+    /,
+    **differences: Any,
+) -> None:
+    """`differences` are the fields of `System` that are not those of the corpus's own CRF."""
+    system = System(
+        folder=folder,
+        name=NAME,
+        title=NAME,
+        kind="crf",
+        about=[Message("alone")],
+        entry=(NAME,),
+        settings={ONLY_RUN: {NAME: settings.model_dump()}},
+        unusable=Message("needs_pos") if settings.pos else None,
+    ).model_copy(update=differences)
+    tagger = CrfTagger(model)
+    for split, documents in scored.items():
+        found = held_out if fold_count(documents) else tagger.predict(documents)
+        save_predictions(system.predictions(split), split, documents, tagger.tags, found)
+    if system.role != "reference" and system.corpus == "a":
+        model.save(system.tagger())
+    system.save()

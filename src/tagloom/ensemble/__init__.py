@@ -1,0 +1,1 @@
+"""Several systems as one: a weighted mean of their marginals."""

@@ -1,0 +1,1 @@
+"""A user's list of terms, as evidence for the taggers."""

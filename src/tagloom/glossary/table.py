@@ -1,0 +1,59 @@
+"""Reads a glossary: a table with a term, a label and perhaps a preferred form on each row."""
+
+from itertools import islice
+from pathlib import Path
+
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.rows import Table
+from tagloom.corpus.formats.source import bad_input, check_size, shown
+from tagloom.corpus.formats.span_lists import role_of, words_of
+from tagloom.glossary.terms import Terms
+
+MOST_LABELS = 500
+MOST_TERMS = 2_000_000
+_TERM = frozenset({"term", "phrase", "word", "用語", "語句", "単語"})
+_PREFERRED = frozenset({"preferred", "canonical", "standard", "標準形", "代表表記", "正式名称"})
+_SHAPE = "Give each row a term, its label and, if you like, its preferred form."
+
+
+def _columns(header: list[str]) -> tuple[int, int, int | None] | None:
+    """Those of the term, the label and the preferred form. None if the row names no label."""
+    label = next((at for at, name in enumerate(header) if role_of(name) == "label"), None)
+    if label is None:
+        return None
+    preferred = next((at for at, name in enumerate(header) if words_of(name) & _PREFERRED), None)
+    others = [at for at in range(len(header)) if at not in (label, preferred)] or [label]
+    return min(others, key=lambda at: not words_of(header[at]) & _TERM), label, preferred
+
+
+def read_glossary(path: Path, encoding: str) -> Terms:
+    """A preferred form counts as one more term of its label."""
+    check_size(path)
+    table = Table(path, ReadOptions(encoding=encoding, text_only=True))
+    if len(table.header) < 2:
+        raise bad_input(path, table.line, f"a glossary needs two columns or more. {_SHAPE}")
+    rows = list(islice(table.filled_rows(), MOST_TERMS + 1))
+    # A first row such as "ball type valve,Part" is an entry, though it has a word for "label".
+    is_entry = any(cells[1].strip() == table.header[1].strip() for _, cells in rows)
+    if is_entry or not (columns := _columns(table.header)):
+        rows.insert(0, (table.line, table.header))
+        columns = 0, 1, 2 if len(table.header) > 2 else None
+    terms: dict[str, set[str]] = {}
+    for line, cells in rows:
+        term, label, preferred = ("" if at is None else cells[at].strip() for at in columns)
+        if not term or not label:
+            lacks = f"{shown(term)} has no label" if term else "the row has no term"
+            raise bad_input(path, line, f"{lacks}. {_SHAPE}")
+        terms.setdefault(label, set()).update(filter(None, (term, preferred)))
+    if not terms:
+        raise bad_input(path, 0, f"the glossary has no terms. {_SHAPE}")
+    if len(rows) > MOST_TERMS or len(terms) > MOST_LABELS:
+        limits = f"{MOST_TERMS:,} rows or {MOST_LABELS} labels"
+        cause = f"it is over the limit of {limits}. Check that the column of labels is the second,"
+        raise bad_input(path, 0, f"{cause} or is named `label`.")
+    return {label: sorted(terms[label]) for label in sorted(terms)}
+
+
+def described(terms: Terms) -> str:
+    first = ", ".join(f"{shown(each[0])} ({label})" for label, each in islice(terms.items(), 3))
+    return f"glossary: {sum(map(len, terms.values())):,} terms, such as {first}"

@@ -1,0 +1,55 @@
+"""The kinds of tagger. A new one is a package that writes a `System`, and an entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tagloom.crf.wording import WORDS as CRF_WORDS
+from tagloom.ensemble.tagger import EnsembleTagger
+from tagloom.ensemble.wording import WORDS as ENSEMBLE_WORDS
+from tagloom.errors import TagloomError
+from tagloom.messages import Wording
+from tagloom.neural.wording import WORDS as NEURAL_WORDS
+from tagloom.predictions import Predictor
+
+
+@dataclass(frozen=True)
+class Kind:
+    # From a `tagger` folder and another place for its encoder. Each imports its own library
+    # when called, so that a CRF needs no torch.
+    load: Callable[[Path, str | None], Predictor]
+    words: Wording
+    one_core: bool  # so bulk tagging runs a process for each core
+    timed_words: int  # about what it tags in a second
+
+
+def _crf(folder: Path, encoder: str | None) -> Predictor:
+    from tagloom.crf.tagger import CrfTagger
+
+    return CrfTagger.load(folder)
+
+
+def _neural(folder: Path, encoder: str | None) -> Predictor:
+    from tagloom.neural.tagger import NeuralTagger
+
+    return NeuralTagger.load(folder, encoder)
+
+
+def _ensemble(folder: Path, encoder: str | None) -> Predictor:
+    return EnsembleTagger(folder, lambda name, member: kind_of(name, member).load(member, encoder))
+
+
+KINDS = {
+    "crf": Kind(_crf, CRF_WORDS, one_core=True, timed_words=20_000),
+    "neural": Kind(_neural, NEURAL_WORDS, one_core=False, timed_words=1_500),
+    "ensemble": Kind(_ensemble, ENSEMBLE_WORDS, one_core=False, timed_words=1_000),
+}
+
+
+def kind_of(name: str, folder: Path) -> Kind:
+    if name not in KINDS:
+        raise TagloomError(
+            f"{folder} holds a tagger of the kind {name!r}, which this Tagloom does not know. "
+            "Upgrade Tagloom to use it."
+        )
+    return KINDS[name]

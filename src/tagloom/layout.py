@@ -1,0 +1,105 @@
+"""Where everything is in a project. dvc.yaml names the same paths to DVC."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+# Each saved model's folder, and the kind of tagger that it is kept for.
+MODELS: dict[str, str | None] = {"model": None, "model-crf": "crf"}
+VECTOR_CACHE = "TAGLOOM_VECTOR_CACHE"
+
+
+class _At:
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def __get__(self, project: "Layout", _: type) -> Path:
+        return project.root / self.path
+
+
+@dataclass(frozen=True)
+class Layout:
+    root: Path = Path()
+
+    marker = _At("tagloom-project.json")
+    params = _At("params.yaml")
+    pipeline = _At("dvc.yaml")
+    lock = _At("dvc.lock")
+    data = _At("data")
+    set_aside = _At("set-aside")
+    quick = _At("quick")  # a project of its own, for `run --quick`
+    own_code = _At("src")  # the checkout has one, as do projects of format 1
+
+    out = _At("out")
+    code = _At("out/code")
+    made = _At("out/made")
+    settings = _At("out/settings")
+    read = _At("out/read")
+    corpus = _At("out/corpus/a")
+    other = _At("out/corpus/b")
+    cross_predict = _At("out/sharing/cross-predict")
+    candidates = _At("out/sharing/candidates")
+    agreement = _At("out/sharing/agreement")
+    correction = _At("out/sharing/correction")
+    probe = _At("out/probe")
+    # These three, and `variants`, have an entry for each variant.
+    views = _At("out/views")
+    passages = _At("out/passages")
+    vectors = _At("out/vectors")
+    systems = _At("out/systems")
+    variants = _At("out/systems/variants")
+    crf = _At("out/systems/crf")
+    glossary_crf = _At("out/systems/glossary")
+    ensemble = _At("out/systems/ensemble")
+    conditions = _At("out/systems/sharing")
+
+    scores = _At("reports/summary.json")
+    versions = _At("reports/versions.json")
+    page = _At("reports/index.html")
+    plots = _At("reports/plots")
+    corpus_report = _At("reports/corpus")
+    sharing_report = _At("reports/sharing")
+    review = _At("reports/review")
+
+    # Outside DVC's view.
+    scratch = _At(".tagloom")
+    vector_cache = _At(".tagloom/vectors")
+    checkpoints = _At(".tagloom/checkpoints")
+    speeds = _At(".tagloom/speed-by-model.json")
+    origins = _At(".tagloom/origins.json")
+    last_lock = _At(".tagloom/last.lock")
+    log = _At(".tagloom/run.log")
+    busy = _At(".tagloom/run.lock")
+
+    def model(self, name: str) -> Path:
+        return self.out / name
+
+    def summary(self, scope: str = "all") -> Path:
+        return self.out / "summary" / f"{scope}.json"
+
+    def encoder(self, variant: str) -> Path:
+        """Its settings, with a definite name."""
+        return self.probe / "encoders" / f"{variant}.json"
+
+    def network(self, variant: str, seed: int) -> Path:
+        return self.out / "trained" / variant / str(seed)
+
+    def ballots(self, variant: str, seed: int, split: str) -> Path:
+        return self.out / "ballots" / variant / str(seed) / f"{split}.safetensors"
+
+    def part(self, name: str, variant: str | None = None) -> Path:
+        """A part of params.yaml, as the `settings` stage resolved it."""
+        folder = self.settings if variant is None else self.settings / "variants" / variant
+        return folder / f"{name}.json"
+
+    @property
+    def vectors_in_use(self) -> Path:
+        """The project's own cache, unless several projects share one."""
+        return Path(os.environ.get(VECTOR_CACHE, self.vector_cache))
+
+    @property
+    def for_people(self) -> list[Path]:
+        """The outputs that people open, and so may write in."""
+        files = [self.scores, self.versions, self.page]
+        folders = [self.plots, self.corpus_report, self.sharing_report, self.review]
+        return [*map(self.model, MODELS), *files, *folders]

@@ -1,0 +1,67 @@
+"""What each fold's network says of the text that it did not train on, at every penalty.
+
+It is kept on disk, so that a stopped run repeats no finished fold.
+"""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+
+from tagloom.augment.ballots import load_ballots, save_ballots
+from tagloom.augment.examples import Example
+from tagloom.augment.vote import Ballot
+from tagloom.evaluation.scores import Counts
+from tagloom.files import atomic_folder, read_json, write_json
+from tagloom.neural.balance import choose_penalty, penalised
+from tagloom.neural.decode import emissions_of
+from tagloom.neural.dev import count_spans, decoded
+from tagloom.neural.network import Network, ReadVectors
+
+Curve = list[dict[str, float]]
+_RECORD = "fold.json"
+
+
+def save_fold(
+    folder: Path,
+    network: Network,
+    curve: Curve,
+    examples: Sequence[Example],
+    read: ReadVectors,
+    penalties: Sequence[float],
+) -> None:
+    batches = list(emissions_of(network, [each.view for each in examples], read))
+    order = np.argsort([at for places, _ in batches for at in places])
+    scored = [([examples[at] for at in places], emissions) for places, emissions in batches]
+    counts = []
+    with atomic_folder(folder) as draft:
+        for penalty in penalties:
+            found = decoded(network, penalised(network, scored, penalty))
+            ballots = [found[at] for at in order]
+            save_ballots(draft / f"{penalty}.safetensors", ballots)
+            counts.append(
+                astuple(count_spans(examples, ballots, network.blueprint.scheme.own_tags))
+            )
+        write_json(draft / _RECORD, {"curve": curve, "counts": counts})
+
+
+def join_folds(
+    folders: Sequence[Path], folds: Sequence[int], penalties: Sequence[float]
+) -> tuple[list[Ballot], float, Curve]:
+    """A ballot for each view, whose fold is in `folds`; the best penalty; the first fold's curve.
+
+    Each fold's ballots take the penalty that is best on the other folds.
+    """
+    records = [read_json(folder / _RECORD) for folder in folders]
+    counts = np.array([record["counts"] for record in records])  # (folds, penalties, 3)
+
+    def best(totals: Sequence[Sequence[int]]) -> float:
+        return choose_penalty({p: Counts(*row) for p, row in zip(penalties, totals, strict=True)})
+
+    by_fold = [
+        iter(load_ballots(folder / f"{best((counts.sum(axis=0) - own).tolist())}.safetensors"))
+        for folder, own in zip(folders, counts, strict=True)
+    ]
+    ballots = [next(by_fold[fold]) for fold in folds]
+    return ballots, best(counts.sum(axis=0).tolist()), records[0]["curve"]

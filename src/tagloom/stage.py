@@ -1,0 +1,61 @@
+"""Runs one stage in the current folder: `python -m tagloom.stage NAME ARGUMENT...`."""
+
+import gc
+import inspect
+import logging
+import platform
+import sys
+import time
+from importlib import import_module
+
+from tagloom.cli.guard import plain_errors
+from tagloom.code import code_record
+from tagloom.errors import TagloomError
+from tagloom.events import report_to_launcher
+from tagloom.files import read_json, write_json
+from tagloom.layout import Layout
+from tagloom.machine import tune_torch
+from tagloom.workspace.edits import set_edits_aside
+from tagloom.workspace.installed import release, template_folder
+
+
+def run_stage(project: Layout, name: str, *arguments: str) -> None:
+    """Run it, and record what made its outputs."""
+    started = time.monotonic()  # before its imports, which can take longer than its work
+    for notice in set_edits_aside(project):
+        logging.getLogger("tagloom").warning(notice)
+    code = code_record(f"stages.{name}")
+    if name != "fingerprint" and code != read_json(project.code / f"{name}.json"):
+        raise TagloomError(
+            "Tagloom or a library has changed since the `fingerprint` stage ran, and one run must "
+            "not mix two versions. Run again; in the checkout, first `dvc repro -f fingerprint`."
+        )
+    stage = import_module(f"stages.{name}").main
+    stage(project, *arguments)
+    if name not in ("fingerprint", "report"):  # the first makes no result; the last lists these
+        record = {
+            "stage": name,
+            "arguments": dict(
+                zip([*inspect.signature(stage).parameters][1:], arguments, strict=True)
+            ),
+            "versions": {
+                "tagloom": release(),
+                "python": platform.python_version(),
+                **code["libraries"],
+            },
+            "seconds": round(time.monotonic() - started, 2),
+        }
+        write_json(project.made / f"{'.'.join([name, *arguments])}.json", record)
+
+
+def main() -> None:
+    tune_torch()
+    # A corpus is millions of objects with no cycles, which the default would sweep again and again.
+    gc.set_threshold(200_000)
+    sys.path.insert(0, str(template_folder()))
+    with plain_errors(report_to_launcher()):
+        run_stage(Layout(), *sys.argv[1:])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""Finds a project, and makes sure that one version of the code runs it."""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from packaging.version import Version
+from pydantic import BaseModel
+
+from tagloom.errors import TagloomError
+from tagloom.files import read_json
+from tagloom.layout import Layout
+from tagloom.workspace.installed import PACKAGE, project_pipeline, release
+
+FORMAT_VERSION = 2  # a project of format 1 holds a copy of the stages and the library
+CODE_FOLDERS = ("stages/", "src/tagloom/")
+
+
+class Marker(BaseModel):
+    version: int
+    tagloom: str  # the release that last laid the project out
+    files: dict[str, str]  # the hash of each file that it wrote
+
+    @classmethod
+    def installed(cls) -> "Marker":
+        files = {"dvc.yaml": hashlib.sha256(project_pipeline()).hexdigest()}
+        return cls(version=FORMAT_VERSION, tagloom=release(), files=files)
+
+
+def find_project(start: Path) -> Layout:
+    """The project or checkout at `start` or above it."""
+    here = start.resolve()
+    for project in map(Layout, (here, *here.parents) if here.is_dir() else ()):
+        is_checkout = project.pipeline.is_file() and (project.own_code / "tagloom").is_dir()
+        if project.marker.is_file() or is_checkout:
+            return project
+    raise TagloomError(
+        f"{here} is not in a Tagloom project. "
+        "Change to one, or make one with `tagloom init DIR --train FILE`."
+    )
+
+
+def read_marker(project: Layout) -> Marker | None:
+    """None in the checkout. A project that a newer release has used is refused."""
+    if not project.marker.is_file():
+        return None
+    try:
+        record = read_json(project.marker)
+        if record["version"] > FORMAT_VERSION or Version(record["tagloom"]) > Version(release()):
+            raise TagloomError(
+                f"{project.root.resolve()} is from Tagloom {record['tagloom']} (project format "
+                f"version {record['version']}), and this is {release()}. Upgrade Tagloom to use it."
+            )
+        marker = Marker.model_validate(record)
+        for name in marker.files.keys() - {"dvc.yaml"}:
+            if not name.startswith(CODE_FOLDERS) or ".." in Path(name).parts:
+                raise ValueError("a file outside the code folders")
+    except (ValueError, KeyError, TypeError):
+        fix = f"git checkout -- {project.marker.name}"
+        raise TagloomError(f"{project.marker} is damaged. Restore it: {fix}") from None
+    return marker
+
+
+def require_this_pipeline(project: Layout) -> None:
+    marker = read_marker(project)
+    if marker and marker.files != Marker.installed().files:
+        raise TagloomError(
+            f"This project's pipeline is from Tagloom {marker.tagloom}, and differs from that of "
+            f"the installed {release()}. Run `tagloom init --update` first."
+        )
+
+
+def run_on_own_code(project: Layout, verbose: bool) -> int | None:
+    """Hand the whole command to the project's own copy of Tagloom, if it has one that is not
+    this one. Returns its exit status."""
+    marker = read_marker(project)
+    if (marker and marker.version > 1) or PACKAGE.parent == project.own_code.resolve():
+        return None
+    if not (project.own_code / "tagloom/__main__.py").is_file():
+        raise TagloomError(f"{project.own_code} is incomplete. Run `tagloom init --update`.")
+    if marker:
+        print(
+            f"This project runs on its own copy of Tagloom {marker.tagloom}. "
+            f"`tagloom init --update` moves it to {release()}."
+        )
+    command = [sys.executable, "-P", "-m", "tagloom", "run", str(project.root)]
+    command += ["--verbose"] if verbose and not marker else []
+    with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(project.own_code)}) as copy:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the copy answers Ctrl-C
+        return copy.wait()
+
+
+@contextmanager
+def held(project: Layout) -> Iterator[None]:
+    """For this command alone. The system frees the lock after a kill."""
+    project.scratch.mkdir(exist_ok=True)
+    try:
+        with FileLock(project.busy, timeout=0):
+            yield
+    except Timeout:
+        raise TagloomError(f"Tagloom is already at work in {project.root}. Wait for it.") from None

@@ -1,0 +1,63 @@
+"""Brings a project up to the installed release. Settings, data and results stay."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from tagloom.errors import TagloomError
+from tagloom.files import atomic_path, digest_of, write_json
+from tagloom.layout import Layout
+from tagloom.workspace.edits import set_aside
+from tagloom.workspace.installed import project_pipeline
+from tagloom.workspace.project import CODE_FOLDERS, Marker, held, read_marker
+
+SHOW_VERSIONS = "!/reports/versions.json\n"  # in .gitignore
+
+
+def write_pipeline(project: Layout) -> None:
+    with atomic_path(project.pipeline) as draft:
+        draft.write_bytes(project_pipeline())
+    write_json(project.marker, Marker.installed().model_dump())
+
+
+def update_project(root: Path) -> list[str]:
+    project = Layout(root)
+    if (marker := read_marker(project)) is None:
+        raise TagloomError(
+            f"{root} has no {project.marker.name}, so `tagloom init` did not make it. "
+            "Run `tagloom init --update` in a project, or give the project's folder."
+        )
+    with held(project):
+        return list(update(project, marker)) or ["The project is up to date."]
+
+
+def update(project: Layout, marker: Marker) -> Iterator[str]:
+    """Yields what the user should know. Repeating it after a kill finishes the job."""
+    now = Marker.installed()
+    if marker.files == now.files and project.pipeline.is_file():
+        if marker == now:
+            return
+        write_json(project.marker, now.model_dump())  # so an edit of dvc.yaml stays
+    else:
+        for name, laid_out in marker.files.items():
+            path = project.root / name
+            if path.is_file() and digest_of(path) not in (laid_out, now.files.get(name)):
+                yield f"You had edited {name}; your version is now {set_aside(project, path)}."
+            path.unlink(missing_ok=True)
+        if marker.version == 1:
+            yield from _drop_own_code(project)
+        write_pipeline(project)
+    yield f"The project now runs on Tagloom {now.tagloom}. Its settings and data are unchanged."
+
+
+def _drop_own_code(project: Layout) -> Iterator[str]:
+    for top in {project.root / Path(name).parts[0] for name in CODE_FOLDERS}:
+        for path in sorted([top, *top.rglob("*")], reverse=True):
+            if path.name == "__pycache__":
+                shutil.rmtree(path)
+            elif path.is_dir() and not any(path.iterdir()):
+                path.rmdir()
+        if top.exists():
+            yield f"{top.name}/ still holds files that you added. Tagloom no longer uses it."
+    with (project.root / ".gitignore").open("a", encoding="utf-8", newline="\n") as ignored:
+        ignored.write(f"\n{SHOW_VERSIONS}")

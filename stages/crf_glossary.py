@@ -1,0 +1,41 @@
+"""Trains the CRFsuite tagger again, with the glossary as evidence, where there is one."""
+
+from tagloom.corpus.folds import fold_count
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.tags import tag_set
+from tagloom.crf.settings import CrfSettings
+from tagloom.crf.system import NAME, save_crf
+from tagloom.crf.training import CrfTraining
+from tagloom.files import write_json
+from tagloom.glossary.terms import Glossary
+from tagloom.layout import Layout
+from tagloom.messages import Message
+from tagloom.predictions import save_predictions
+from tagloom.systems import predictions_in
+
+
+def main(project: Layout) -> None:
+    corpus, settings = Prepared(project.corpus), CrfSettings.load(project.part("crf"))
+    terms, folder = corpus.glossary(), project.glossary_crf
+    write_json(folder / "labels.json", list(terms))  # DVC wants an output
+    if not terms:
+        return
+    splits = corpus.splits()
+    train = splits.pop("train")
+    training = CrfTraining(train, corpus.labels, settings, corpus.layers, Glossary(terms))
+    if not fold_count(train):
+        place, tags = predictions_in(folder, "train"), tag_set(corpus.labels)
+        save_predictions(place, "train", train, tags, training.out_of_fold())
+    title = f"{NAME} + glossary"
+    save_crf(
+        folder,
+        training.fit(),
+        settings,
+        splits,
+        training.held_out(splits["dev"]),
+        name=title,
+        title=title,
+        about=[Message("glossary")],
+        entry=("glossary",),
+        against=NAME,
+    )

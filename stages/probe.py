@@ -1,0 +1,32 @@
+"""Names each variant's encoder. Where its language has a short list, the labels choose."""
+
+import logging
+from functools import cache
+
+from tagloom.corpus.prepared import Prepared
+from tagloom.files import atomic_folder, write_json
+from tagloom.layout import Layout
+from tagloom.probe.settings import ProbeSettings
+
+
+def main(project: Layout) -> None:
+    corpus, scores = Prepared(project.corpus), {}
+
+    @cache
+    def chosen(*names: str) -> str:
+        if len(names) == 1:
+            return names[0]
+        from tagloom.probe.choice import best_encoder, probe_scores  # only now is torch needed
+
+        found = probe_scores(names, corpus.split("train"), project.vectors_in_use)
+        scores.update(found)
+        listed = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in found.items())
+        logging.getLogger("tagloom").warning(f"Chose {best_encoder(found)}. Probe's F: {listed}.")
+        return best_encoder(found)
+
+    with atomic_folder(project.probe) as draft:
+        for variant, encoder in ProbeSettings.load(project.part("probe")).encoders.items():
+            named = encoder.named(chosen(*encoder.shortlist(corpus.language)))
+            place = project.encoder(variant).relative_to(project.probe)
+            write_json(draft / place, named.model_dump(mode="json"))
+        write_json(draft / "scores.json", scores)

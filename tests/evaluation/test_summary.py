@@ -1,0 +1,94 @@
+from pathlib import Path
+
+import pytest
+
+from tagloom.evaluation.published import published
+from tagloom.evaluation.summary import Summary, summarise
+from tagloom.evaluation.system import SystemScores
+from tagloom.evaluation.table import summary_lines
+from tagloom.layout import MODELS
+from tagloom.messages import Message
+from tagloom.systems import System
+from tests.evaluation.test_verdict import HIGH, LOW, system
+
+BETWEEN = [7, 8, 6, 7] * 24 + [8] * 4  # 0.4 points above LOW
+
+
+def scored(name, dev, test, train=None, **fields):
+    """Each split is a list of runs. A name's own fields are a variant's, or else the CRF's."""
+    splits = {"dev": dev, "test": test, "train": train}
+    counts = {split: system(*runs) for split, runs in splits.items() if runs}
+    fields = {"kind": "crf", "entry": ("crf",)} | fields if name.startswith("crf") else fields
+    usual = {"kind": "neural", "entry": ("variants", name), "runs": counts["dev"].runs}
+    described = System(folder=Path(name), name=name, title=name, about=[], **usual | fields)
+    return described, SystemScores("exact", ("X",), counts)
+
+
+def shared(condition, dev, test, **fields):
+    usual = {"entry": ("sharing", "a", condition), "role": "challenger", "against": "crf"}
+    return scored(f"crf + {condition}", [dev], [test], **usual | fields)
+
+
+def summary_of(*systems):
+    return published(summarise(systems, MODELS))
+
+
+def test_the_summary_chooses_on_dev_and_judges_on_test_and_folds(tmp_path):
+    systems = [
+        scored("baseline", [LOW, HIGH], [LOW, LOW], [HIGH, HIGH]),
+        scored("cycle", [LOW, LOW], [HIGH, HIGH], [LOW, LOW], against="baseline"),
+        scored("crf", [LOW], [LOW]),
+        shared("trans", LOW, HIGH),
+    ]
+    summarise(systems, MODELS).save(tmp_path / "summary.json")
+    stored = Summary.load(tmp_path / "summary.json")
+    summary = published(stored)
+    assert summary == summary_of(*systems)
+    baseline, cycle = summary["variants"].values()
+    assert (summary["best"], baseline["best_run"]) == ("baseline", "2")
+    saved = summary["models"]["model"]
+    assert (saved["system"], saved["run"], saved["f1"]) == ("baseline", "2", 0.7)
+    assert (baseline["f1"], baseline["dev_f1"], baseline["cv_f1"]) == (0.7, 0.75, 0.8)
+    dev_rows = [row for row in baseline["scores"] if row["split"] == "dev"]
+    assert [(row["label"], row["recall_sd"]) for row in dev_rows] == [(None, 0.0707), ("X", 0.0707)]
+    assert (cycle["verdict"], cycle["cv_verdict"]) == ("helps", "hurts")
+    assert "verdict" not in baseline
+    assert summary["sharing"]["verdict"] == {"a": {"trans": "helps"}}
+    assert summary["sharing"]["verdicts"][0]["advice_codes"] == ({"code": "one_run", "values": {}},)
+    assert "80.0 ± 0.0  helps: +10.0" in "\n".join(summary_lines(stored))
+
+
+def test_without_variants_the_crf_is_best():
+    summary = summary_of(scored("crf", [LOW], [HIGH]))
+    assert (summary["best"], summary["crf"]["f1"], summary["crf"]["f1_sd"]) == ("crf", 0.8, None)
+
+
+@pytest.mark.parametrize(("unusable", "saved"), [(None, "crf"), (Message("needs_pos"), "baseline")])
+def test_a_crf_that_beats_every_variant_on_dev_is_the_model_if_it_can_tag(unusable, saved):
+    crf = scored("crf", [HIGH], [LOW], unusable=unusable)
+    summary = summary_of(scored("baseline", [LOW], [HIGH]), crf)
+    assert (summary["best"], summary["models"]["model"]["system"]) == ("baseline", saved)
+    assert summary["models"]["model-crf"]["system"] == "crf"
+
+
+@pytest.mark.parametrize(
+    ("alone", "with_sharing", "best"),
+    [(LOW, BETWEEN, "org"), (LOW, HIGH, "trans"), (HIGH, HIGH, "org")],
+)
+def test_sharing_is_chosen_only_for_a_clear_gain_on_dev_over_the_whole_crf(
+    alone, with_sharing, best
+):
+    summary = summary_of(
+        scored("crf", [alone], [HIGH]),
+        shared("org", [5] * 100, LOW, role="reference", against=None),
+        shared("trans", with_sharing, LOW),
+        shared("concat", [10] * 100, HIGH, role="reference"),
+    )
+    assert summary["sharing"]["a"]["best"] == best
+    assert summary["models"]["model"]["system"] == {"org": "crf", "trans": "crf + trans"}[best]
+
+
+def test_a_third_kind_needs_no_case_of_its_own():
+    mine = scored("mine", [HIGH], [HIGH], kind="mine", entry=("mine",), against="crf")
+    summary = summary_of(scored("crf", [LOW], [LOW]), mine)
+    assert (summary["mine"]["verdict"], summary["models"]["model"]["system"]) == ("helps", "mine")

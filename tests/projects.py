@@ -1,0 +1,76 @@
+"""Real projects for the tests: made by `init`, and run by DVC or, more quickly, in this process."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+from dvc.repo import Repo
+
+from tagloom.layout import Layout
+from tagloom.stage import run_stage
+from tagloom.workspace.create import create_project
+from tagloom.workspace.installed import template_folder
+from tagloom.workspace.project_params import edited
+from tagloom.workspace.request import Request
+
+SAMPLES = template_folder() / "data"
+
+
+def first_lines(name, count, folder):
+    lines = (SAMPLES / name).read_bytes().splitlines(keepends=True)
+    (folder / name).write_bytes(b"".join(lines[:count]))
+    return folder / name
+
+
+def set_params(root, **changes):
+    params = Layout(root).params
+    params.write_text(edited(params.read_text(), changes))
+
+
+def make(root, train, other=None, /, **changes):
+    create_project(root, Request(train=train, other=other))
+    set_params(root, **changes)
+    return Layout(root)
+
+
+def run_here(project, *only):
+    """Every stage in dvc.yaml's order, or those of these scripts."""
+    with Repo(str(project.root)) as repo, chdir(project.root):
+        for command in [stage.cmd for stage in repo.index.stages if stage.cmd]:
+            name, *arguments = command.partition("tagloom.stage ")[2].split()
+            if not only or name in only:
+                run_stage(Layout(), name, *arguments)
+
+
+def bare_environment(**more):
+    """That of a user with no git identity, whose `python` is not Tagloom's."""
+    path = os.pathsep.join([str(Path(shutil.which("git")).parent), os.defpath])
+    bare = {"PATH": path, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    return os.environ | bare | {name: str(value) for name, value in more.items()}
+
+
+def tagloom(*arguments, cwd, fails=False, **environment):
+    """The real command. Returns all that it printed."""
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "tagloom", *map(str, arguments)],
+        cwd=cwd,
+        env=bare_environment(**environment),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    said = done.stdout + done.stderr
+    assert bool(done.returncode) == fails, said
+    assert "Traceback" not in said
+    return said
+
+
+def as_release(source, number):
+    """Make a checkout's code importable as that release. Returns the path to import it from."""
+    record = source / f"src/tagloom-{number}.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: tagloom\nVersion: {number}\n")
+    return source / "src"
