@@ -67,7 +67,7 @@ def saved_model_f1(project: Layout, test: Path) -> float:
     return score_documents(gold, tagged).f1
 
 
-def _in_points(verdict: Verdict) -> str:
+def in_points(verdict: Verdict) -> str:
     margin = (verdict.high - verdict.low) / 2
     return f"{verdict.verdict}, {100 * verdict.difference:+.1f} ± {100 * margin:.1f}"
 
@@ -102,7 +102,7 @@ def main(
         for result in summary.listed():
             title, verdict = result.system.title, result.verdicts.get("test")
             chosen = "**" * (result is summary.saved_as("model")[0])
-            judged = _in_points(verdict) if verdict else ""
+            judged = in_points(verdict) if verdict else ""
             inner = "" if result.inner_recall is None else f"{result.inner_recall:.3f}"
             scores = f"{result.dev_f1:.3f} | {result.test['f1']:.3f} | {inner}"
             rows.append(f"| {name} | {chosen}{title}{chosen} | {scores} | {judged} |")

@@ -111,14 +111,19 @@ def test_the_papers_japanese_tokenizer_works_without_a_fast_form(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta"])
-@pytest.mark.parametrize("tuned", [1, "all"])
-def test_frozen_and_tuned_layers_together_are_the_whole_encoder(tmp_path, kind, tuned):
+@pytest.mark.parametrize(
+    ("tuned", "outputs", "layers"), [(1, 1, 1), ("all", 1, 1), ("all", 3, 3), (2, 3, 3), (1, 4, 2)]
+)
+def test_frozen_and_tuned_layers_together_are_the_whole_encoder(
+    tmp_path, kind, tuned, outputs, layers
+):
     save_encoder(tmp_path, kind)
     passages = [("pump", "abc", "leaked"), tuple(FILLERS * 6)]
-    lower = encoder_at(tmp_path, tune_layers=tuned)
+    lower = encoder_at(tmp_path, tune_layers=tuned, tuned_outputs=outputs)
     states = [torch.tensor(each).float() for each in lower.encode(passages)]
     found = TunedLayers(lower.record).eval()(passages, states)
-    for words, expected in zip(found, encoder_at(tmp_path, layers=1).encode(passages), strict=True):
+    whole = encoder_at(tmp_path, layers=layers).encode(passages)
+    for words, expected in zip(found, whole, strict=True):
         np.testing.assert_allclose(words.detach(), expected, atol=0.01)
 
 

@@ -51,7 +51,7 @@ def test_exactly_this_is_stored_even_with_a_new_setting(f, stored_f, tiny_encode
         "networks": 1,
         "scheme": {"tags": TAGS, "own_tags": TAGS, "as_a": [0, 1, 2, 3, 4], "layers": 1},
         "glossary": {},
-        "encoder": identity | encoder | {"width": 32, "adds_spaces": False},
+        "encoder": identity | encoder | {"width": 32, "adds_spaces": False, "tuned_outputs": 1},
         "head": {"projection": 6, "hidden": 5, "spelling": True},
         "views": views | {"f": stored_f, "pads": "words"},
         "vote": {"rule": "soft"},

@@ -42,7 +42,7 @@ def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destinat
 
 def _vector_key(encoder: Encoder) -> str:
     """All that a vector depends on but its passage. Any copy of the encoder will do."""
-    record = encoder.record.model_dump(exclude={"name", "revision", "precision"})
+    record = encoder.record.model_dump(exclude={"name", "revision", "precision", "tuned_outputs"})
     return content_key([record, str(encoder.dtype), code_hash(Encoder.__module__), FORMAT_VERSION])
 
 

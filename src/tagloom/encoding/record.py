@@ -11,6 +11,7 @@ class EncoderPlan(Stored):
     layers: int
     depth: int | None
     tune_layers: int | Literal["all"]
+    tuned_outputs: int = 1
     precision: Literal["auto", "float32", "bfloat16", "int8"]
 
 

@@ -18,6 +18,7 @@ class EncoderSettings(Settings):
     layers: PositiveInt = 4
     depth: PositiveInt | None = None
     tune_layers: NonNegativeInt | Literal["all"] = 0
+    tuned_outputs: PositiveInt = 1
     precision: Precision | Literal["int8"] = "auto"
 
     def shortlist(self, language: str) -> list[str]:

@@ -19,7 +19,10 @@ class TunedLayers(nn.Module):
         super().__init__()
         model, tokenizer, _ = load_pretrained(record.name, record.revision)
         self._cutter = piece_cutter(model, tokenizer, adds_spaces=record.adds_spaces)
-        keep_layers(model, *layer_plan(model, record))
+        frozen, depth = layer_plan(model, record)
+        keep_layers(model, frozen, depth)
+        self._outputs = min(record.tuned_outputs, depth - frozen + 1)  # their input counts as one
+        self.width = self._outputs * record.width
         lay_end_to_end(model)
         for name, each in list(model.named_modules()):
             if isinstance(each, nn.Dropout):
@@ -29,7 +32,7 @@ class TunedLayers(nn.Module):
     def forward(
         self, passages: Sequence[Passage], states: Sequence[torch.Tensor]
     ) -> list[torch.Tensor]:
-        """For each passage, from its (pieces, width) states to its (words, width) vectors."""
+        """For each passage, from its (pieces, width) states to a vector for each word."""
         cut = [self._cutter.windows(passage) for passage in passages]
         windows = [window for each in cut for window in each]
         inputs = torch.split(torch.cat(list(states)), [len(window.pieces) for window in windows])
@@ -46,5 +49,7 @@ class TunedLayers(nn.Module):
         joined, lengths = torch.cat(list(inputs)), [len(each) for each in inputs]
         if torch.is_autocast_enabled("cpu") and (spare := -len(joined) % ROW_MULTIPLE):
             joined, lengths = nn.functional.pad(joined, (0, 0, 0, spare)), [*lengths, spare]
-        states: torch.Tensor = self.model(inputs_embeds=joined[None], window_lengths=lengths)[0]
-        return torch.split(states[0], lengths)[: len(inputs)]
+        layers = self.model(
+            inputs_embeds=joined[None], window_lengths=lengths, output_hidden_states=True
+        ).hidden_states[-self._outputs :]
+        return torch.split(torch.cat(layers, dim=2)[0], lengths)[: len(inputs)]

@@ -39,7 +39,8 @@ class Network(nn.Module):
         self.blueprint = blueprint
         head, encoder, tags = blueprint.head, blueprint.encoder, blueprint.scheme.tags
         self.tuned = TunedLayers(encoder) if encoder.tune_layers else None
-        self.projection = nn.Linear(encoder.width, head.projection or encoder.width)
+        width = encoder.width if self.tuned is None else self.tuned.width
+        self.projection = nn.Linear(width, head.projection or width)
         self.lstm = BiLstm(self.projection.out_features, head.hidden)
         self.output = nn.Linear(2 * head.hidden, blueprint.scheme.layers * len(tags))
         self.crf = CRF(len(tags))

@@ -15,11 +15,10 @@ variants:
     train: {spelling: true, balance: true}
   tuned:
     views: {method: context}
-    encoder: {tune_layers: 3}
+    encoder: {tune_layers: 3, tuned_outputs: 4}
     train:
       spelling: true
       balance: true
-      dropout: 0.2
       batch_size: 16
       learning_rate: 0.002
       encoder_learning_rate: 0.0002
