@@ -142,8 +142,10 @@ def _checked(
         and (inside := splits_in(path.parent))["train"][0] == path
     ):
         tell_outside_splits(path.parent, inside, source.remarks)
-    counts = f"{len(source.documents):,} documents, {spans:,} spans"
-    description = f"{source.format}: {counts}, {len(labels_of(source.documents))} labels"
+    labels = labels_of(source.documents)
+    sizes = {"document": len(source.documents), "span": spans, "label": len(labels)}
+    counts = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in sizes.items())
+    description = f"{source.format}: {', '.join(counts)}"
     remarks = [*source.remarks.lines(name), *(f"  {e}" for e in count_events(source.account))]
     language = settled_language(settings.language, (each.text for each in source.documents))
     return CorpusFile(section, split, path, description, remarks, language)
