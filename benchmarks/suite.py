@@ -7,7 +7,6 @@ trains on 1,000 and chooses on the rest. Repeat the command to go on after a sto
 With --one-file, the project sees the training sentences alone, and its saved model is then tested.
 """
 
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,17 +17,22 @@ import typer
 from ruamel.yaml import YAML
 
 from benchmarks.settings import FILES, SMALL
+from benchmarks.tagging import watch
 from tagloom.corpus.formats.registry import read_corpus, write_corpus
 from tagloom.corpus.model import SPLITS, Document
 from tagloom.corpus.parts import excerpt
 from tagloom.corpus.segment import segment
+from tagloom.corpus.store import load_documents, save_documents
 from tagloom.evaluation.scores import score_documents
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.verdict import Verdict
 from tagloom.layout import Layout
+from tagloom.predictions import load_spans
 from tagloom.spreadsheet import write_csv
-from tagloom.tagging.model import Model, spans_from
+from tagloom.tagging.model import Model, chunks_of, spans_from
 from tagloom.workspace.project_params import edited
+
+ONE_FILE = "one-file"
 
 
 def cut_after(documents: Sequence[Document], count: int) -> tuple[list[Document], list[Document]]:
@@ -60,11 +64,32 @@ def write_slices(source: Path, folder: Path, tuning: bool) -> None:
         write_corpus(folder / f"{split}.jsonl", documents, "tagloom")
 
 
-def saved_model_f1(project: Layout, test: Path) -> float:
-    gold = read_corpus(test).documents
-    found = map(spans_from, Model(project.model("model")).tag_chunk(gold))
-    tagged = [replace(each, spans=tuple(spans)) for each, spans in zip(gold, found, strict=True)]
-    return score_documents(gold, tagged).f1
+def tagloom(*arguments: object, python: object = sys.executable) -> tuple[float, float, int]:
+    return watch([str(each) for each in (python, "-m", "tagloom", *arguments)])
+
+
+def given_files(folder: Path) -> list[str]:
+    splits = SPLITS[: 1 if folder.name.endswith(ONE_FILE) else 3]
+    return [f"--{split}={folder / split}.jsonl" for split in splits]
+
+
+def saved_model_spans(folder: Path) -> Path:
+    """A file of the test split as `out/model` tags it, with calibrated scores."""
+    project, tagged = Layout(folder / "project"), folder / "tagged.jsonl"
+    if tagged.exists() and tagged.stat().st_mtime > project.lock.stat().st_mtime:
+        return tagged
+    model = Model(project.model("model"))
+    if folder.name.endswith(ONE_FILE):
+        test = read_corpus(folder / "test.jsonl").documents
+        found = [spans_from(each) for chunk in chunks_of(test) for each in model.tag_chunk(chunk)]
+    else:  # the run has tagged it
+        result, run = Summary.load(project.summary()).saved_as("model")
+        test = load_spans(project.root / result.system.predictions("test", run), "test")
+        calibrate = model.manifest.calibration
+        found = [[replace(s, score=calibrate(s.score)) for s in each.spans] for each in test]
+    pairs = zip(test, found, strict=True)
+    save_documents(tagged, [replace(each, spans=tuple(spans)) for each, spans in pairs])
+    return tagged
 
 
 def in_points(verdict: Verdict) -> str:
@@ -81,23 +106,19 @@ def main(
     tuning: Annotated[bool, typer.Option(help="Score dev in the place of test.")] = False,
     one_file: Annotated[bool, typer.Option(help="Give no dev or test file.")] = False,
 ) -> None:
-    def tagloom(*arguments: object) -> None:
-        subprocess.run([sys.executable, "-m", "tagloom", *map(str, arguments)], check=True)
-
     rows = []
     for name in names or SMALL:
-        modes = {"glossary": glossary, "tuning": tuning, "one-file": one_file}
+        modes = {"glossary": glossary, "tuning": tuning, ONE_FILE: one_file}
         folder = work / "-".join([name, *filter(modes.get, modes)])
         project = Layout(folder / "project")
         if not project.marker.exists():
             write_slices(corpora / name, folder, tuning)
-            given = [
-                f"--{split}={folder / split}.jsonl" for split in SPLITS[: 1 if one_file else 3]
-            ]
-            tagloom("init", project.root, *given, *[f"--glossary={folder}/glossary.csv"] * glossary)
+            terms = [f"--glossary={folder}/glossary.csv"] * glossary
+            tagloom("init", project.root, *given_files(folder), *terms)
         params = edited(project.params.read_text("utf-8"), YAML(typ="safe").load(changes))
         project.params.write_text(params, "utf-8")
-        tagloom("run", project.root)
+        seconds, _, peak = tagloom("run", project.root)
+        print(f"This run took {seconds / 60:.1f} minutes, and at most {peak / 1e9:.1f} GB.")
         summary = Summary.load(project.summary())
         for result in summary.listed():
             title, verdict = result.system.title, result.verdicts.get("test")
@@ -110,7 +131,8 @@ def main(
             expected = "{f1:.3f} ({f1_low:.3f} to {f1_high:.3f})".format(
                 **summary.headline("model")
             )
-            found = saved_model_f1(project, folder / "test.jsonl")
+            gold = read_corpus(folder / "test.jsonl").documents
+            found = score_documents(gold, load_documents(saved_model_spans(folder))).f1
             rows.append(f"| {name} | the saved model | {expected} | {found:.3f} | | |")
     print("| corpus | system | dev F | test F | recall of inner spans | verdict |")
     print("|---" * 6 + "|", *rows, sep="\n")
