@@ -21,5 +21,5 @@ lint: install
 
 .venv/installed: pyproject.toml constraints.txt
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet -c constraints.txt -e ".[ja,dask,dev]"
+	.venv/bin/python -m pip install --quiet -c constraints.txt -e ".[ja,dask,serve,dev]"
 	touch $@

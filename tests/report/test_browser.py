@@ -1,23 +1,9 @@
-import os
-import shutil
-
 import pytest
 
 from tagloom.report.page import render_page
 
 MARKUP = '<img/src="x"><script>document.title="run"</script>'
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 SHOWN = "#examples li:visible"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright import sync_api as playwright
-
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if "CI" in os.environ else pytest.skip)("there is no chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from tagloom.files import write_json
 from tagloom.messages import Message
 from tagloom.systems import System
 from tagloom.tagging.export import export_model
+from tagloom.tagging.manifest import HeldOut, Step, read_manifest
 
 GOLD = Document(1, "The feed pump tripped.", (Span(4, 13, "Part"), Span(14, 21, "A|<b>")))
 GUESS = replace(GOLD, spans=(Span(4, 13, "Part", 0.9), Span(14, 21, "Part", 0.6)))
@@ -40,6 +41,17 @@ def test_the_manifest_holds_this_models_scores_and_calibration_error(exported):
     assert manifest["scores"]["test"]["by_label"]["Part"]["recall"] == 1
     assert manifest["calibration_error"]["test"]["raw"] == pytest.approx((0.1 + 0.6) / 2)
     assert Tagger.load(exported).tag(GOLD.text)[0] == Span(4, 13, "Part")
+
+
+def test_the_manifest_counts_each_labels_held_out_spans(exported):
+    manifest = read_manifest(exported)
+    sure = Step(score=manifest.calibration(0.9), right=1, bound=0.1)
+    unsure = Step(score=manifest.calibration(0.6), right=1, bound=0.05)  # 1 - sqrt(0.9)
+    assert manifest.held_out == {
+        "A|<b>": HeldOut(gold=1, right=0, steps=[]),
+        "Part": HeldOut(gold=1, right=1, steps=[unsure, sure]),
+        "Trouble": HeldOut(gold=0, right=0, steps=[]),
+    }
 
 
 def test_the_card_shows_labels_as_text_and_no_machine_path(exported, tmp_path):

@@ -2,8 +2,9 @@
 
 import typer
 
-from tagloom.cli import check, compare, convert, init, review, run, score, tag
+from tagloom.cli import check, compare, convert, init, pack, review, run, score, serve, tag
 from tagloom.cli.guard import plain_errors
+from tagloom.errors import TagloomError
 from tagloom.machine import tune_torch
 
 app = typer.Typer(
@@ -18,6 +19,8 @@ for command in (
     init.init,
     run.run,
     tag.tag,
+    serve.serve,
+    pack.pack,
     run.clean,
     check.check,
     convert.convert,
@@ -31,4 +34,10 @@ app.add_typer(review.app, name="review")
 def main() -> None:
     tune_torch()
     with plain_errors():
-        app()
+        try:
+            app()
+        except ModuleNotFoundError as error:
+            raise TagloomError(
+                f"This needs {error.name}, which is not installed. The small install only tags "
+                "and serves with a CRF, such as out/model-crf. Install the full Tagloom."
+            ) from None

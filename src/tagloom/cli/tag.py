@@ -5,13 +5,20 @@ from typing import Annotated
 
 import typer
 
+from tagloom.cli.model_options import (
+    EncoderCopy,
+    MinPrecision,
+    MinScore,
+    ModelFolder,
+    announced_filter,
+)
 from tagloom.cli.reading import SHEET_HELP
 
 _FOR_CORRECTING = ("brat", "doccano", "conll")
 
 
 def tag(
-    model: Annotated[Path, typer.Argument(help="A model folder, such as out/model.")],
+    model: ModelFolder,
     source: Annotated[
         Path,
         typer.Argument(
@@ -41,9 +48,9 @@ def tag(
         str | None, typer.Option(help="The JSON key that holds the text or the tokens.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help=SHEET_HELP)] = None,
-    encoder: Annotated[
-        str | None, typer.Option(help="A local copy of a neural model's encoder.")
-    ] = None,
+    encoder: EncoderCopy = None,
+    min_score: MinScore = None,
+    min_precision: MinPrecision = None,
     workers: Annotated[
         int | None,
         typer.Option(min=1, max=256, help="Processes for a CRF; by default, one a core."),
@@ -62,19 +69,22 @@ def tag(
     from tagloom.tagging.sources import InputOptions, Source
 
     loaded = Model(model, encoder)
+    keep = announced_filter(loaded.manifest, min_score, min_precision)
     options = InputOptions(input_format, encoding, column, text_key, sheet)
     texts = Source(source, options, loaded.manifest.language)
     destination = Destination(output, output_format)
     if workers is not None and (scheduler is not None or not loaded.kind.one_core):
         typer.echo("--workers is ignored: it applies to a CRF model on this machine.", err=True)
     try:
-        totals = BulkRun(loaded, texts, destination, workers, scheduler, restart).run()
+        totals = BulkRun(loaded, texts, destination, workers, scheduler, restart, keep).run()
     except KeyboardInterrupt:
         if destination.path is not None:
             typer.echo("Stopped. Repeat the command to resume.", err=True)
         raise
     for line in (*texts.notices(), *totals.losses):
         typer.echo(line, err=True)
+    if left_out := keep.left_out.total():
+        typer.echo(f"Spans left out for their scores: {left_out:,}.", err=True)
     if destination.path is not None:
         resumed = f" ({totals.resumed:,} resumed)" if totals.resumed else ""
         typer.echo(

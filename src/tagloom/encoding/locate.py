@@ -20,6 +20,15 @@ def is_here(name: str) -> bool:
     return Path(name).expanduser().is_dir()
 
 
+def folder_of(name: str, revision: str | None) -> Path:
+    """Where the files of an encoder that has been loaded are."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if revision is None:
+        return Path(name).expanduser()
+    return Path(str(try_to_load_from_cache(name, "config.json", revision=revision))).parent
+
+
 def check_encoder_exists(name: str, revision: str | None = None) -> str | None:
     """Returns the Hub commit to load, or None for a folder. What is cached needs no request."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache

@@ -45,13 +45,20 @@ def network_folder(model: Path, number: int) -> Path:
     return model / f"network-{number + 1}"
 
 
+def packed_in(encoders: Path, sha256: str) -> Path:
+    """By hash, as an ensemble's members may have one encoder or several."""
+    return encoders.expanduser() / sha256[:16]
+
+
 def read_manifest(folder: Path, encoder: str | None = None) -> Manifest:
-    """`encoder` says where the same encoder is now."""
+    """`encoder` says where the same encoder is now, or names a folder of packed ones."""
     stored = read_json(folder / MANIFEST_FILE)
     if stored["version"] > FORMAT_VERSION:
         raise TagloomError(f"{folder} was written by a newer Tagloom. Upgrade Tagloom to use it.")
     if stored["version"] == 1:
         stored |= _from_version_1(read_json(network_folder(folder, 0) / BLUEPRINT_FILE))
+    if encoder and (packed := packed_in(Path(encoder), stored["encoder"]["sha256"])).is_dir():
+        encoder = str(packed)
     if encoder not in (None, stored["encoder"]["name"]):
         stored["encoder"] |= {"name": str(encoder), "revision": None}
     return Manifest.of(stored)

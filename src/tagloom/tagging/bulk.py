@@ -16,6 +16,7 @@ from tagloom.tagging.destination import Destination
 from tagloom.tagging.journal import Journal, open_journal
 from tagloom.tagging.model import ChunkSpans, Model, chunks_of, spans_from
 from tagloom.tagging.sources import Source
+from tagloom.tagging.thresholds import SpanFilter
 from tagloom.tagging.workers import Chunk, Tagged, tag_locally
 
 
@@ -35,6 +36,7 @@ class BulkRun:
     workers: int | None = None
     scheduler: str | None = None
     restart: bool = False
+    keep: SpanFilter = field(default_factory=SpanFilter)  # after the journal, which holds all
     totals: Totals = field(default_factory=Totals)
 
     def run(self) -> Totals:
@@ -81,7 +83,7 @@ class BulkRun:
                     for d, v in zip(chunk, spans, strict=True)
                 ]
 
-            documents = chain.from_iterable(with_spans(*each) for each in tagged)
+            documents = chain.from_iterable(with_spans(c, self.keep(spans)) for c, spans in tagged)
             self.totals.losses = self.destination.write(
                 documents, self.source, self.model.manifest, scratch
             )

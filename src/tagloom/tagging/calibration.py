@@ -1,11 +1,11 @@
-"""Fits the curve that turns raw span scores into chances, and measures how well it does."""
+"""What held-out spans say of scores: the chance of being right, and the precision above each."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.tagging.manifest import Calibration
+from tagloom.tagging.manifest import CONFIDENCE, Calibration, HeldOut, Step
 
 # Raw scores have four decimals, so this is where "certain" stands on the log-odds scale.
 _EDGE = 5e-5
@@ -14,6 +14,7 @@ _KNOTS = 61
 # and give the fit both classes when every dev span is right, or wrong.
 _PRIOR_SCORES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 _BINS = 10
+_BOUND_STEPS = 200  # so that a label stores no more thresholds than this
 
 
 def _log_odds(scores: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -56,3 +57,19 @@ def calibration_error(scores: Sequence[float], right: Sequence[bool]) -> float |
     bins = np.minimum((values * _BINS).astype(int), _BINS - 1)
     gaps = np.bincount(bins, weights=values - np.asarray(right, float))
     return round(float(np.abs(gaps).sum()) / len(values), 4)
+
+
+def precision_steps(scores: Sequence[float], right: Sequence[bool], gold: int) -> HeldOut:
+    """The thresholds that beat every lower one, by the bound of Clopper and Pearson (1934)."""
+    from scipy.stats import beta
+
+    thresholds, ranks = np.unique(scores, return_inverse=True)
+    found = np.bincount(ranks)[::-1].cumsum()[::-1]
+    hits = np.bincount(ranks, weights=np.asarray(right, float))[::-1].cumsum()[::-1]
+    bounds = np.nan_to_num(beta.ppf(1 - CONFIDENCE, hits, found - hits + 1))  # nan with no hits
+    steps: list[Step] = []
+    for score, count, exact in zip(thresholds, hits, bounds, strict=True):
+        bound = np.floor(round(exact * _BOUND_STEPS, 9)) / _BOUND_STEPS
+        if bound > (steps[-1].bound if steps else 0):
+            steps.append(Step(score=score, right=int(count), bound=bound))
+    return HeldOut(gold=gold, right=sum(right), steps=steps)

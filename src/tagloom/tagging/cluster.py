@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from tagloom.errors import TagloomError
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import ChunkSpans, Model
 from tagloom.tagging.workers import Chunk, Tagged, Texts, documents_from, in_order
+from tagloom.workspace.installed import release
 
 _CONNECT_SECONDS = 10
 
@@ -28,7 +28,7 @@ class _ModelCopy(WorkerPlugin):
         names = [MANIFEST, *model.manifest.files]
         self.files = {name: (model.folder / name).read_bytes() for name in names}
         self.encoder = model.encoder
-        self.version = version("tagloom")
+        self.version = release()
 
     def setup(self, worker: Any) -> None:
         self.folder = tempfile.TemporaryDirectory(prefix="tagloom-", dir=worker.local_directory)
@@ -45,9 +45,9 @@ class _ModelCopy(WorkerPlugin):
 
 def _tag(plugin: str, texts: Texts) -> ChunkSpans:
     copy: Any = get_worker().plugins[plugin]
-    if copy.version != version("tagloom"):
+    if copy.version != release():
         raise TagloomError(
-            f"A worker has Tagloom {version('tagloom')} and this machine has {copy.version}. "
+            f"A worker has Tagloom {release()} and this machine has {copy.version}. "
             "Install the same version on both."
         )
     spans: ChunkSpans = copy.model.tag_chunk(documents_from(texts))

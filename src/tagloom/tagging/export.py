@@ -1,6 +1,7 @@
 """Turns a run of any system into a model folder."""
 
 import shutil
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,13 +16,15 @@ from tagloom.files import atomic_folder, write_json
 from tagloom.kinds import KINDS
 from tagloom.predictions import load_spans
 from tagloom.systems import System
-from tagloom.tagging.calibration import calibration_error, fit_calibration
+from tagloom.tagging.calibration import calibration_error, fit_calibration, precision_steps
 from tagloom.tagging.card import render_card
 from tagloom.tagging.manifest import (
     CARD,
     MANIFEST,
     NO_MODEL_NOTE,
     TAGGER_FOLDER,
+    Calibration,
+    HeldOut,
     Manifest,
     tagger_hashes,
 )
@@ -38,6 +41,22 @@ def span_outcomes(
         scores += [span.score or 0.0 for span in spans]
         right += [index in matched for index in range(len(spans))]
     return scores, right
+
+
+def held_out_by_label(
+    gold: Sequence[Document],
+    predicted: Sequence[Document],
+    labels: Sequence[str],
+    match: Match,
+    calibration: Calibration,
+) -> dict[str, HeldOut]:
+    outcomes: dict[str, tuple[list[float], list[bool]]] = {label: ([], []) for label in labels}
+    guessed = (span.label for document in predicted for span in document.spans or ())
+    for label, score, right in zip(guessed, *span_outcomes(gold, predicted, match), strict=True):
+        outcomes[label][0].append(calibration(score))
+        outcomes[label][1].append(right)
+    counts = Counter(span.label for document in gold for span in document.spans or ())
+    return {label: precision_steps(*each, counts[label]) for label, each in outcomes.items()}
 
 
 def export_model(
@@ -57,11 +76,11 @@ def export_model(
         return
     scores, outcomes = {}, {}
     held_out = {split: corpus.split(split) for split in ("dev", "test")}
+    predicted = {split: load_spans(system.predictions(split, run), split) for split in held_out}
     for split, gold in held_out.items():
-        predicted = load_spans(system.predictions(split, run), split)
-        outcomes[split] = span_outcomes(gold, predicted, match)
+        outcomes[split] = span_outcomes(gold, predicted[split], match)
         if gold:
-            found = score_documents(gold, predicted, match)
+            found = score_documents(gold, predicted[split], match)
             by_label = {label: _measures(each) for label, each in found.by_label.items()}
             scores[split] = _measures(found) | {"by_label": by_label}
     if corrected:
@@ -91,6 +110,9 @@ def export_model(
             folds=fold_count(held_out["dev"]),
             scores=scores,
             calibration_error=errors,
+            held_out=held_out_by_label(
+                held_out["dev"], predicted["dev"], corpus.labels, match, calibration
+            ),
             settings=_without_paths(system.settings[run]),
             made_with=dict(made_with),
         )

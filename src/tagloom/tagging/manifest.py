@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_validator
 
 from tagloom.corpus.affixes import Affixes
 from tagloom.errors import TagloomError
@@ -18,7 +18,9 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 CARD = "README.md"
 TAGGER_FOLDER = "tagger"
+ENCODERS_FOLDER = "encoders"  # in a packed model
 NO_MODEL_NOTE = "NO-MODEL.txt"
+CONFIDENCE = 0.9  # of a `Step`'s bound
 
 _COPY_AGAIN = "Copy the whole model folder again, or run `tagloom run` in its project."
 
@@ -46,8 +48,30 @@ class Calibration(BaseModel):
         return round(low + share * (high - low), 4)
 
 
+class Step(BaseModel):
+    """The held-out spans of one label that have at least this calibrated score."""
+
+    score: Fraction
+    right: NonNegativeInt
+    bound: Fraction  # a lower bound on their precision
+
+
+class HeldOut(BaseModel):
+    """One label's spans in the held-out text."""
+
+    gold: NonNegativeInt
+    right: NonNegativeInt
+    steps: list[Step]  # whose scores and bounds both rise
+
+    @model_validator(mode="after")
+    def _no_more_right_than_gold(self) -> Self:
+        if self.right > self.gold or not all(0 < each.right <= self.right for each in self.steps):
+            raise ValueError("the counts do not add up")
+        return self
+
+
 class Manifest(BaseModel):
-    """The fields after `files` only describe the model; tagging reads none of them."""
+    """The fields after `files` describe the model, and change none of its spans."""
 
     format: str = FORMAT
     version: int = FORMAT_VERSION
@@ -63,6 +87,7 @@ class Manifest(BaseModel):
     folds: int = 0  # where dev is the training text, tagged out of fold
     scores: dict[str, Any]
     calibration_error: dict[str, Any]
+    held_out: dict[str, HeldOut] = {}  # by label
     settings: dict[str, Any]
     made_with: dict[str, str] = {}
 

@@ -10,7 +10,7 @@ from tagloom.corpus.segment import segment
 from tagloom.errors import TagloomError
 from tagloom.kinds import kind_of
 from tagloom.predictions import Predictor
-from tagloom.tagging.manifest import MANIFEST, TAGGER_FOLDER, read_manifest
+from tagloom.tagging.manifest import ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER, read_manifest
 
 # Stored journals count in chunks, so a change to these needs a new journal version.
 _CHUNK_CHARACTERS = 40_000
@@ -43,9 +43,15 @@ class Model:
         self.kind = kind_of(self.manifest.kind, folder)
         self._lock = Lock()  # CRFsuite and the word splitters keep state between calls
 
+    @property
+    def encoder_source(self) -> str | None:
+        """The one given, or else those packed with the model. With neither, its own name serves."""
+        packed = self.folder / ENCODERS_FOLDER
+        return self.encoder or (str(packed) if packed.is_dir() else None)
+
     @cached_property
     def _predictor(self) -> Predictor:
-        predictor = self.kind.load(self.folder / TAGGER_FOLDER, self.encoder)
+        predictor = self.kind.load(self.folder / TAGGER_FOLDER, self.encoder_source)
         if lost := [label for label in predictor.labels if label not in self.manifest.labels]:
             raise TagloomError(
                 f"{self.folder / MANIFEST} is damaged: its `labels` lack {lost[0]!r}, which the "

@@ -1,6 +1,6 @@
 """The installed release, and the files that it lays out in a project."""
 
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
 from tagloom.errors import TagloomError
@@ -15,7 +15,8 @@ _IN_A_PROJECT = {
 
 
 def release() -> str:
-    return version("tagloom")
+    names = ("tagloom", "tagloom-small")
+    return next(each.version for name in names for each in distributions(name=name))
 
 
 def template_folder() -> Path:

@@ -1,0 +1,31 @@
+"""The argument and options of every command that takes a saved model."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from tagloom.tagging.manifest import Manifest
+    from tagloom.tagging.thresholds import SpanFilter
+
+ModelFolder = Annotated[Path, typer.Argument(help="A model folder, such as out/model.")]
+EncoderCopy = Annotated[str | None, typer.Option(help="A local copy of a neural model's encoder.")]
+MinScore = Annotated[
+    float | None, typer.Option(help="Keep only spans with at least this score, from 0 to 1.")
+]
+MinPrecision = Annotated[
+    float | None,
+    typer.Option(help="Keep only spans so sure that this share of each label's is right."),
+]
+
+
+def announced_filter(
+    manifest: "Manifest", score: float | None, precision: float | None
+) -> "SpanFilter":
+    from tagloom.tagging.thresholds import SpanFilter, cost_lines
+
+    keep = SpanFilter.of(manifest, score, precision)
+    for line in () if precision is None else cost_lines(manifest, precision):
+        typer.echo(line, err=True)
+    return keep

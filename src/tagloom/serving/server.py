@@ -1,0 +1,64 @@
+"""Listens on an address, which is this machine's own unless there is a token."""
+
+import os
+import re
+import socket
+from collections.abc import Callable
+from ipaddress import ip_address
+
+import uvicorn
+
+from tagloom.errors import TagloomError
+from tagloom.serving.app import make_app
+from tagloom.serving.gate import TOKEN_VARIABLE
+from tagloom.tagging.model import Model
+from tagloom.tagging.thresholds import SpanFilter
+
+LEAST_TOKEN_CHARACTERS = 16
+_MAKE_ONE = 'python -c "import secrets; print(secrets.token_urlsafe())" makes one.'
+
+
+def serve_model(
+    model: Model, keep: SpanFilter, host: str, port: int, say: Callable[[str], object]
+) -> None:
+    token = os.environ.get(TOKEN_VARIABLE, "").strip() or None
+    if token and not re.fullmatch(f"[!-~]{{{LEAST_TOKEN_CHARACTERS},}}", token):
+        raise TagloomError(
+            f"{TOKEN_VARIABLE} needs at least {LEAST_TOKEN_CHARACTERS} ASCII characters, and no "
+            f"spaces. {_MAKE_ONE}"
+        )
+    if not token and not _is_loopback(host):
+        raise TagloomError(
+            f"Other machines could reach {host!r}, so the server needs a token. Put one in the "
+            f"environment variable {TOKEN_VARIABLE}. {_MAKE_ONE}"
+        )
+    with _listening(host, port) as listener:  # before the model loads, which may take a while
+        model.load_weights()
+        name = f"[{host}]" if ":" in host else host
+        address = f"http://{name}:{listener.getsockname()[1]}"
+        say(f"Serving {model.folder} at {address}. {address}/docs describes it. Ctrl-C stops.")
+        app = make_app(model, keep, token, host)
+        # No access log: an address may hold text that a client put there by mistake.
+        config = uvicorn.Config(app, access_log=False, log_level="error", lifespan="off", ws="none")
+        uvicorn.Server(config).run([listener])
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise TagloomError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. "
+            "Give another --host or --port."
+        ) from None
+    # Connections inherit this. Without it, a small answer waits for the client's last receipt.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

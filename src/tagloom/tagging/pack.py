@@ -1,0 +1,43 @@
+"""A copy of a model that holds its encoders, and so needs no network."""
+
+import shutil
+from pathlib import Path
+
+from tagloom.encoding.locate import folder_of
+from tagloom.errors import TagloomError
+from tagloom.files import atomic_folder
+from tagloom.neural.blueprint import MANIFEST_FILE, packed_in, read_manifest
+from tagloom.tagging.manifest import CARD, ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER
+from tagloom.tagging.model import Model
+
+# Settings, vocabularies, weights and licences. Pickles, code and other runtimes' weights stay out.
+_ENCODER_SUFFIXES = ("", ".codes", ".json", ".md", ".model", ".safetensors", ".txt")
+
+
+def pack_model(model: Model, destination: Path) -> None:
+    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
+        raise TagloomError(f"{destination} is in the way. Name a new or empty folder.")
+    card = [CARD] if (model.folder / CARD).is_file() else []
+    with atomic_folder(destination.resolve()) as draft:
+        for name in (MANIFEST, *card, *model.manifest.files):
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(model.folder / name, draft / name)
+        for described in sorted((draft / TAGGER_FOLDER).rglob(MANIFEST_FILE)):
+            _copy_encoder(described.parent, model.encoder_source, draft / ENCODERS_FOLDER)
+        Model(draft).load_weights()  # a fault shows here, and not where there is no network
+
+
+def _copy_encoder(tagger: Path, source: str | None, encoders: Path) -> None:
+    from tagloom.encoding.encoder import Encoder
+
+    record = read_manifest(tagger, source).encoder
+    if (copy := packed_in(encoders, record.sha256)).exists():
+        return
+    try:
+        found = Encoder(record).record  # fetched if need be, and checked against its hash
+    except TagloomError as error:
+        raise TagloomError(f"{error}\n`--encoder FOLDER` points a model at its encoder.") from error
+    copy.mkdir(parents=True)
+    for path in folder_of(found.name, found.revision).iterdir():
+        if path.is_file() and path.suffix in _ENCODER_SUFFIXES and not path.name.startswith("."):
+            shutil.copyfile(path, copy / path.name)

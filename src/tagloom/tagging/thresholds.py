@@ -1,0 +1,72 @@
+"""Which spans to keep: those above a score, or above each label's score for a precision."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from tagloom.errors import TagloomError
+from tagloom.tagging.manifest import CONFIDENCE, HeldOut, Manifest, Step
+from tagloom.tagging.model import ChunkSpans
+
+
+def step_for(held_out: HeldOut, precision: float) -> Step | None:
+    """The lowest threshold that supports the precision."""
+    return next((step for step in held_out.steps if step.bound >= precision), None)
+
+
+@dataclass
+class SpanFilter:
+    least: float = 0.0
+    by_label: Mapping[str, float] = field(default_factory=dict)
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, manifest: Manifest, score: float | None, precision: float | None) -> "SpanFilter":
+        if score is not None and precision is not None:
+            raise TagloomError("Give --min-score or --min-precision, not both.")
+        for flag, given in (("--min-score", score), ("--min-precision", precision)):
+            if given is not None and not 0 <= given <= 1:
+                raise TagloomError(f"{flag} is a share from 0 to 1, such as 0.9; not {given:g}.")
+        if precision is None:
+            return cls(score or 0.0)
+        if not manifest.held_out:
+            raise TagloomError(
+                "This model keeps no held-out counts, which --min-precision needs. Save it again "
+                "with `tagloom run` on this release, or use --min-score."
+            )
+        steps = {label: step_for(each, precision) for label, each in manifest.held_out.items()}
+        if not any(steps.values()):
+            bounds = (step.bound for each in manifest.held_out.values() for step in each.steps)
+            raise TagloomError(
+                f"The held-out text cannot support a precision of {precision:g} for any label. "
+                f"The most that it supports is {max(bounds, default=0):g}. Ask for less, label "
+                "more text, or use --min-score."
+            )
+        return cls(math.inf, {label: step.score for label, step in steps.items() if step})
+
+    def __call__(self, chunk: ChunkSpans) -> ChunkSpans:
+        if not self.least and not self.by_label:
+            return chunk
+        return [[span for span in spans if self._keeps(*span[2:])] for spans in chunk]
+
+    def _keeps(self, label: str, score: float) -> bool:
+        kept = score >= self.by_label.get(label, self.least)
+        self.left_out[label] += not kept
+        return kept
+
+
+def cost_lines(manifest: Manifest, precision: float) -> Iterator[str]:
+    """What each label pays in recall for the precision."""
+    yield f"For a precision of {precision:g} with {CONFIDENCE:.0%} confidence, by held-out text:"
+    for label, held_out in manifest.held_out.items():
+        if step := step_for(held_out, precision):
+            before, after = held_out.right / held_out.gold, step.right / held_out.gold
+            change = f"falls from {before:.0%} to" if after < before else "stays at"
+            yield f"  {label}: scores from {step.score:g} are kept. Recall {change} {after:.0%}."
+        else:
+            most = max((each.bound for each in held_out.steps), default=0)
+            yield (
+                f"  {label}: none is kept. The data supports at most {most:g} "
+                f"(labelled spans: {held_out.gold:,})."
+            )
