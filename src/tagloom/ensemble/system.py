@@ -85,7 +85,6 @@ def save_ensemble(
         kind=NAME,
         about=[Message(NAME), *shares],
         entry=(NAME,),
-        role="challenger",  # it is slower than any of its members
         against=max(members, key=dev_f1).name,
         runs=max((member.runs for member, _ in used), key=len),
     )
