@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tagloom.augment.build import build_examples
 from tagloom.augment.examples import NO_SENTENCE, Example, views_by_sentence
 from tagloom.augment.settings import ViewSettings
-from tagloom.augment.view import Excerpt, View
+from tagloom.augment.view import Excerpt, View, passages_of
 from tagloom.augment.vote import vote
 from tagloom.corpus.folds import sentence_folds
 from tagloom.corpus.words import word_spans_of
@@ -18,9 +18,10 @@ from tagloom.encoding.extract import extract
 from tagloom.encoding.store import VectorStore
 from tagloom.errors import TagloomError
 from tagloom.files import read_json, write_json
-from tagloom.neural import batches, runs, train
+from tagloom.neural import batches, head_first, runs, train
 from tagloom.neural.batches import EpochPlanner
 from tagloom.neural.decode import predict_views
+from tagloom.neural.dev import count_spans
 from tagloom.neural.export import export_neural
 from tagloom.neural.network import load_network
 from tagloom.neural.runs import VariantRuns
@@ -93,19 +94,61 @@ def test_a_variant_learns_and_its_saved_model_tags_as_the_pipeline_does(
     assert long[-1].end > 150
 
 
-@pytest.mark.parametrize("recipe", ["laptop", "paper"])
+def test_a_head_trained_first_tags_before_fine_tuning_has_moved_anything(tiny_encoder, tmp_path):
+    def right_after(name, head_first):
+        still = {"epochs": 1, "learning_rate": 1e-9, "encoder_learning_rate": 1e-9}
+        settings = variant.train.model_copy(update=still | {"head_first": head_first})
+        variant_runs.train(settings, 1, tmp_path / name)
+        test, read = built.parts["test"], VectorStore(tmp_path / "vectors").read
+        ballots = predict_views(load_network(tmp_path / name), [each.view for each in test], read)
+        return count_spans(test, ballots, built.scheme.own_tags).f1
+
+    variant, built, variant_runs = prepared(
+        tmp_path,
+        tiny_encoder,
+        views={"method": "context"},
+        encoder={"tune_layers": 1, "tuned_outputs": 2},
+        train={"hidden": 64, "projection": 64},
+    )
+    assert right_after("first", True) > 0.85
+    assert right_after("cold", False) < 0.3
+
+
+def test_the_head_trains_on_a_bounded_sample_of_whole_passages(monkeypatch):
+    examples = build_examples(SPLITS, LABELS, ViewSettings(method="context")).parts["train"]
+    assert head_first.head_examples(examples, 1) == examples
+    monkeypatch.setattr(head_first, "HEAD_WORDS", 100)
+    sample = head_first.head_examples(examples, 1)
+    passages = passages_of(each.view for each in sample)
+    assert 100 <= sum(map(len, passages)) < 100 + max(map(len, passages))
+    assert sample == [each for each in examples if each.view.excerpts[0].passage in passages]
+
+
+@pytest.mark.parametrize(
+    ("given", "dies_in_the_head"),
+    [
+        ({"recipe": "laptop"}, False),
+        ({"recipe": "paper"}, False),
+        ({"head_first": True}, False),
+        ({"head_first": True}, True),
+    ],
+    ids=str,
+)
 def test_interrupted_training_resumes_to_the_same_weights(
-    recipe, tiny_encoder, tmp_path, monkeypatch, caplog
+    given, dies_in_the_head, tiny_encoder, tmp_path, monkeypatch, caplog
 ):
     caplog.set_level("INFO", "tagloom")
+    monkeypatch.setattr(train, "head_settings", lambda settings: TrainSettings(**SMALL | brief))
+    brief, tuned = {"epochs": 4, "dropout": 0.5}, int("head_first" in given)
     variant, _, variant_runs = prepared(
-        tmp_path, tiny_encoder, train={"recipe": recipe, "epochs": 4, "dropout": 0.5}
+        tmp_path, tiny_encoder, train=given | brief, encoder={"tune_layers": tuned}
     )
     variant_runs.train(variant.train, 1, tmp_path / "whole")
     update = train.update
 
     def dies_in_the_third_epoch(state, *rest):
-        if state.progress.updates == 15:
+        in_the_head = bool(tuned) and state.network.tuned is None
+        if state.progress.updates == 15 and in_the_head == dies_in_the_head:
             raise KeyboardInterrupt
         return update(state, *rest)
 

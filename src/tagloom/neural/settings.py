@@ -33,6 +33,7 @@ class TrainSettings(Settings):
     batch_size: PositiveInt = 32
     learning_rate: PositiveFloat = 1e-3
     encoder_learning_rate: PositiveFloat = 1e-4
+    head_first: bool = False
     epochs: PositiveInt = 10
     min_updates: NonNegativeInt = 300
     patience: PositiveInt = 4

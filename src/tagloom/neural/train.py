@@ -19,6 +19,7 @@ from tagloom.neural.batches import EpochPlanner, in_turns
 from tagloom.neural.blueprint import Blueprint, Head
 from tagloom.neural.checkpoint import TrainingState, restore_checkpoint, save_checkpoint
 from tagloom.neural.dev import mean_loss, scored_batches, span_counts
+from tagloom.neural.head_first import head_examples, head_settings, untuned_vectors
 from tagloom.neural.loss import summed_loss
 from tagloom.neural.network import Network, ReadVectors
 from tagloom.neural.schedule import OneCycle, Plateau, Progress
@@ -59,6 +60,8 @@ def train_network(
     if checkpoint.exists():
         restore_checkpoint(checkpoint, state)
         logging.getLogger("tagloom").info("Resuming after epoch %d.", state.progress.epoch)
+    elif settings.head_first:
+        _train_head(state, examples, read, seed, checkpoint, title)
     progress = state.progress
 
     planner = EpochPlanner(examples, settings, seed, by_passage=network.tuned is not None)
@@ -97,6 +100,28 @@ def train_network(
         balance(network, list(scored_batches(network, dev, read)))
     checkpoint.unlink(missing_ok=True)
     return network.eval(), progress.curve
+
+
+def _train_head(
+    state: TrainingState,
+    examples: Sequence[Example],
+    read: ReadVectors,
+    seed: int,
+    checkpoint: Path,
+    title: str,
+) -> None:
+    """As a network of its own on frozen vectors, whose weights the tuned one then takes."""
+    network, plan = state.network, state.network.blueprint
+    if network.tuned is None:
+        return
+    sample = head_examples(examples, seed)
+    with _training_precision(state):
+        vectors = untuned_vectors(network, sample, read)
+    frozen = plan.encoder.model_copy(update={"tune_layers": 0, "width": network.tuned.width})
+    head = new_state(plan.scheme, frozen, head_settings(state.settings), seed, plan.glossary)
+    own = checkpoint.with_stem(f"{checkpoint.stem}-head")
+    train_network(head, sample, [], vectors.__getitem__, seed, own, f"head first: {title}")
+    network.load_state_dict(head.network.state_dict(), strict=False)
 
 
 def _optimiser(network: Network, settings: TrainSettings) -> torch.optim.Optimizer:

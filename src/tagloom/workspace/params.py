@@ -108,7 +108,7 @@ def cautions(params: Params) -> Iterator[str]:
             "list several `seeds`, so that verdicts cover the luck of training."
         )
     trains = {name: params.variants[name].train for name in params.run}
-    length = {"recipe", "epochs", "min_updates", "batch_size"}
+    length = {"recipe", "epochs", "min_updates", "batch_size", "head_first"}
     paper = TrainSettings(recipe="paper")
     for name, train in trains.items():
         baseline = trains.get("baseline", train)

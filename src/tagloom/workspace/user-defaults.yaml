@@ -20,10 +20,11 @@ variants:
       spelling: true
       balance: true
       batch_size: 16
-      learning_rate: 0.002
+      head_first: true
+      learning_rate: 0.0005
       encoder_learning_rate: 0.0002
-      epochs: 6
-      min_updates: 200
+      epochs: 3
+      min_updates: 100
 ensemble: {enabled: true}
 ---
 # And further, with --glossary. The variant of that name differs from the baseline in nothing else.
