@@ -48,6 +48,7 @@ def test_two_members_with_different_gaps_make_a_whole(tmp_path):
         for each in (*members, both)
     }
     assert scores["ensemble"] == 1 > 0.8 > scores[both.against] == max(scores["a"], scores["b"])
+    assert both.role == "candidate"  # so any lead on dev saves it
 
 
 def test_no_dev_prediction_depends_on_its_own_documents_labels(tmp_path):

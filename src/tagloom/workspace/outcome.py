@@ -33,7 +33,8 @@ def describe_outcome(project: Layout) -> Iterator[str]:
         usable.append(path)
         rate = f"{speeds[name]:,}" if name in speeds else "-"
         which = system.title + (f", seed {run}" if len(system.runs) > 1 else "")
-        f1 = summary.headline(name)["f1"] if summary.out_of_fold else result.f1["test"][run]
+        own = round(result.f1["test"][run], 4)  # rounded as the table's is, so that the two agree
+        f1 = summary.headline(name)["f1"] if summary.out_of_fold else own
         yield f"{path:{width}}  {100 * f1:6.1f}  {rate:>14}  {which}"
     if summary.out_of_fold:
         low, high = (100 * summary.headline("model")[key] for key in ("f1_low", "f1_high"))
