@@ -1,4 +1,4 @@
-"""What a head trains on before fine-tuning begins (after Kumar et al., 2022).
+"""What a head trains on before fine-tuning begins.
 
 Fine-tuning is too dear to run for as long as a new head needs, and that head's first gradients
 would spoil the pretrained layers.

@@ -60,7 +60,7 @@ def calibration_error(scores: Sequence[float], right: Sequence[bool]) -> float |
 
 
 def precision_steps(scores: Sequence[float], right: Sequence[bool], gold: int) -> HeldOut:
-    """The thresholds that beat every lower one, by the bound of Clopper and Pearson (1934)."""
+    """The thresholds that beat every lower one, by the exact binomial lower bound."""
     from scipy.stats import beta
 
     thresholds, ranks = np.unique(scores, return_inverse=True)
