@@ -58,7 +58,8 @@ class SpanFilter:
 
 def cost_lines(manifest: Manifest, precision: float) -> Iterator[str]:
     """What each label pays in recall for the precision."""
-    yield f"For a precision of {precision:g} with {CONFIDENCE:.0%} confidence, by held-out text:"
+    sure = f"{CONFIDENCE:.0%} confidence"
+    yield f"For a precision of {precision:g}, with {sure} on text like the held-out text:"
     for label, held_out in manifest.held_out.items():
         if step := step_for(held_out, precision):
             before, after = held_out.right / held_out.gold, step.right / held_out.gold
