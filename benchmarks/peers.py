@@ -11,6 +11,7 @@ Repeat the command to go on after a stop.
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
@@ -22,6 +23,7 @@ from benchmarks.project import CHECKOUT, summary_of
 from benchmarks.settings import SMALL
 from benchmarks.suite import ONE_FILE, given_files, in_points, saved_model_spans, tagloom
 from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.registry import read_corpus
 from tagloom.corpus.model import Document, sentences_of
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.store import load_documents, save_documents
@@ -75,7 +77,8 @@ def release_predictions(python: Path, project: Layout) -> list[Document]:
     if folder.name.endswith(ONE_FILE):
         tagged = root / "tagged.jsonl"
         tagloom("tag", root / "out/model", folder / "test.jsonl", "-o", tagged, python=python)
-        return load_documents(tagged)
+        documents = read_corpus(tagged).documents
+        return [replace(each, spans=each.spans_or_guesses, guesses=None) for each in documents]
     summary = summary_of(root)
     best = summary["best"]
     run = 1 if best == "crf" else summary["variants"][best]["best_run"]
