@@ -83,8 +83,8 @@ def tag(
         raise
     for line in (*texts.notices(), *totals.losses):
         typer.echo(line, err=True)
-    if left_out := keep.left_out.total():
-        typer.echo(f"Spans left out for their scores: {left_out:,}.", err=True)
+    if keep.left_out:
+        typer.echo(f"Spans left out for their scores: {keep.left_out:,}.", err=True)
     if destination.path is not None:
         resumed = f" ({totals.resumed:,} resumed)" if totals.resumed else ""
         typer.echo(

@@ -11,6 +11,7 @@ from tagloom.augment.view import View, passages_of
 from tagloom.augment.vote import vote
 from tagloom.corpus.model import Document
 from tagloom.encoding.encoder import Encoder
+from tagloom.encoding.record import EncoderRecord
 from tagloom.errors import TagloomError
 from tagloom.neural.blueprint import network_folder, read_manifest
 from tagloom.neural.decode import predict_views
@@ -18,6 +19,14 @@ from tagloom.neural.network import Network, load_network
 from tagloom.predictions import SentencePrediction
 
 POSITIONS_IN_MEMORY = 40_000  # about 250 MB of a base encoder's vectors
+
+
+def open_encoder(record: EncoderRecord) -> Encoder:
+    """A saved model's encoder: fetched if need be, and checked against its hash."""
+    try:
+        return Encoder(record)
+    except TagloomError as error:
+        raise TagloomError(f"{error}\n`--encoder FOLDER` points a model at its encoder.") from error
 
 
 class NeuralTagger:
@@ -38,12 +47,7 @@ class NeuralTagger:
             raise TagloomError(
                 f"the model in {folder} is incomplete or damaged. Copy the whole folder again."
             ) from error
-        try:
-            frozen = Encoder(manifest.encoder)
-        except TagloomError as error:
-            raise TagloomError(
-                f"{error}\n`--encoder FOLDER` points a model at its encoder."
-            ) from error
+        frozen = open_encoder(manifest.encoder)
         folders = [network_folder(folder, number) for number in range(manifest.networks)]
         return cls(frozen, [load_network(each, manifest) for each in folders], maker, manifest.vote)
 

@@ -46,13 +46,14 @@ def span_outcomes(
 def held_out_by_label(
     gold: Sequence[Document],
     predicted: Sequence[Document],
+    judged: tuple[list[float], list[bool]],
     labels: Sequence[str],
-    match: Match,
     calibration: Calibration,
 ) -> dict[str, HeldOut]:
+    """`judged` is the `span_outcomes` of those documents."""
     outcomes: dict[str, tuple[list[float], list[bool]]] = {label: ([], []) for label in labels}
     guessed = (span.label for document in predicted for span in document.spans or ())
-    for label, score, right in zip(guessed, *span_outcomes(gold, predicted, match), strict=True):
+    for label, score, right in zip(guessed, *judged, strict=True):
         outcomes[label][0].append(calibration(score))
         outcomes[label][1].append(right)
     counts = Counter(span.label for document in gold for span in document.spans or ())
@@ -111,7 +112,7 @@ def export_model(
             scores=scores,
             calibration_error=errors,
             held_out=held_out_by_label(
-                held_out["dev"], predicted["dev"], corpus.labels, match, calibration
+                held_out["dev"], predicted["dev"], outcomes["dev"], corpus.labels, calibration
             ),
             settings=_without_paths(system.settings[run]),
             made_with=dict(made_with),

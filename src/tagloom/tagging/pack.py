@@ -28,15 +28,12 @@ def pack_model(model: Model, destination: Path) -> None:
 
 
 def _copy_encoder(tagger: Path, source: str | None, encoders: Path) -> None:
-    from tagloom.encoding.encoder import Encoder
+    from tagloom.neural.tagger import open_encoder
 
     record = read_manifest(tagger, source).encoder
     if (copy := packed_in(encoders, record.sha256)).exists():
         return
-    try:
-        found = Encoder(record).record  # fetched if need be, and checked against its hash
-    except TagloomError as error:
-        raise TagloomError(f"{error}\n`--encoder FOLDER` points a model at its encoder.") from error
+    found = open_encoder(record).record
     copy.mkdir(parents=True)
     for path in folder_of(found.name, found.revision).iterdir():
         if path.is_file() and path.suffix in _ENCODER_SUFFIXES and not path.name.startswith("."):

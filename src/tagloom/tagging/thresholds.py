@@ -1,7 +1,6 @@
 """Which spans to keep: those above a score, or above each label's score for a precision."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -19,7 +18,7 @@ def step_for(held_out: HeldOut, precision: float) -> Step | None:
 class SpanFilter:
     least: float = 0.0
     by_label: Mapping[str, float] = field(default_factory=dict)
-    left_out: Counter[str] = field(default_factory=Counter)
+    left_out: int = 0
 
     @classmethod
     def of(cls, manifest: Manifest, score: float | None, precision: float | None) -> "SpanFilter":
@@ -52,7 +51,7 @@ class SpanFilter:
 
     def _keeps(self, label: str, score: float) -> bool:
         kept = score >= self.by_label.get(label, self.least)
-        self.left_out[label] += not kept
+        self.left_out += not kept
         return kept
 
 
