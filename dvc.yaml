@@ -162,6 +162,7 @@ stages:
       - out/systems/glossary
       - out/systems/sharing
       - out/summary/early.json
+      - out/code/locale.json
       - out/code/export.json
     outs: [out/model-crf, out/made/export.model-crf.early.json]
 
@@ -320,6 +321,7 @@ stages:
       - out/corpus/a
       - out/systems
       - out/summary/all.json
+      - out/code/locale.json
       - out/code/export.json
     outs: [out/model, out/made/export.model.all.json]
 
@@ -348,6 +350,7 @@ stages:
       - out/model-crf
       - out/settings/plan.json
       - out/settings/report.json
+      - out/code/locale.json
       - out/code/report.json
     outs:
       - reports/index.html

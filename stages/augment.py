@@ -9,6 +9,7 @@ from tagloom.errors import TagloomError
 from tagloom.layout import Layout
 from tagloom.sharing.status import why_off
 from tagloom.sharing.wording import WORDS
+from tagloom.translation import tr
 
 
 def main(project: Layout, variant: str) -> None:
@@ -17,8 +18,12 @@ def main(project: Layout, variant: str) -> None:
     if views.other != "none":
         if reason := why_off(project.correction):
             raise TagloomError(
-                f"{variant} trains on the second corpus, but sharing is off: {WORDS(reason)}. "
-                "Take it out of `run`."
+                tr(
+                    "{variant} trains on the second corpus, but sharing is off: {reason}. Take it "
+                    "out of `run`.",
+                    variant=variant,
+                    reason=WORDS(reason),
+                )
             )
         a, b = (load_documents(project.correction / f"{side}.jsonl") for side in "ab")
         joint = a, b

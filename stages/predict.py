@@ -5,6 +5,7 @@ from tagloom.augment.examples import FOLDS_FILE, load_examples
 from tagloom.files import read_json
 from tagloom.layout import Layout
 from tagloom.progress import progress_bar
+from tagloom.translation import tr
 from tagloom.workspace.plan import Plan
 
 
@@ -28,6 +29,6 @@ def tag(project: Layout, variant: str, seed: int, splits: list[str]) -> None:
     network = load_network(project.network(variant, seed))
     for split in splits:
         views = [example.view for example in load_examples(project.views / variant, split)]
-        with progress_bar(f"tagging {split}", len(views), "views") as bar:
+        with progress_bar(tr("tagging {split}", split=split), len(views), tr("views")) as bar:
             ballots = predict_views(network, views, store.read, bar.update)
         save_ballots(project.ballots(variant, seed, split), ballots)

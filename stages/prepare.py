@@ -2,7 +2,7 @@
 
 import logging
 
-from tagloom.corpus.describe import count_lines, save_corpus, save_report
+from tagloom.corpus.describe import count_lines, notice_lines, save_corpus, save_report
 from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, load_sources
@@ -10,6 +10,7 @@ from tagloom.errors import TagloomError
 from tagloom.files import read_json
 from tagloom.glossary.terms import GLOSSARY_FILE
 from tagloom.layout import Layout
+from tagloom.translation import tr
 
 log = logging.getLogger("tagloom")
 
@@ -32,13 +33,25 @@ def main(project: Layout) -> None:
     save_corpus(project.corpus, corpus, read_json(glossary) if "glossary" in own.files else None)
     save_corpus(project.other, other)
     summary = save_report(project.corpus_report, corpus, other)
-    for name, title in (("a", "Corpus"), ("b", "Other corpus")):
+    for name, title, each in (("a", tr("Corpus"), corpus), ("b", tr("Other corpus"), other)):
         if counts := summary[name]:
-            log.info("\n  ".join([f"{title} ({counts['language']})", *count_lines(counts)]))
+            notices = notice_lines(each)
+            log.info(
+                "\n  ".join([f"{title} ({counts['language']})", *count_lines(counts), *notices])
+            )
             spans = counts["spans"]
             if spans["moved"] or spans["left_out"]:
-                changed = f"{spans['moved']:,} were moved and {spans['left_out']:,} left out"
                 listed = project.corpus_report / "spans.csv"
-                log.warning(f"{title}: of {spans['read']:,} spans, {changed}; see {listed}.")
-            for notice in counts["notices"]:
+                log.warning(
+                    tr(
+                        "{title}: of {read:,} spans, {moved:,} were moved and {left_out:,} left "
+                        "out; see {listed}.",
+                        title=title,
+                        read=spans["read"],
+                        moved=spans["moved"],
+                        left_out=spans["left_out"],
+                        listed=listed,
+                    )
+                )
+            for notice in notices:
                 log.warning(notice)

@@ -7,6 +7,7 @@ from tagloom.corpus.prepared import Prepared
 from tagloom.files import atomic_folder, write_json
 from tagloom.layout import Layout
 from tagloom.probe.settings import ProbeSettings
+from tagloom.translation import tr
 
 
 def main(project: Layout) -> None:
@@ -21,7 +22,9 @@ def main(project: Layout) -> None:
         found = probe_scores(names, corpus.split("train"), project.vectors_in_use)
         scores.update(found)
         listed = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in found.items())
-        logging.getLogger("tagloom").warning(f"Chose {best_encoder(found)}. Probe's F: {listed}.")
+        logging.getLogger("tagloom").warning(
+            tr("Chose {encoder}. Probe's F: {listed}.", encoder=best_encoder(found), listed=listed)
+        )
         return best_encoder(found)
 
     with atomic_folder(project.probe) as draft:

@@ -10,6 +10,7 @@ from tagloom.files import write_json
 from tagloom.glossary.table import read_glossary
 from tagloom.glossary.terms import GLOSSARY_FILE
 from tagloom.layout import Layout
+from tagloom.translation import tr
 
 
 def main(project: Layout, section: str, split: str) -> None:
@@ -28,5 +29,5 @@ def main(project: Layout, section: str, split: str) -> None:
         sources = read_sources(settings, split)
     save_sources(folder, sources)
     for source in sources.values():
-        name = f"{source.path}, {len(source.documents):,} documents"
+        name = tr("{path}, {count:,} documents", path=source.path, count=len(source.documents))
         logging.getLogger("tagloom").info("\n".join(source.remarks.lines(name, key_of)))

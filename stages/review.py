@@ -12,6 +12,7 @@ from tagloom.review.ranking import rank
 from tagloom.review.settings import ReviewSettings
 from tagloom.sharing.corpora import predicted_by_other
 from tagloom.systems import find_systems
+from tagloom.translation import tr
 
 
 def main(project: Layout) -> None:
@@ -30,5 +31,5 @@ def main(project: Layout) -> None:
     save_findings(project.review, findings[: review.max_findings])
     if (weaker := len(findings) - review.max_findings) > 0:
         logging.getLogger("tagloom").warning(
-            f"{weaker:,} weaker findings are past `review.max_findings`."
+            tr("{weaker:,} weaker findings are past `review.max_findings`.", weaker=weaker)
         )

@@ -10,6 +10,7 @@ from tagloom.probe.settings import ProbeSettings
 from tagloom.settings import Settings
 from tagloom.sharing.settings import SharingInputs
 from tagloom.systems import list_systems
+from tagloom.translation import tr
 from tagloom.workspace.params import Params, cautions, load_params
 from tagloom.workspace.plan import Plan
 
@@ -42,7 +43,7 @@ def main(project: Layout) -> None:
     for encoder in {params.variants[name].encoder.name for name in params.run} - {"auto"}:
         check_encoder_exists(encoder)
     for caution in cautions(params):
-        logging.getLogger("tagloom").warning(f"Note: {caution}")
+        logging.getLogger("tagloom").warning(tr("Note: {caution}", caution=caution))
     with atomic_folder(project.settings) as draft:
         for name, part in parts_of(params).items():
             write_json(draft / f"{name}.json", part.model_dump(mode="json"))

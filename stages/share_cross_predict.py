@@ -17,13 +17,16 @@ from tagloom.sharing.settings import SharingInputs
 from tagloom.sharing.status import active_folder, reason_to_skip, write_skipped
 from tagloom.sharing.wording import WORDS
 from tagloom.systems import System
+from tagloom.translation import tr
 
 log = logging.getLogger("tagloom")
 
 
 def skip(project: Layout, reason: Message) -> None:
     as_asked = reason.code in ("disabled", "no_second_corpus")
-    (log.info if as_asked else log.warning)(f"Corpus sharing is off: {WORDS(reason)}.")
+    (log.info if as_asked else log.warning)(
+        tr("Corpus sharing is off: {reason}.", reason=WORDS(reason))
+    )
     write_skipped(project.cross_predict, reason)
 
 

@@ -25,7 +25,16 @@ _DISTRIBUTIONS = {
     "transformers": ("transformers", "tokenizers"),
 }
 # No result depends on their versions, so an upgrade of one reruns nothing.
-_INERT = {"distributed", "filelock", "huggingface_hub", "packaging", "pydantic", "tqdm", "typer"}
+_INERT = {
+    "babel",
+    "distributed",
+    "filelock",
+    "huggingface_hub",
+    "packaging",
+    "pydantic",
+    "tqdm",
+    "typer",
+}
 
 
 @cache

@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from tagloom.translation import marked, tr
+
+STANDARD_INPUT_NAME = marked("standard input")
+
 
 class TagloomError(Exception):
     """Bad input or settings. The message says where, why, and what to do next."""
@@ -42,7 +46,7 @@ def filled(template: str, values: Mapping[str, object], naming: Naming) -> str:
 
     def spelt(value: object) -> object:
         if isinstance(value, list | tuple):
-            return (" or " if isinstance(value, list) else " and ").join(map(naming, value))
+            return (tr(" or ") if isinstance(value, list) else tr(" and ")).join(map(naming, value))
         return naming(value) if isinstance(value, Option) else value
 
     return template.format_map({name: spelt(value) for name, value in values.items()})
@@ -62,7 +66,12 @@ class InputError(TagloomError):
         cause = filled(self.cause, self.values, self.naming) if self.values else self.cause
         if not self.file:
             return cause
-        return f"{self.file}, line {self.line}: {cause}" if self.line else f"{self.file}: {cause}"
+        file = tr(self.file) if self.file == STANDARD_INPUT_NAME else self.file
+        return (
+            tr("{file}, line {line}: {cause}", file=file, line=self.line, cause=cause)
+            if self.line
+            else f"{file}: {cause}"
+        )
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from tagloom.errors import TagloomError
 from tagloom.messages import Wording
 from tagloom.neural.wording import WORDS as NEURAL_WORDS
 from tagloom.predictions import Predictor
+from tagloom.translation import tr
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,11 @@ KINDS = {
 def kind_of(name: str, folder: Path) -> Kind:
     if name not in KINDS:
         raise TagloomError(
-            f"{folder} holds a tagger of the kind {name!r}, which this Tagloom does not know. "
-            "Upgrade Tagloom to use it."
+            tr(
+                "{folder} holds a tagger of the kind {name!r}, which this Tagloom does not know. "
+                "Upgrade Tagloom to use it.",
+                folder=folder,
+                name=name,
+            )
         )
     return KINDS[name]

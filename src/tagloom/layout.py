@@ -32,6 +32,7 @@ class Layout:
 
     out = _At("out")
     code = _At("out/code")
+    locale = _At("out/code/locale.json")  # of the model card and the report
     made = _At("out/made")
     settings = _At("out/settings")
     read = _At("out/read")

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from tagloom.translation import tr
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
@@ -17,7 +19,10 @@ class Message:
 
 
 class Wording(dict[str, str]):
-    """A `str.format` template for each code. Each package keeps its own in `wording.py`."""
+    """A `str.format` template for each code. Each package keeps its own in `wording.py`.
+
+    A call translates. One that is looked up by its code is English, and needs `tr`.
+    """
 
     def __call__(self, message: Message) -> str:
-        return self[message.code].format_map(message.values)
+        return tr(self[message.code]).format_map(message.values)

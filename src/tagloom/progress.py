@@ -9,6 +9,7 @@ from typing import NoReturn
 from tqdm import tqdm
 
 from tagloom.events import LISTENING, emit
+from tagloom.translation import tr
 
 
 class _ToLauncher(io.StringIO):
@@ -37,5 +38,5 @@ def progress_bar(
         smoothing=0.05,
         file=stream,
         disable=multiprocessing.parent_process() is not None,  # two bars would garble each other
-        bar_format="{desc} {percentage:.0f}%, {remaining} left" if launched else None,
+        bar_format=tr("{desc} {percentage:.0f}%, {remaining} left") if launched else None,
     )

@@ -5,6 +5,8 @@ from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from tagloom.translation import tr
+
 
 class Settings(BaseModel):
     """Frozen, and refuses keys that it does not know, so that a typo cannot pass."""
@@ -23,5 +25,5 @@ class Settings(BaseModel):
         for name, field in cls.model_fields.items() if isinstance(given, dict) else ():
             kinds = (field.annotation, *get_args(field.annotation))
             if isinstance(given.get(name), bool) and bool not in kinds:
-                raise ValueError(f"`{name}` takes a value, not true or false")
+                raise ValueError(tr("`{name}` takes a value, not true or false", name=name))
         return given

@@ -10,6 +10,7 @@ from typing import Any
 
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_path, atomic_text
+from tagloom.translation import tr
 
 MAX_SHEET_ROWS = 1_048_576
 _MAX_CELL_CHARACTERS = 32_767
@@ -57,8 +58,13 @@ def _cell(sheet: Any, value: object, row: int) -> object:
     text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
     if len(text) > _MAX_CELL_CHARACTERS:
         raise TagloomError(
-            f"Row {row:,} has a cell of {len(text):,} characters, and Excel holds at most "
-            f"{_MAX_CELL_CHARACTERS:,}. Write to a .csv or .jsonl file instead."
+            tr(
+                "Row {row:,} has a cell of {count:,} characters, and Excel holds at most "
+                "{limit:,}. Write to a .csv or .jsonl file instead.",
+                row=row,
+                count=len(text),
+                limit=_MAX_CELL_CHARACTERS,
+            )
         )
     cell = WriteOnlyCell(sheet, text)
     cell.data_type = "s"  # never a formula
@@ -74,7 +80,10 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Iterable[ob
         for number, row in enumerate(chain([header], rows), 1):
             if number > MAX_SHEET_ROWS:
                 raise TagloomError(
-                    f"Excel holds at most {MAX_SHEET_ROWS:,} rows. Write to a .csv file instead."
+                    tr(
+                        "Excel holds at most {limit:,} rows. Write to a .csv file instead.",
+                        limit=MAX_SHEET_ROWS,
+                    )
                 )
             sheet.append([_cell(sheet, value, number) for value in row])
     except BaseException:

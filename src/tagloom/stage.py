@@ -15,6 +15,7 @@ from tagloom.events import report_to_launcher
 from tagloom.files import read_json, write_json
 from tagloom.layout import Layout
 from tagloom.machine import tune_torch
+from tagloom.translation import tr
 from tagloom.workspace.edits import set_edits_aside
 from tagloom.workspace.installed import release, template_folder
 
@@ -27,8 +28,11 @@ def run_stage(project: Layout, name: str, *arguments: str) -> None:
     code = code_record(f"stages.{name}")
     if name != "fingerprint" and code != read_json(project.code / f"{name}.json"):
         raise TagloomError(
-            "Tagloom or a library has changed since the `fingerprint` stage ran, and one run must "
-            "not mix two versions. Run again; in the checkout, first `dvc repro -f fingerprint`."
+            tr(
+                "Tagloom or a library has changed since the `fingerprint` stage ran, and one run "
+                "must not mix two versions. Run again; in the checkout, first `dvc repro -f "
+                "fingerprint`."
+            )
         )
     stage = import_module(f"stages.{name}").main
     stage(project, *arguments)

@@ -28,6 +28,7 @@ from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, write_json
 from tagloom.glossary.terms import GLOSSARY_FILE, Terms
 from tagloom.sharing.joint import parse_label
+from tagloom.translation import tr
 
 Documents = Sequence[Document]
 
@@ -99,8 +100,12 @@ def _refuse_short_cycles(train: Documents, plan: ViewPlan) -> None:
     longest = max(map(len, sentences_of(train)))
     if plan.method == "cycle" and plan.f.positions(longest) <= longest:
         raise TagloomError(
-            f"cycle needs f above every training sentence's length, and one has {longest} words. "
-            f"Set `views.f.size` to {longest + 1} or more, or use `form: stepped`."
+            tr(
+                "cycle needs f above every training sentence's length, and one has {longest} "
+                "words. Set `views.f.size` to {least} or more, or use `form: stepped`.",
+                longest=longest,
+                least=longest + 1,
+            )
         )
 
 

@@ -10,6 +10,7 @@ from tagloom.corpus.model import Document, sentences_of
 from tagloom.corpus.words import word_spans_of
 from tagloom.encoding.passage import content_key
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 
 def find_pads(train: Sequence[Document], plan: ViewPlan) -> list[Excerpt]:
@@ -31,7 +32,7 @@ def find_pads(train: Sequence[Document], plan: ViewPlan) -> list[Excerpt]:
                 pads[word] = Excerpt(words, at, at + 1) if reused else Excerpt((word,), 0, 1)
     if not pads:
         raise TagloomError(
-            "randpad has no word to pad with: each occurs in a span. Set `views.pads: vectors`."
+            tr("randpad has no word to pad with: each occurs in a span. Set `views.pads: vectors`.")
         )
     return list(pads.values())
 

@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 
 from tagloom.augment.plan import CycleLength
 from tagloom.settings import Settings
+from tagloom.translation import tr
 
 ViewLength = Annotated[int, Field(ge=2, le=4096)]
 
@@ -25,7 +26,7 @@ class SteppedLength(_Length):
     @model_validator(mode="after")
     def _longer_than_any_sentence(self) -> Self:
         if self.size <= self.step:
-            raise ValueError("f must exceed the sentence's length, so make size above step")
+            raise ValueError(tr("f must exceed the sentence's length, so make size above step"))
         return self
 
 
@@ -39,7 +40,7 @@ class LinearLength(_Length):
     @model_validator(mode="after")
     def _longer_than_any_sentence(self) -> Self:
         if self.a + self.b <= 1:
-            raise ValueError("f must exceed the sentence's length, so make a + b above 1")
+            raise ValueError(tr("f must exceed the sentence's length, so make a + b above 1"))
         return self
 
 
@@ -67,13 +68,15 @@ class ViewSettings(Settings):
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         if self.vectors == "reuse" and self.method not in ("cycle", "randpad"):
-            raise ValueError("`vectors: reuse` is for cycle and randpad; use `encode`")
+            raise ValueError(tr("`vectors: reuse` is for cycle and randpad; use `encode`"))
         if self.vectors == "reuse" and self.pads == "vectors":
-            raise ValueError("random-vector pads pass through the encoder; use `vectors: encode`")
+            raise ValueError(
+                tr("random-vector pads pass through the encoder; use `vectors: encode`")
+            )
         if self.method == "plain" and self.n_aug > 1:
-            raise ValueError("a plain sentence has one view; name a `method` or remove `n_aug`")
+            raise ValueError(tr("a plain sentence has one view; name a `method` or remove `n_aug`"))
         if self.method == "mention" and self.n_aug == 1:
-            raise ValueError("the first view is the sentence itself; set `n_aug` to 2 or more")
+            raise ValueError(tr("the first view is the sentence itself; set `n_aug` to 2 or more"))
         return self
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, echo
 
 from tagloom.cli import reading, scoring
+from tagloom.translation import tr
 
 
 def compare(
@@ -31,5 +32,5 @@ def compare(
     if as_json:
         echo(json.dumps(comparison_record(before, after, verdict, match), indent=2))
     else:
-        echo("\n".join(score_lines([("base", before), ("candidate", after)])))
-        echo(f"\nVerdict: {verdict}")
+        echo("\n".join(score_lines([(tr("base"), before), (tr("candidate"), after)])))
+        echo("\n" + tr("Verdict: {verdict}", verdict=verdict))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 # Controls that a terminal would obey, and those that reorder text. JSON reads them back too.
 _CONTROLS = {*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)}
@@ -39,6 +40,6 @@ def plain_errors(send: Callable[[str], object] | None = None) -> Iterator[None]:
         sys.exit(130)
     except (TagloomError, OSError) as error:
         if send is None:
-            sys.exit(f"Error: {error}")
+            sys.exit(tr("Error: {error}", error=error))
         send(str(error))
         sys.exit(1)

@@ -8,6 +8,7 @@ import typer
 
 from tagloom.cli.reading import with_layout
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 
 @with_layout
@@ -60,12 +61,16 @@ def init(
     request = Request(*files, language, encoding, encoder, layout, glossary)
     if update:
         if request != Request():
-            raise TagloomError("--update keeps your settings. To change them, edit params.yaml.")
+            raise TagloomError(
+                tr("--update keeps your settings. To change them, edit params.yaml.")
+            )
         typer.echo("\n".join(update_project(folder or Path())))
         return
     if folder is None:
-        raise TagloomError("Name the project's folder: tagloom init DIR --train FILE")
+        raise TagloomError(tr("Name the project's folder: tagloom init DIR --train FILE"))
     for line in create_project(folder, request):
         typer.echo(line)
-    typer.echo(f"Made a project in {folder}. Its settings are in params.yaml. Next:")
+    typer.echo(
+        tr("Made a project in {folder}. Its settings are in params.yaml. Next:", folder=folder)
+    )
     typer.echo(f"  cd {shlex.quote(str(folder))} && tagloom run")

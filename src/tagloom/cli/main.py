@@ -1,11 +1,18 @@
 """The `tagloom` command."""
 
+import inspect
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, Literal
+
 import typer
 
 from tagloom.cli import check, compare, convert, init, pack, review, run, score, serve, tag
 from tagloom.cli.guard import plain_errors
 from tagloom.errors import TagloomError
 from tagloom.machine import tune_torch
+from tagloom.translation import LOCALE_VARIABLE, tr
 
 app = typer.Typer(
     help="Train a span tagger on a small corpus, learn what helped, and tag text with it.",
@@ -30,6 +37,42 @@ for command in (
     app.command()(command)
 app.add_typer(review.app, name="review")
 
+_LOCALE = inspect.Parameter(
+    "locale",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=None,
+    annotation=Annotated[
+        Literal["en", "ja"] | None,
+        typer.Option(
+            help=f"The language of messages; by default {LOCALE_VARIABLE} or LANG decides."
+        ),
+    ],
+)
+
+
+def _with_locale(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(locale: str | None, **arguments: Any) -> None:
+        if locale:
+            os.environ[LOCALE_VARIABLE] = locale  # which stages and workers inherit
+        command(**arguments)
+
+    parameters = [*inspect.signature(command).parameters.values(), _LOCALE]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def _offer_locale(commands: typer.Typer) -> None:
+    for each in commands.registered_commands:
+        each.callback = each.callback and _with_locale(each.callback)
+    for group in commands.registered_groups:
+        if group.typer_instance:
+            _offer_locale(group.typer_instance)
+
+
+_offer_locale(app)  # after the last command is added
+
 
 def main() -> None:
     tune_torch()
@@ -38,6 +81,9 @@ def main() -> None:
             app()
         except ModuleNotFoundError as error:
             raise TagloomError(
-                f"This needs {error.name}, which is not installed. The small install only tags "
-                "and serves with a CRF, such as out/model-crf. Install the full Tagloom."
+                tr(
+                    "This needs {name}, which is not installed. The small install only tags and "
+                    "serves with a CRF, such as out/model-crf. Install the full Tagloom.",
+                    name=error.name,
+                )
             ) from None

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tagloom.cli.model_options import EncoderCopy, ModelFolder
+from tagloom.translation import tr
 
 
 def pack(
@@ -20,4 +21,11 @@ def pack(
     whole = destination.resolve()
     pack_model(Model(model, encoder), destination)
     size = sum(path.stat().st_size for path in whole.rglob("*") if path.is_file())
-    typer.echo(f"Wrote {destination} ({size / 1e6:,.1f} MB). It tags with no network.", err=True)
+    typer.echo(
+        tr(
+            "Wrote {destination} ({size:,.1f} MB). It tags with no network.",
+            destination=destination,
+            size=size / 1e6,
+        ),
+        err=True,
+    )

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option, confirm, echo
 
+from tagloom.translation import tr
+
 Folder = Annotated[Path, Argument(metavar="[DIR]", help="The project.")]
 
 
@@ -52,8 +54,8 @@ def clean(
     with held(project):
         waste = find_waste(project, everything)
         echo("\n".join(waste.lines()))
-        if waste.files and (yes or (sys.stdin.isatty() and confirm("Remove them?"))):
+        if waste.files and (yes or (sys.stdin.isatty() and confirm(tr("Remove them?")))):
             waste.remove()
-            echo("Removed.")
+            echo(tr("Removed."))
         elif waste.files:
-            echo("Nothing was removed. Add --yes to remove them.")
+            echo(tr("Nothing was removed. Add --yes to remove them."))

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, echo
 
 from tagloom.cli import reading, scoring
+from tagloom.translation import tr
 
 
 def score(
@@ -30,5 +31,5 @@ def score(
     if as_json:
         echo(json.dumps(scores_record(scores, match), indent=2))
     else:
-        rows = [*scores.by_label.items(), (f"all labels, {match} match", scores)]
+        rows = [*scores.by_label.items(), (tr("all labels, {match} match", match=match), scores)]
         echo("\n".join(score_lines(rows)))

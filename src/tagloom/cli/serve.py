@@ -13,6 +13,7 @@ from tagloom.cli.model_options import (
     announced_filter,
 )
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 
 def serve(
@@ -32,8 +33,11 @@ def serve(
         from tagloom.serving.server import serve_model
     except ModuleNotFoundError as error:
         raise TagloomError(
-            f"`serve` needs {error.name}. Install Tagloom with its `serve` extra, or run "
-            "`pip install fastapi-offline uvicorn`."
+            tr(
+                "`serve` needs {name}. Install Tagloom with its `serve` extra, or run `pip install "
+                "fastapi-offline uvicorn`.",
+                name=error.name,
+            )
         ) from None
     loaded = Model(model, encoder)
     keep = announced_filter(loaded.manifest, min_score, min_precision)

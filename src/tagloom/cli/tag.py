@@ -13,6 +13,7 @@ from tagloom.cli.model_options import (
     announced_filter,
 )
 from tagloom.cli.reading import SHEET_HELP
+from tagloom.translation import tr
 
 _FOR_CORRECTING = ("brat", "doccano", "conll")
 
@@ -74,26 +75,42 @@ def tag(
     texts = Source(source, options, loaded.manifest.language)
     destination = Destination(output, output_format)
     if workers is not None and (scheduler is not None or not loaded.kind.one_core):
-        typer.echo("--workers is ignored: it applies to a CRF model on this machine.", err=True)
+        typer.echo(tr("--workers is ignored: it applies to a CRF model on this machine."), err=True)
     try:
         totals = BulkRun(loaded, texts, destination, workers, scheduler, restart, keep).run()
     except KeyboardInterrupt:
         if destination.path is not None:
-            typer.echo("Stopped. Repeat the command to resume.", err=True)
+            typer.echo(tr("Stopped. Repeat the command to resume."), err=True)
         raise
     for line in (*texts.notices(), *totals.losses):
         typer.echo(line, err=True)
     if keep.left_out:
-        typer.echo(f"Spans left out for their scores: {keep.left_out:,}.", err=True)
-    if destination.path is not None:
-        resumed = f" ({totals.resumed:,} resumed)" if totals.resumed else ""
         typer.echo(
-            f"Wrote {output}. Texts: {totals.documents:,}{resumed}. Spans: {totals.spans:,}.",
-            err=True,
+            tr("Spans left out for their scores: {left_out:,}.", left_out=keep.left_out), err=True
         )
+    if destination.path is not None:
+        if totals.resumed:
+            wrote = tr(
+                "Wrote {output}. Texts: {documents:,} ({resumed:,} resumed). Spans: {spans:,}.",
+                output=output,
+                documents=totals.documents,
+                resumed=totals.resumed,
+                spans=totals.spans,
+            )
+        else:
+            wrote = tr(
+                "Wrote {output}. Texts: {documents:,}. Spans: {spans:,}.",
+                output=output,
+                documents=totals.documents,
+                spans=totals.spans,
+            )
+        typer.echo(wrote, err=True)
         if destination.format in _FOR_CORRECTING:
             typer.echo(
-                f"{destination.format} cannot show who made a span, so Tagloom marked these as "
-                "guesses. Once a person has checked them all, read them with --reviewed.",
+                tr(
+                    "{format} cannot show who made a span, so Tagloom marked these as guesses. "
+                    "Once a person has checked them all, read them with --reviewed.",
+                    format=destination.format,
+                ),
                 err=True,
             )

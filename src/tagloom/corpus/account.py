@@ -7,8 +7,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
-from tagloom.corpus.wording import reason_text
+from tagloom.corpus.wording import event_text, reason_text
 from tagloom.spreadsheet import write_csv
+from tagloom.translation import ENGLISH, in_locale
 
 Outcome = Literal["moved", "left out"]
 COLUMNS = ("file", "line", "document", "start", "end", "label", "text", "outcome", "reason", "code")
@@ -29,14 +30,16 @@ class SpanEvent:
     code: str  # of the reason
 
     @property
+    @in_locale(ENGLISH)
     def reason(self) -> str:
+        """As files hold it."""
         return reason_text(self.code)
 
 
 def count_events(events: Iterable[SpanEvent]) -> list[str]:
     """A line for each outcome and reason, the commonest first: "3 left out: discontinuous"."""
-    counts = Counter((event.outcome, event.reason) for event in events)
-    return [f"{count:,} {outcome}: {reason}" for (outcome, reason), count in counts.most_common()]
+    counts = Counter((event.outcome, event.code) for event in events)
+    return [event_text(count, outcome, code) for (outcome, code), count in counts.most_common()]
 
 
 def write_account(path: Path, events: Iterable[SpanEvent]) -> None:

@@ -16,6 +16,7 @@ from typing import Any
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 Offsets = list[tuple[int, int]]
 
@@ -73,8 +74,10 @@ def _mecab(*output: str) -> Any:
         import unidic_lite
     except ImportError:
         raise TagloomError(
-            "Japanese text needs fugashi and unidic-lite, which are not installed. "
-            "Install Tagloom again with its `ja` extra; in a clone: pip install '.[ja]'"
+            tr(
+                "Japanese text needs fugashi and unidic-lite, which are not installed. Install "
+                "Tagloom again with its `ja` extra; in a clone: pip install '.[ja]'"
+            )
         ) from None
     dictionary = Path(unidic_lite.DICDIR)
     options = [*output, "-d", dictionary.as_posix(), "-r", (dictionary / "mecabrc").as_posix()]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tagloom.corpus.describe import corpus_counts, count_lines, duplicates_of
+from tagloom.corpus.describe import corpus_counts, count_lines, duplicates_of, notice_lines
 from tagloom.corpus.findings import Finding, findings_of, mentions_of
 from tagloom.corpus.formats.reading import Remarks
 from tagloom.corpus.language import settled_language
@@ -15,7 +15,9 @@ from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, read_splits
 from tagloom.corpus.splitting import TooSmallError
-from tagloom.corpus.wording import ADVICE
+from tagloom.corpus.wording import ADVICE, HEADINGS
+from tagloom.translation import tr
+from tagloom.widths import padded
 
 FORMAT_VERSION = 1
 
@@ -26,6 +28,7 @@ class CheckReport:
     counts: Mapping[str, Any]
     span_words: Mapping[str, Mapping[str, int]]  # by label
     findings: Sequence[Finding]
+    notices: Sequence[str]
 
     def record(self) -> dict[str, Any]:
         findings = [each.record() for each in self.findings]
@@ -39,10 +42,12 @@ class CheckReport:
     def lines(self, most: int | None) -> Iterator[str]:
         """`most` is how many findings of each kind to show."""
         yield from (line for path, each in self.remarks.items() for line in each.lines(path))
-        yield f"Language: {self.counts['language']}"
+        yield tr("Language: {language}", language=self.counts["language"])
         yield from count_lines(self.counts)
-        yield "\n   spans               words in a span"
-        yield "   train    dev   test  median  95%  longest  label"
+        yield from self.notices
+        yield "\n   " + padded(tr("spans"), 20) + tr("words in a span")
+        median, longest = padded(tr("median"), 8, right=True), padded(tr("longest"), 9, right=True)
+        yield f"   train    dev   test{median}  95%{longest}  " + tr("label")
         for label, count in self.counts["labels"].items():
             words = self.span_words[label]
             yield (
@@ -53,11 +58,16 @@ class CheckReport:
         for finding in self.findings:
             by_kind[finding.kind].append(finding)
         for kind, found in by_kind.items():
-            yield f"\n{kind.capitalize()} ({len(found):,}). {ADVICE[kind]}"
+            heading, advice = tr(HEADINGS[kind]), tr(ADVICE[kind])
+            yield "\n" + tr(
+                "{heading} ({count:,}). {advice}", heading=heading, count=len(found), advice=advice
+            )
             yield from (f"  {finding}" for finding in found[:most])
             if most is not None and len(found) > most:
-                yield f"  ... and {len(found) - most:,} more; --all lists them."
-        yield f"\nFindings: {len(self.findings):,}."
+                yield "  " + tr(
+                    "... and {count:,} more; --all lists them.", count=len(found) - most
+                )
+        yield "\n" + tr("Findings: {count:,}.", count=len(self.findings))
 
 
 def _is_guessed(source: Source) -> bool:
@@ -95,6 +105,7 @@ def check_corpus(paths: Mapping[str, Sequence[Path]], settings: CorpusSettings) 
         corpus_counts(corpus, duplicates),
         span_words,
         list(findings_of(corpus, mentions, duplicates, usual)),
+        notice_lines(corpus),
     )
 
 

@@ -13,10 +13,11 @@ from tagloom.corpus.model import Document, labels_of, sentences_of
 from tagloom.corpus.prepare import PreparedCorpus
 from tagloom.corpus.spans import unreachable_spans
 from tagloom.corpus.store import save_documents
-from tagloom.corpus.wording import notice_text, reason_text
+from tagloom.corpus.wording import duplicate_terms, event_text, notice_text, reason_text
 from tagloom.files import atomic_folder, write_json
 from tagloom.glossary.terms import GLOSSARY_FILE, Terms
 from tagloom.spreadsheet import write_csv
+from tagloom.translation import ENGLISH, in_locale, tr
 
 FORMAT_VERSION = 1
 SPLIT_PAIRS = (("dev", "train"), ("test", "train"), ("test", "dev"))
@@ -64,6 +65,11 @@ def duplicates_of(corpus: PreparedCorpus, other: PreparedCorpus | None = None) -
     return found
 
 
+def notice_lines(corpus: PreparedCorpus) -> list[str]:
+    return [each if isinstance(each, str) else notice_text(each) for each in corpus.notices]
+
+
+@in_locale(ENGLISH)
 def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> dict[str, Any]:
     """Counts only, with no text of the corpus."""
     split_sizes = {split: sizes(documents) for split, documents in corpus.splits.items()}
@@ -104,48 +110,57 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
             {"split": split, "other_split": other, "unit": unit, "kind": kind, "count": count}
             for (split, other, unit, kind), count in sorted(crossing.items())
         ],
-        "notices": [
-            each if isinstance(each, str) else notice_text(each) for each in corpus.notices
-        ],
+        "notices": notice_lines(corpus),
         "notice_codes": [None if isinstance(each, str) else each.code for each in corpus.notices],
     }
 
 
 def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
-    """`corpus_counts` for a person to read."""
+    """`corpus_counts` for a person to read, less the notices."""
     for split, size in counts["sizes"].items():
         if size["documents"]:
-            yield f"{split + ':':7}" + ", ".join(f"{n:,} {name}" for name, n in size.items())
+            yield f"{split + ':':7}" + tr(
+                "{documents:,} documents, {sentences:,} sentences, {words:,} words, {spans:,} "
+                "spans",
+                **size,
+            )
     if counts["folds"]:
-        yield f"Each of {counts['folds']} folds of train is in turn held out, as dev."
-    for key, kind in (
-        ("unlabelled_documents", "nobody labelled"),
-        ("empty_documents", "are empty"),
-    ):
-        if counts[key]:
-            yield f"Not used: {counts[key]:,} documents that {kind}."
+        yield tr(
+            "Each of {folds} folds of train is in turn held out, as dev.", folds=counts["folds"]
+        )
+    if count := counts["unlabelled_documents"]:
+        yield tr("Not used: {count:,} documents that nobody labelled.", count=count)
+    if count := counts["empty_documents"]:
+        yield tr("Not used: {count:,} documents that are empty.", count=count)
     spans = counts["spans"]
-    yield (
-        f"Spans: {spans['read']:,} read, {spans['kept']:,} kept, {spans['moved']:,} moved, "
-        f"{spans['left_out']:,} left out."
+    yield tr(
+        "Spans: {read:,} read, {kept:,} kept, {moved:,} moved, {left_out:,} left out.",
+        read=spans["read"],
+        kept=spans["kept"],
+        moved=spans["moved"],
+        left_out=spans["left_out"],
     )
     for each in spans["reasons"]:
-        yield f"  {each['count']:,} {each['outcome']}: {each['reason']}"
+        yield "  " + event_text(each["count"], each["outcome"], each["code"])
     if counts["layers"] > 1:
-        yield f"Spans nest or overlap, and are trained in {counts['layers']} layers."
+        yield tr(
+            "Spans nest or overlap, and are trained in {layers} layers.", layers=counts["layers"]
+        )
     for split, count in spans["unreachable"].items():
         if count:
-            yield (
-                f"{count:,} {split} spans overlap another or are cut by a word or sentence "
-                "break. They are scored as labelled, so exact recall cannot reach 100%."
+            yield tr(
+                "{count:,} {split} spans overlap another or are cut by a word or sentence break. "
+                "They are scored as labelled, so exact recall cannot reach 100%.",
+                count=count,
+                split=split,
             )
-    yield "Duplicates across splits:" + ("" if counts["duplicates"] else " none.")
-    for each in counts["duplicates"]:
-        yield (
-            f"  {each['split']} has {each['count']:,} {each['kind']} {each['unit']}(s) "
-            f"of {each['other_split']}"
-        )
-    yield from counts["notices"]
+    yield (
+        tr("Duplicates across splits:")
+        if counts["duplicates"]
+        else tr("Duplicates across splits: none.")
+    )
+    for each in map(duplicate_terms, counts["duplicates"]):
+        yield "  " + tr("{split} has {count:,} {kind} {unit}(s) of {other_split}", **each)
 
 
 def save_report(folder: Path, main: PreparedCorpus, other: PreparedCorpus) -> dict[str, Any]:

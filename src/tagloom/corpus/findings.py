@@ -15,6 +15,7 @@ from tagloom.corpus.spans import unreachable_spans
 from tagloom.corpus.wording import ADVICE, finding_text
 from tagloom.corpus.words import character_span, word_spans
 from tagloom.messages import Message
+from tagloom.translation import ENGLISH, in_locale, tr
 
 RARE_SPANS = 20
 _LONG_WORDS, _LONG_FACTOR = 12, 3
@@ -35,14 +36,21 @@ class Finding:
     def message(self) -> str:
         return finding_text(self.cause)
 
+    @in_locale(ENGLISH)
     def record(self) -> dict[str, Any]:
         place = {name: getattr(self, name) for name in ("file", "line", "document", "start")}
         worded = {"message": self.message, "advice": ADVICE[self.kind]}
         return {"kind": self.kind, **place, **worded, **self.cause.record()}
 
     def __str__(self) -> str:
-        offset = "" if self.start is None else f", character {self.start}"
-        return f"{self.file}:{self.line}: {self.message} (document {self.document}{offset})"
+        place = (
+            tr("document {document}", document=self.document)
+            if self.start is None
+            else tr(
+                "document {document}, character {start}", document=self.document, start=self.start
+            )
+        )
+        return f"{self.file}:{self.line}: {self.message} ({place})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 MIN_DOCUMENTS = 20
 # Metadata, where every document both trains and tests. A tagger must predict such a document
@@ -34,7 +35,13 @@ def sentence_folds(documents: Sequence[Document], count: int) -> NDArray[np.int6
     sizes = [len(document.sentences) for document in documents if document.sentences]
     total = sum(sizes)
     if total < count:
-        raise TagloomError(f"{total} training sentences cannot make {count} folds. Lower `folds`.")
+        raise TagloomError(
+            tr(
+                "{total} training sentences cannot make {count} folds. Lower `folds`.",
+                total=total,
+                count=count,
+            )
+        )
     if len(sizes) < max(MIN_DOCUMENTS, count):
         return np.arange(total, dtype=np.int64) * count // total
     groups = np.repeat(np.arange(len(sizes)), sizes)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 UNDETERMINED = "und"
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*")
@@ -35,7 +36,10 @@ def checked_language(language: str) -> str:
     found = _CODE.fullmatch(language.lower())
     if not found or found[1] in ("jp", "jpn"):
         raise TagloomError(
-            f"{language!r} is not a language code. Use auto, or one such as en, es or ja."
+            tr(
+                "{language!r} is not a language code. Use auto, or one such as en, es or ja.",
+                language=language,
+            )
         )
     return found[1]
 

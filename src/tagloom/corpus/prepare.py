@@ -18,6 +18,7 @@ from tagloom.corpus.sources import Source
 from tagloom.corpus.splitting import split_documents, units_of, with_folds
 from tagloom.errors import TagloomError
 from tagloom.messages import Message
+from tagloom.translation import tr
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,11 @@ def prepare_corpus(
     empty = len(read) - len(unlabelled) - sum(map(len, splits.values()))
     if not labels_of(splits["train"]):
         raise TagloomError(
-            f"{sources['train'].path} has no spans to train on. "
-            "Check that it is the labelled export, and that `labels` names labels that it has."
+            tr(
+                "{path} has no spans to train on. Check that it is the labelled export, and that "
+                "`labels` names labels that it has.",
+                path=sources["train"].path,
+            )
         )
     missing = [split for split in SPLITS if split not in splits]
     if folded := fill_splits and "dev" in missing and settings.split.folds:
@@ -92,8 +96,10 @@ def prepare_corpus(
         if not labels_of(splits[split]):
             if split == "train":
                 raise TagloomError(
-                    "The training split has no spans. Label more documents, raise "
-                    "max_sentences.train, or change `split`."
+                    tr(
+                        "The training split has no spans. Label more documents, raise "
+                        "max_sentences.train, or change `split`."
+                    )
                 )
             notices.append(Message("split_without_spans", {"split": split}))
     account = spans.one_event_a_span(account)
@@ -117,8 +123,13 @@ def _check_labels(found: Sequence[str], settings: CorpusSettings) -> None:
     ):
         if known and (unknown := [label for label in named if label not in known]):
             raise TagloomError(
-                f"`{key}` names {unknown[0]!r}, which no span of the corpus has. "
-                f"Use any of: {', '.join(known[:50])}."
+                tr(
+                    "`{key}` names {label!r}, which no span of the corpus has. Use any of: "
+                    "{labels}.",
+                    key=key,
+                    label=unknown[0],
+                    labels=", ".join(known[:50]),
+                )
             )
 
 
@@ -130,9 +141,12 @@ def _labelled(source: Source, settings: CorpusSettings, account: list[SpanEvent]
     ]
     if not documents:
         raise TagloomError(
-            f"{source.path} has no labelled text ({len(source.documents)} documents read). "
-            "A document with no spans counts as labelled only if its file says so, as "
-            '`"spans": []` does.'
+            tr(
+                "{path} has no labelled text ({count} documents read). A document with no spans "
+                'counts as labelled only if its file says so, as `"spans": []` does.',
+                path=source.path,
+                count=len(source.documents),
+            )
         )
     return documents
 

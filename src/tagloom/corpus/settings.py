@@ -8,6 +8,7 @@ from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.language import checked_language
 from tagloom.errors import TagloomError, as_key, options_named
 from tagloom.settings import Settings
+from tagloom.translation import tr
 
 Split = Literal["train", "dev", "test"]
 Name = Annotated[str, StringConstraints(min_length=1)]
@@ -34,13 +35,17 @@ class SplitSettings(Settings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.folds == 1:
-            raise ValueError("use 2 or more folds, or 0 to hold dev and test out")
+            raise ValueError(tr("use 2 or more folds, or 0 to hold dev and test out"))
         if self.dev + self.test >= 1:
-            raise ValueError("dev and test leave nothing to train on; keep their sum under 1")
+            raise ValueError(tr("dev and test leave nothing to train on; keep their sum under 1"))
         if (self.dev_values or self.test_values) and self.by is None:
-            raise ValueError("dev_values and test_values need `by`, the metadata key they are of")
+            raise ValueError(
+                tr("dev_values and test_values need `by`, the metadata key they are of")
+            )
         if both := set(self.dev_values) & set(self.test_values):
-            raise ValueError(f"{min(both)!r} is in both dev_values and test_values; choose one")
+            raise ValueError(
+                tr("{value!r} is in both dev_values and test_values; choose one", value=min(both))
+            )
         return self
 
 
@@ -69,7 +74,7 @@ class CorpusSettings(Settings):
     @classmethod
     def _has_train(cls, files: dict[str, str]) -> dict[str, str]:
         if files and "train" not in files:
-            raise ValueError("add `train`: the other files are of no use without it")
+            raise ValueError(tr("add `train`: the other files are of no use without it"))
         return files
 
     @field_validator("tag_column", "spans_key", "span_fields", mode="before")

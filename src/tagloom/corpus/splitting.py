@@ -11,6 +11,7 @@ from tagloom.corpus.settings import SplitSettings
 from tagloom.corpus.wording import notice_text
 from tagloom.errors import TagloomError
 from tagloom.messages import Message
+from tagloom.translation import tr
 
 BLOCK_SENTENCES = 10
 
@@ -38,8 +39,13 @@ def split_documents(
     place = {value: split for split in missing for value in named[split]}
     if absent := place.keys() - set(keys):
         raise TagloomError(
-            f"No labelled document has {settings.by} = {min(absent)!r}, which corpus.split names. "
-            f"The values include: {', '.join(sorted(set(keys))[:20])}."
+            tr(
+                "No labelled document has {by} = {value!r}, which corpus.split names. The values "
+                "include: {values}.",
+                by=settings.by,
+                value=min(absent),
+                values=", ".join(sorted(set(keys))[:20]),
+            )
         )
     drawn = [split for split in missing if not named[split]]
     position = {key: _position(key) for key in keys if key not in place}
@@ -99,9 +105,16 @@ def units_of(documents: Sequence[Document], needed: int, language: str) -> Seque
 def _value(document: Document, key: str) -> str:
     if document.meta.get(key) is None:
         raise TagloomError(
-            f"{document.file}:{document.line}: document {document.id!r} has no metadata key "
-            f"{key!r}, which corpus.split.by names. It has: {', '.join(document.meta) or 'none'}. "
-            "Add the key to every labelled document, or remove corpus.split.by."
+            tr(
+                "{file}:{line}: document {id!r} has no metadata key {key!r}, which corpus.split.by "
+                "names. It has: {keys}. Add the key to every labelled document, or remove "
+                "corpus.split.by.",
+                file=document.file,
+                line=document.line,
+                id=document.id,
+                key=key,
+                keys=", ".join(document.meta) or tr("none"),
+            )
         )
     return str(document.meta[key])
 

@@ -1,7 +1,14 @@
 """The English for each code of the corpus package."""
 
+import re
+from collections.abc import Mapping
+from typing import Any, Literal
+
 from tagloom.errors import Naming, Option, as_flag, filled
 from tagloom.messages import Message, Wording
+from tagloom.translation import tr, trn
+
+_COLUMNS = re.compile(r"column ([\d,]+)")  # as public JSON names those with no heading
 
 REASONS = Wording(
     trimmed="white space at its edge was trimmed",
@@ -47,6 +54,16 @@ ADVICE = Wording(
         "repeated document": "Remove one copy, or it counts twice.",
         "unlabelled document": "It is not used. Label it, or mark it as done with no spans.",
     }
+)
+
+HEADINGS = Wording({kind: kind.capitalize() for kind in ADVICE})
+
+# By a span's outcome.
+EVENTS = Wording({"moved": "{count:,} moved: {reason}", "left out": "{count:,} left out: {reason}"})
+
+# The values that describe a duplicate. Other splits keep their names.
+TERMS = Wording(
+    {each: each for each in ("document", "sentence", "duplicate", "near-duplicate", "other train")}
 )
 
 FINDINGS = Wording(
@@ -120,10 +137,29 @@ NOTICES = Wording(
 
 def reason_text(code: str) -> str:
     """A span that was moved and then left out has both codes, joined by +."""
-    return "; ".join(REASONS[each] for each in code.split("+"))
+    return "; ".join(tr(REASONS[each]) for each in code.split("+"))
+
+
+def event_text(count: int, outcome: str, code: str) -> str:
+    return tr(EVENTS[outcome], count=count, reason=reason_text(code))
+
+
+def counted(count: int, noun: Literal["document", "span", "label"]) -> str:
+    return {
+        "document": trn("{count:,} document", "{count:,} documents", count),
+        "span": trn("{count:,} span", "{count:,} spans", count),
+        "label": trn("{count:,} label", "{count:,} labels", count),
+    }[noun]
+
+
+def duplicate_terms(values: Mapping[str, Any]) -> dict[str, Any]:
+    terms = (key for key in ("unit", "kind", "other_split") if values[key] in TERMS)
+    return {**values, **{key: tr(values[key]) for key in terms}}
 
 
 def finding_text(message: Message) -> str:
+    if message.code == "duplicate":
+        message = Message(message.code, duplicate_terms(message.values))
     if code := message.values.get("reason"):
         message = Message(message.code, {**message.values, "reason": reason_text(code)})
     return FINDINGS(message)
@@ -133,4 +169,6 @@ def notice_text(message: Message, naming: Naming = as_flag) -> str:
     values = dict(message.values)
     if "option" in values:
         values["option"] = Option(values["option"], values.get("choice"))
-    return filled(NOTICES[message.code], values, naming)
+    if message.code == "other_tags" and (found := _COLUMNS.fullmatch(values["others"])):
+        values["others"] = tr("column {numbers}", numbers=found[1])
+    return filled(tr(NOTICES[message.code]), values, naming)

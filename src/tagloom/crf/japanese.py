@@ -8,6 +8,7 @@ from tagloom.corpus.breaks import japanese_parts_of_speech
 from tagloom.corpus.language import detect_language
 from tagloom.corpus.model import Sentence
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 
 def parts_of_speech(sentence: Sentence) -> list[str]:
@@ -28,6 +29,8 @@ def can_be_analysed(sentences: Iterable[Sentence]) -> bool:
     try:
         japanese_parts_of_speech("", ())
     except TagloomError as error:
-        logging.getLogger("tagloom").warning("The CRF has no parts of speech. %s", error)
+        logging.getLogger("tagloom").warning(
+            tr("The CRF has no parts of speech. {error}", error=error)
+        )
         return False
     return True

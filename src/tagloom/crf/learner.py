@@ -28,6 +28,7 @@ from tagloom.errors import TagloomError
 from tagloom.glossary.terms import Glossary
 from tagloom.machine import core_count
 from tagloom.progress import progress_bar
+from tagloom.translation import tr
 
 MOST_PROCESSES = 4  # each holds its own copy of the training set
 TYPICAL_MARGIN = 5.0  # gave the likeliest dev tags on Dutch news, with each online learner
@@ -53,11 +54,13 @@ def encode_problems(
     table, problems = FeatureTable(source), []
     for examples in training_sets:
         if not examples:
-            raise TagloomError("There is no sentence to train on. Give more labelled text.")
+            raise TagloomError(tr("There is no sentence to train on. Give more labelled text."))
         if use_pos and any(each.sentence.pos is None for each in examples):
             raise TagloomError(
-                "`crf.pos` is true, but some training text has no parts of speech. "
-                "Set it to false, or use files with that column."
+                tr(
+                    "`crf.pos` is true, but some training text has no parts of speech. Set it to "
+                    "false, or use files with that column."
+                )
             )
         sequences = [spans_to_tags(each.spans, len(each.sentence)) for each in examples]
         tags = sorted({tag for sequence in sequences for tag in sequence})
@@ -106,7 +109,7 @@ def fit_all(
     with (
         tempfile.TemporaryDirectory(prefix="tagloom-crf-") as scratch,
         ProcessPoolExecutor(workers, _fresh_processes(), gc.disable, max_tasks_per_child=1) as pool,
-        progress_bar("Fitting CRFs", len(distinct), "fits") as bar,
+        progress_bar(tr("Fitting CRFs"), len(distinct), tr("fits")) as bar,
     ):
         try:
             futures = {
@@ -118,8 +121,10 @@ def fit_all(
                 bar.update()
         except BrokenProcessPool as error:
             raise TagloomError(
-                "A CRFsuite process was stopped, most often for lack of memory. "
-                "Free some memory or train on less text, then run again."
+                tr(
+                    "A CRFsuite process was stopped, most often for lack of memory. Free some "
+                    "memory or train on less text, then run again."
+                )
             ) from error
         finally:
             pool.shutdown(cancel_futures=True)

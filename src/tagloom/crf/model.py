@@ -15,6 +15,7 @@ from tagloom.crf.features import PosSource
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_path, read_json, write_json
 from tagloom.glossary.terms import Glossary
+from tagloom.translation import tr
 
 FORMAT_VERSION = 2  # the features are part of the format
 DESCRIPTION_FILE = "crf.json"
@@ -73,13 +74,18 @@ class CrfModel:
             fields = read_json(folder / DESCRIPTION_FILE)
             if (version := fields["version"]) > FORMAT_VERSION:
                 raise TagloomError(
-                    f"{folder}: this CRF model has format {version}, and this Tagloom reads up to "
-                    f"{FORMAT_VERSION}. Upgrade Tagloom."
+                    tr(
+                        "{folder}: this CRF model has format {version}, and this Tagloom reads up "
+                        "to {supported}. Upgrade Tagloom.",
+                        folder=folder,
+                        version=version,
+                        supported=FORMAT_VERSION,
+                    )
                 )
             del fields["version"]
             weights = (folder / WEIGHTS_FILE).read_bytes()
             if fields.pop("sha256") != _digest(fields, weights):
-                raise ValueError("its files do not match their checksum")
+                raise ValueError(tr("its files do not match their checksum"))
             if version == 1:  # it had no parts of speech from MeCab
                 fields["pos_source"] = "file" if fields.pop("use_pos") else "none"
             terms, depths = fields.pop("glossary", None), range(2, 2 + fields.pop("inner", 0))
@@ -88,8 +94,12 @@ class CrfModel:
             return cls(**(fields | safetensors.numpy.load(weights)))
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise TagloomError(
-                f"{folder}: the CRF model is damaged or incomplete ({error}). "
-                "Copy the whole folder again, or train it again."
+                tr(
+                    "{folder}: the CRF model is damaged or incomplete ({error}). Copy the whole "
+                    "folder again, or train it again.",
+                    folder=folder,
+                    error=error,
+                )
             ) from error
 
 

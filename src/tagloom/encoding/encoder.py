@@ -27,6 +27,7 @@ from tagloom.encoding.record import EncoderPlan, EncoderRecord
 from tagloom.encoding.settings import EncoderSettings
 from tagloom.encoding.windows import Window
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 CPU_BATCH_PIECES = 512  # larger batches fall out of the cache
 GPU_BATCH_PIECES = 16384
@@ -47,8 +48,13 @@ class Encoder:
         recorded = settings if isinstance(settings, EncoderRecord) else None
         if recorded and recorded.sha256 != sha256:
             raise TagloomError(
-                f"{plan.name} is not the encoder that this model was trained with: its hash is "
-                f"{sha256:.12}, and the model needs {recorded.sha256:.12}."
+                tr(
+                    "{name} is not the encoder that this model was trained with: its hash is "
+                    "{found:.12}, and the model needs {needed:.12}.",
+                    name=plan.name,
+                    found=sha256,
+                    needed=recorded.sha256,
+                )
             )
         frozen, depth = layer_plan(model, plan)
         if frozen < model.config.num_hidden_layers:

@@ -12,6 +12,7 @@ from tagloom.encoding.store import FORMAT_VERSION, RECORD_FILE, VectorStore
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, write_json
 from tagloom.progress import progress_bar
+from tagloom.translation import tr
 
 SHARD_BYTES = 128 * 2**20
 SHARD_PASSAGES = 1024
@@ -26,11 +27,16 @@ def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destinat
     missing = sorted(sizes, key=sizes.__getitem__)
     byte_counts = [2 * encoder.record.width * sizes[passage][1] for passage in missing]
     logging.getLogger("tagloom").info(
-        f"{encoder.record.name}: {len(missing):,} of {len(passages):,} passages to "
-        f"encode, which need {sum(byte_counts) / 1e9:.2f} GB of disk."
+        tr(
+            "{name}: {count:,} of {total:,} passages to encode, which need {size:.2f} GB of disk.",
+            name=encoder.record.name,
+            count=len(missing),
+            total=len(passages),
+            size=sum(byte_counts) / 1e9,
+        )
     )
     _require_disk(cache, sum(byte_counts))
-    with progress_bar("encoding", sum(size[0] for size in sizes.values()), "pieces") as bar:
+    with progress_bar(tr("encoding"), sum(size[0] for size in sizes.values()), tr("pieces")) as bar:
         for shard in _shards(missing, byte_counts):
             store.add(shard, encoder.encode(shard, bar.update))
     with atomic_folder(destination) as draft:
@@ -51,8 +57,13 @@ def _require_disk(cache: Path, needed: int) -> None:
     free = shutil.disk_usage(cache).free
     if needed and needed + SPARE_BYTES > free:
         raise TagloomError(
-            f"the vectors need {(needed + SPARE_BYTES) / 1e9:.1f} GB, and the disk of {cache} has "
-            f"{free / 1e9:.1f} GB free. Free some, or lower `views.n_aug` or `encoder.layers`."
+            tr(
+                "the vectors need {needed:.1f} GB, and the disk of {cache} has {free:.1f} GB free. "
+                "Free some, or lower `views.n_aug` or `encoder.layers`.",
+                needed=(needed + SPARE_BYTES) / 1e9,
+                cache=cache,
+                free=free / 1e9,
+            )
         )
 
 

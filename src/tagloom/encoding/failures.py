@@ -4,6 +4,8 @@ import re
 import shlex
 from importlib import import_module
 
+from tagloom.translation import tr
+
 # Without these, transformers takes SentencePiece's file for tiktoken's, and asks for that.
 _SENTENCEPIECE = {"sentencepiece": "sentencepiece", "protobuf": "google.protobuf"}
 _PACKAGES = {"sudachipy": "sudachipy sudachidict-core", "unidic_lite": "unidic-lite"}
@@ -15,20 +17,29 @@ _CONVERT = (
 
 
 def explained(error: BaseException, name: str) -> str:
-    """The rest of a sentence that begins with the encoder."""
     if packages := _missing_packages(error):
-        return f"needs a package that is not installed. Run: pip install {packages}"
+        return tr(
+            "the encoder {name!r} needs a package that is not installed. Run: pip install "
+            "{packages}",
+            name=name,
+            packages=packages,
+        )
     if isinstance(error, OSError) and "named model.safetensors" in str(error):
         return (
-            "has no safetensors weights here. If it has only `pytorch_model.bin`, that is a "
-            "pickle, which can hold code, so Tagloom does not read it. If you trust its publisher, "
-            "convert it once with this command, and name FOLDER as the encoder:\n"
-            f'  python -c "{_CONVERT}" {shlex.quote(name)} FOLDER'
-        )
+            tr(
+                "the encoder {name!r} has no safetensors weights here. If it has only "
+                "`pytorch_model.bin`, that is a pickle, which can hold code, so Tagloom does not "
+                "read it. If you trust its publisher, convert it once with this command, and name "
+                "FOLDER as the encoder:",
+                name=name,
+            )
+        ) + f'\n  python -c "{_CONVERT}" {shlex.quote(name)} FOLDER'
     cause = str(error).strip().partition("\n")[0] or type(error).__name__
-    return (
-        f"did not load: {cause}\n"
-        "It needs a tokenizer and safetensors weights, and no code of its own."
+    return tr(
+        "the encoder {name!r} did not load: {cause}\nIt needs a tokenizer and safetensors weights, "
+        "and no code of its own.",
+        name=name,
+        cause=cause,
     )
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # or it asks a service on the Hub
@@ -37,8 +38,11 @@ def check_encoder_exists(name: str, revision: str | None = None) -> str | None:
     if folder.is_dir():
         if not (folder / "config.json").is_file():
             raise TagloomError(
-                f"the encoder folder {name} has no config.json. "
-                "Name a folder that `save_pretrained` wrote."
+                tr(
+                    "the encoder folder {name} has no config.json. Name a folder that "
+                    "`save_pretrained` wrote.",
+                    name=name,
+                )
             )
         return None
     try:
@@ -50,6 +54,10 @@ def check_encoder_exists(name: str, revision: str | None = None) -> str | None:
         if revision:  # a mirror may hold only the latest, and the hash will tell if that does
             return check_encoder_exists(name)
         raise TagloomError(
-            f"the encoder {name!r} is not a folder, and Hugging Face did not provide it "
-            f"({type(error).__name__}). Check the name and the network, or name a local copy."
+            tr(
+                "the encoder {name!r} is not a folder, and Hugging Face did not provide it "
+                "({error}). Check the name and the network, or name a local copy.",
+                name=name,
+                error=type(error).__name__,
+            )
         ) from error

@@ -13,6 +13,7 @@ from tagloom.encoding.locate import check_encoder_exists
 from tagloom.encoding.pieces import PieceCutter
 from tagloom.encoding.record import EncoderPlan
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 MAX_WINDOW = 512  # attention grows with the square of this
 # Their layers can be run apart from one another, with nothing after the last.
@@ -48,10 +49,13 @@ def load_pretrained(name: str, revision: str | None = None) -> Pretrained:
         except Exception as error:  # transformers raises many unrelated types for a bad folder
             failures.append(error)
     else:
-        raise TagloomError(f"the encoder {name!r} {explained(failures[0], name)}") from failures[0]
+        raise TagloomError(explained(failures[0], name)) from failures[0]
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise TagloomError(
-            f"the encoder {name!r} has no vocabulary. Save its tokenizer in the same folder."
+            tr(
+                "the encoder {name!r} has no vocabulary. Save its tokenizer in the same folder.",
+                name=name,
+            )
         )
     if model.config.is_encoder_decoder:
         model = model.get_encoder()
@@ -87,12 +91,21 @@ def layer_plan(model: Any, plan: EncoderPlan) -> tuple[int, int]:
     tuned = depth if plan.tune_layers == "all" else plan.tune_layers
     if not tuned <= depth <= total:
         raise TagloomError(
-            f"{plan.name} has {total} layers. Lower `encoder.depth` or `encoder.tune_layers`."
+            tr(
+                "{name} has {total} layers. Lower `encoder.depth` or `encoder.tune_layers`.",
+                name=plan.name,
+                total=total,
+            )
         )
     if (tuned or depth < total) and model.config.model_type not in SEPARABLE:
         raise TagloomError(
-            f"`encoder.depth` and `encoder.tune_layers` work with {', '.join(SEPARABLE)}, and "
-            f"{plan.name} is {model.config.model_type}. Remove them, or change the encoder."
+            tr(
+                "`encoder.depth` and `encoder.tune_layers` work with {kinds}, and {name} is "
+                "{model_type}. Remove them, or change the encoder.",
+                kinds=", ".join(SEPARABLE),
+                name=plan.name,
+                model_type=model.config.model_type,
+            )
         )
     return depth - tuned, depth
 

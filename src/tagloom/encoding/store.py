@@ -20,6 +20,7 @@ from tagloom.encoding.passage import Passage, content_key
 from tagloom.encoding.record import EncoderRecord
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_path, read_json
+from tagloom.translation import tr
 
 FORMAT_VERSION = 1
 OPEN_FILES = 128  # macOS allows a process 256
@@ -79,4 +80,4 @@ def _open_shard(path: Path) -> Any:
     try:
         return pq.ParquetFile(path, pre_buffer=False)
     except pa.ArrowInvalid as error:
-        raise TagloomError(f"{path} is damaged. Delete it, and run again.") from error
+        raise TagloomError(tr("{path} is damaged. Delete it, and run again.", path=path)) from error

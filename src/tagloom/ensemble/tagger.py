@@ -11,6 +11,7 @@ from tagloom.ensemble.mixture import mix_layers
 from tagloom.errors import TagloomError
 from tagloom.files import read_json
 from tagloom.predictions import Predictor, SentencePrediction
+from tagloom.translation import tr
 
 FORMAT_VERSION = 1
 DESCRIPTION = "ensemble.json"
@@ -27,7 +28,9 @@ class EnsembleTagger:
         """`load` opens a member of any kind."""
         stored = read_json(folder / DESCRIPTION)
         if stored["version"] > FORMAT_VERSION:
-            raise TagloomError(f"{folder} was written by a newer Tagloom. Upgrade to use it.")
+            raise TagloomError(
+                tr("{folder} was written by a newer Tagloom. Upgrade to use it.", folder=folder)
+            )
         members = [Member.model_validate(each) for each in stored["members"]]
         self._weights = [member.weight for member in members]
         self._members = [load(member.kind, folder / member.folder) for member in members]

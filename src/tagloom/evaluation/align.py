@@ -14,6 +14,7 @@ from itertools import accumulate
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.parts import place_at
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 _INK = re.compile(r"[^\s\ufeff]+")
 _SHOWN = 40
@@ -114,11 +115,12 @@ def _difference(gold: Sequence[Document], predicted: Sequence[Document]) -> str:
         rank for rank, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]
     )
     same = next(unequal, min(len(left), len(right)))
-    return (
-        "The gold file and the predictions do not hold the same text, even ignoring spacing. "
-        f"They first differ here:\n  gold: {_quote(gold, same)}\n"
-        f"  predicted: {_quote(predicted, same)}\n"
-        "Predict on the gold file's own text, all of it and no more."
+    return tr(
+        "The gold file and the predictions do not hold the same text, even ignoring spacing. They "
+        "first differ here:\n  gold: {gold}\n  predicted: {predicted}\nPredict on the gold file's "
+        "own text, all of it and no more.",
+        gold=_quote(gold, same),
+        predicted=_quote(predicted, same),
     )
 
 
@@ -126,9 +128,11 @@ def _quote(documents: Sequence[Document], rank: int) -> str:
     ends = list(accumulate(len(_ink(document)) for document in documents))
     at = bisect_left(ends, rank + 1)
     if at == len(documents):
-        return f"the file has ended, after {len(documents):,} documents"
+        return tr("the file has ended, after {count:,} documents", count=len(documents))
     document = documents[at]
     offset = _Ruler(document.text).offset(rank - (ends[at - 1] if at else 0))
     text = document.text[max(0, offset - _SHOWN // 2) : offset + _SHOWN]
     file, line = place_at(document, offset)
-    return f"{file}:{line}: document {document.id!r}: {text!r}"
+    return tr(
+        "{file}:{line}: document {id!r}: {text!r}", file=file, line=line, id=document.id, text=text
+    )

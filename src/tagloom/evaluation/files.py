@@ -19,6 +19,8 @@ from tagloom.evaluation.scores import Counts, Scores, score_documents
 from tagloom.evaluation.settings import Match
 from tagloom.evaluation.system import score_system
 from tagloom.evaluation.verdict import Verdict, judge
+from tagloom.translation import tr
+from tagloom.widths import padded
 
 FORMAT_VERSION = 1
 _ABOUT_GUESSES = ("guesses", "predictions", "scored")  # which are what predictions should be
@@ -40,14 +42,25 @@ class Scorer:
         if all(document.spans is None for document in documents):
             if any(document.is_guessed for document in documents):
                 raise TagloomError(
-                    f"{path} holds only a model's guesses. Put the gold file first; or, if a "
-                    "person has checked them, pass it through `tagloom convert --reviewed`."
+                    tr(
+                        "{path} holds only a model's guesses. Put the gold file first; or, if a "
+                        "person has checked them, pass it through `tagloom convert --reviewed`.",
+                        path=path,
+                    )
                 )
-            raise TagloomError(f"{path} has no labelled documents. Put the gold file first.")
+            raise TagloomError(
+                tr("{path} has no labelled documents. Put the gold file first.", path=path)
+            )
         if not labels_of(documents):
-            notices.append(f"{path}: there are no gold spans, so every score is 0.")
+            notices.append(tr("{path}: there are no gold spans, so every score is 0.", path=path))
         if count := sum(document.spans is None for document in documents):
-            notices.append(f"{path}: {count:,} documents that nobody labelled are not scored.")
+            notices.append(
+                tr(
+                    "{path}: {count:,} documents that nobody labelled are not scored.",
+                    path=path,
+                    count=count,
+                )
+            )
         language = settled_language(options.language, (each.text for each in documents))
         return cls(documents, language, match, notices)
 
@@ -76,12 +89,26 @@ class Scorer:
         ]
         unlabelled = sum(document.spans is None for document in documents)
         if unlabelled == len(documents):
-            raise TagloomError(f"{path} holds no predictions. Name the tagger's output.")
+            raise TagloomError(
+                tr("{path} holds no predictions. Name the tagger's output.", path=path)
+            )
         aligned = align(self.documents, documents)
         if unlabelled:
-            self.notices.append(f"{path}: {unlabelled:,} unlabelled documents count as no spans.")
+            self.notices.append(
+                tr(
+                    "{path}: {unlabelled:,} unlabelled documents count as no spans.",
+                    path=path,
+                    unlabelled=unlabelled,
+                )
+            )
         if strange := sorted(set(labels_of(documents)) - set(labels_of(self.documents))):
-            self.notices.append(f"{path}: no gold span is labelled {', '.join(strange[:10])}.")
+            self.notices.append(
+                tr(
+                    "{path}: no gold span is labelled {labels}.",
+                    path=path,
+                    labels=", ".join(strange[:10]),
+                )
+            )
         pairs = zip(self.documents, aligned, strict=True)
         return [predicted for gold, predicted in pairs if gold.spans is not None]
 
@@ -98,7 +125,9 @@ def _read(
         corpus = read_corpus(path, options)
     told = (each for each in corpus.remarks.notices if each.code not in _ABOUT_GUESSES)
     notices += [f"{path}: {notice_text(each, flag_of)}" for each in told]
-    notices += [f"{path}: spans: {line}" for line in count_events(corpus.account)]
+    notices += [
+        tr("{path}: spans: {line}", path=path, line=line) for line in count_events(corpus.account)
+    ]
     return corpus.documents
 
 
@@ -116,7 +145,9 @@ def comparison_record(
 
 def score_lines(rows: Sequence[tuple[str, Counts]]) -> Iterator[str]:
     """A table of named counts. Names come last, so that wide characters cannot skew it."""
-    yield "     F  precision  recall   correct  predicted      gold"
+    headings = (tr("F"), tr("precision"), tr("recall"), tr("correct"), tr("predicted"), tr("gold"))
+    widths = (6, 9, 6, 8, 9, 8)
+    yield "  ".join(padded(*each, right=True) for each in zip(headings, widths, strict=True))
     for name, each in rows:
         yield (
             f"{100 * each.f1:6.2f}  {100 * each.precision:9.2f}  {100 * each.recall:6.2f}  "

@@ -3,33 +3,41 @@
 from collections.abc import Iterator
 
 from tagloom.evaluation.summary import Summary
+from tagloom.translation import tr
+from tagloom.widths import padded, width_of
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     results = summary.listed()
-    width = max(len(name) for name in ("system", *(each.system.title for each in results)))
-    columns = "F out of fold" if summary.out_of_fold else "dev F  test F"
-    yield f"{'system':{width}}  {columns:17}  verdict, in points of F"
+    heading = tr("system")
+    width = max(map(width_of, (heading, *(each.system.title for each in results))))
+    columns = tr("F out of fold") if summary.out_of_fold else "dev F  test F"
+    yield f"{padded(heading, width)}  {padded(columns, 17)}  " + tr("verdict, in points of F")
     for result in results:
         test = result.test
         spread = "" if test["f1_sd"] is None else f" ± {100 * test['f1_sd']:.1f}"
         scores = f"{100 * test['f1']:4.1f}{spread}"
         if not summary.out_of_fold:
             scores = f"{100 * result.rows('dev')[0]['f1']:5.1f}  {scores}"
-        start = f"{result.system.title:{width}}  {scores:17}"
+        start = f"{padded(result.system.title, width)}  {scores:17}"
         for split, each in result.verdicts.items():
-            yield (
-                f"{start}  {each.verdict}: {100 * each.difference:+.1f} ({100 * each.low:+.1f} to "
-                f"{100 * each.high:+.1f}) against {summary.against(result).title}"
-                + (", cross-validated" if split == "cv" else "")
-                + ("" if each.seeds_covered else " *")
+            line = tr(
+                "{verdict}: {difference:+.1f} ({low:+.1f} to {high:+.1f}) against {baseline}",
+                verdict=each.word,
+                difference=100 * each.difference,
+                low=100 * each.low,
+                high=100 * each.high,
+                baseline=summary.against(result).title,
             )
-            start = " " * len(start)
+            if split == "cv":
+                line = tr("{verdict}, cross-validated", verdict=line)
+            yield f"{start}  {line}" + ("" if each.seeds_covered else " *")
+            start = " " * width_of(start)
         if not result.verdicts:
             yield start.rstrip()
     if not all(each.seeds_covered for result in results for each in result.verdicts.values()):
-        yield "* One run of each, so the range does not cover the luck of training."
+        yield tr("* One run of each, so the range does not cover the luck of training.")
     for name in {each.system.against for each in results} - {None, *summary.results}:
-        yield f"There are no verdicts against {name}, because `run` does not list it."
+        yield tr("There are no verdicts against {name}, because `run` does not list it.", name=name)
     if summary.match != "exact":
-        yield f"Spans count as right by {summary.match} match."
+        yield tr("Spans count as right by {match} match.", match=summary.match)

@@ -19,8 +19,9 @@ from scipy.special import stdtrit
 
 from tagloom.evaluation.bootstrap import RESAMPLES, f1_of, resampled_totals
 from tagloom.evaluation.system import CORRECT, GOLD, PREDICTED, SplitCounts
-from tagloom.evaluation.wording import WORDS
+from tagloom.evaluation.wording import VERDICTS, WORDS
 from tagloom.messages import Message
+from tagloom.translation import ENGLISH, in_locale, tr
 
 ALPHA = 0.05
 _Z_POWER = 0.84  # the data asked for would settle the matter four times in five
@@ -50,15 +51,27 @@ class Verdict:
     def advice(self) -> str:
         return " ".join(map(WORDS, self.advice_codes))
 
+    @property
+    def word(self) -> str:
+        return tr(VERDICTS[self.verdict])
+
+    @in_locale(ENGLISH)
     def record(self) -> dict[str, Any]:
         fields = asdict(self) | {"advice": self.advice}
         return {name: round(x, 4) if isinstance(x, float) else x for name, x in fields.items()}
 
     def __str__(self) -> str:
         return (
-            f"{self.verdict}: {100 * self.difference:+.2f} points of F "
-            f"({100 * self.confidence:.3g}% interval {100 * self.low:+.2f} to "
-            f"{100 * self.high:+.2f}). {self.advice}"
+            tr(
+                "{verdict}: {difference:+.2f} points of F ({confidence:.3g}% interval {low:+.2f} "
+                "to {high:+.2f}). {advice}",
+                verdict=self.word,
+                difference=100 * self.difference,
+                confidence=100 * self.confidence,
+                low=100 * self.low,
+                high=100 * self.high,
+                advice=self.advice,
+            )
         ).rstrip()
 
 

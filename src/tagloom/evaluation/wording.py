@@ -1,4 +1,4 @@
-"""A verdict's advice in words."""
+"""A verdict and its advice in words."""
 
 from tagloom.messages import Wording
 
@@ -8,6 +8,8 @@ _UNITS = {
     "block": "about {units:,} test blocks of sentences ({times:,.1f} times as many)",
 }
 _SEEDS = {"seeds": "about {seeds} seeds", "many_seeds": "over {seeds:,} seeds"}
+
+VERDICTS = Wording({each: each for each in ("helps", "hurts", "cannot tell")})
 
 WORDS = Wording(
     {f"needs_{code}": f"{_SETTLE}{text}." for code, text in (_UNITS | _SEEDS).items()}

@@ -8,12 +8,13 @@ from tagloom.corpus.formats.rows import Table
 from tagloom.corpus.formats.source import bad_input, check_size, shown
 from tagloom.corpus.formats.span_lists import role_of, words_of
 from tagloom.glossary.terms import Terms
+from tagloom.translation import marked, tr
 
 MOST_LABELS = 500
 MOST_TERMS = 2_000_000
 _TERM = frozenset({"term", "phrase", "word", "用語", "語句", "単語"})
 _PREFERRED = frozenset({"preferred", "canonical", "standard", "標準形", "代表表記", "正式名称"})
-_SHAPE = "Give each row a term, its label and, if you like, its preferred form."
+_SHAPE = marked("Give each row a term, its label and, if you like, its preferred form.")
 
 
 def _columns(header: list[str]) -> tuple[int, int, int | None] | None:
@@ -31,7 +32,11 @@ def read_glossary(path: Path, encoding: str) -> Terms:
     check_size(path)
     table = Table(path, ReadOptions(encoding=encoding, text_only=True))
     if len(table.header) < 2:
-        raise bad_input(path, table.line, f"a glossary needs two columns or more. {_SHAPE}")
+        raise bad_input(
+            path,
+            table.line,
+            tr("a glossary needs two columns or more. {advice}", advice=tr(_SHAPE)),
+        )
     rows = list(islice(table.filled_rows(), MOST_TERMS + 1))
     # A first row such as "ball type valve,Part" is an entry, though it has a word for "label".
     is_entry = any(cells[1].strip() == table.header[1].strip() for _, cells in rows)
@@ -42,18 +47,31 @@ def read_glossary(path: Path, encoding: str) -> Terms:
     for line, cells in rows:
         term, label, preferred = ("" if at is None else cells[at].strip() for at in columns)
         if not term or not label:
-            lacks = f"{shown(term)} has no label" if term else "the row has no term"
-            raise bad_input(path, line, f"{lacks}. {_SHAPE}")
+            lacks = (
+                tr("{term} has no label.", term=shown(term)) if term else tr("the row has no term.")
+            )
+            raise bad_input(path, line, f"{lacks} {tr(_SHAPE)}")
         terms.setdefault(label, set()).update(filter(None, (term, preferred)))
     if not terms:
-        raise bad_input(path, 0, f"the glossary has no terms. {_SHAPE}")
+        raise bad_input(path, 0, tr("the glossary has no terms. {advice}", advice=tr(_SHAPE)))
     if len(rows) > MOST_TERMS or len(terms) > MOST_LABELS:
-        limits = f"{MOST_TERMS:,} rows or {MOST_LABELS} labels"
-        cause = f"it is over the limit of {limits}. Check that the column of labels is the second,"
-        raise bad_input(path, 0, f"{cause} or is named `label`.")
+        raise bad_input(
+            path,
+            0,
+            tr(
+                "it is over the limit of {rows:,} rows or {labels} labels. Check that the column "
+                "of labels is the second, or is named `label`.",
+                rows=MOST_TERMS,
+                labels=MOST_LABELS,
+            ),
+        )
     return {label: sorted(terms[label]) for label in sorted(terms)}
 
 
 def described(terms: Terms) -> str:
     first = ", ".join(f"{shown(each[0])} ({label})" for label, each in islice(terms.items(), 3))
-    return f"glossary: {sum(map(len, terms.values())):,} terms, such as {first}"
+    return tr(
+        "glossary: {count:,} terms, such as {first}",
+        count=sum(map(len, terms.values())),
+        first=first,
+    )

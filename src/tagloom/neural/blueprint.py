@@ -12,6 +12,7 @@ from tagloom.errors import TagloomError
 from tagloom.files import read_json
 from tagloom.glossary.terms import Terms
 from tagloom.stored import Stored
+from tagloom.translation import tr
 
 FORMAT_VERSION = 2
 MANIFEST_FILE = "neural.json"
@@ -54,7 +55,9 @@ def read_manifest(folder: Path, encoder: str | None = None) -> Manifest:
     """`encoder` says where the same encoder is now, or names a folder of packed ones."""
     stored = read_json(folder / MANIFEST_FILE)
     if stored["version"] > FORMAT_VERSION:
-        raise TagloomError(f"{folder} was written by a newer Tagloom. Upgrade Tagloom to use it.")
+        raise TagloomError(
+            tr("{folder} was written by a newer Tagloom. Upgrade Tagloom to use it.", folder=folder)
+        )
     if stored["version"] == 1:
         stored |= _from_version_1(read_json(network_folder(folder, 0) / BLUEPRINT_FILE))
     if encoder and (packed := packed_in(Path(encoder), stored["encoder"]["sha256"])).is_dir():

@@ -25,6 +25,7 @@ from tagloom.neural.bilstm import BiLstm
 from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint
 from tagloom.neural.flags import SPELLING_WIDTH, glossary_flags, spelling_of
 from tagloom.neural.wide import read_wide
+from tagloom.translation import tr
 
 ReadVectors = Callable[[Passage], NDArray[np.float16]]
 
@@ -119,7 +120,10 @@ def load_network(folder: Path, blueprint: Blueprint | None = None) -> Network:
         network.load_state_dict(load_file(folder / WEIGHTS_FILE))
     except (SafetensorError, RuntimeError, FileNotFoundError) as error:
         raise TagloomError(
-            f"{folder / WEIGHTS_FILE} is missing or damaged. Copy the whole model folder again."
+            tr(
+                "{path} is missing or damaged. Copy the whole model folder again.",
+                path=folder / WEIGHTS_FILE,
+            )
         ) from error
     network.to(best_device()).eval()
     if network.tuned is not None:

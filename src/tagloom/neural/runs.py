@@ -26,6 +26,7 @@ from tagloom.neural.helper import can_help, half_the_cores, meanwhile
 from tagloom.neural.network import Network
 from tagloom.neural.settings import TrainSettings
 from tagloom.neural.train import new_state, train_network
+from tagloom.translation import marked, tr
 
 HELPED_WORDS = 2000  # fewer are trained on before a second process has started
 _SEEDS_APART = 1000
@@ -36,7 +37,7 @@ def _penalties(settings: TrainSettings) -> Sequence[float]:
 
 
 def _round(number: int, count: int) -> str:
-    return f"training, round {number} of {count},"
+    return tr("training, round {number} of {count},", number=number, count=count)
 
 
 class VariantRuns:
@@ -124,7 +125,7 @@ class VariantRuns:
         dev: Sequence[Example],
         settings: TrainSettings,
         seed: int,
-        title: str = "training",
+        title: str = marked("training"),
     ) -> tuple[Network, Curve]:
         """On all but the `held_out` sentences."""
         rest = [e for e in self._examples if held_out.isdisjoint((e.sentence, *e.donors))]

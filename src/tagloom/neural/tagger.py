@@ -17,6 +17,7 @@ from tagloom.neural.blueprint import network_folder, read_manifest
 from tagloom.neural.decode import predict_views
 from tagloom.neural.network import Network, load_network
 from tagloom.predictions import SentencePrediction
+from tagloom.translation import tr
 
 POSITIONS_IN_MEMORY = 40_000  # about 250 MB of a base encoder's vectors
 
@@ -26,7 +27,9 @@ def open_encoder(record: EncoderRecord) -> Encoder:
     try:
         return Encoder(record)
     except TagloomError as error:
-        raise TagloomError(f"{error}\n`--encoder FOLDER` points a model at its encoder.") from error
+        raise TagloomError(
+            tr("{error}\n`--encoder FOLDER` points a model at its encoder.", error=error)
+        ) from error
 
 
 class NeuralTagger:
@@ -45,7 +48,10 @@ class NeuralTagger:
             maker = ViewMaker(manifest.views, load_pads(folder))
         except (ValueError, TypeError, KeyError, FileNotFoundError) as error:
             raise TagloomError(
-                f"the model in {folder} is incomplete or damaged. Copy the whole folder again."
+                tr(
+                    "the model in {folder} is incomplete or damaged. Copy the whole folder again.",
+                    folder=folder,
+                )
             ) from error
         frozen = open_encoder(manifest.encoder)
         folders = [network_folder(folder, number) for number in range(manifest.networks)]

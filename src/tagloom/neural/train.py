@@ -25,6 +25,7 @@ from tagloom.neural.network import Network, ReadVectors
 from tagloom.neural.schedule import OneCycle, Plateau, Progress
 from tagloom.neural.settings import TrainSettings
 from tagloom.progress import progress_bar
+from tagloom.translation import marked, tr
 
 CHECKPOINT_SECONDS = 10.0
 WEIGHT_DECAY = 0.01
@@ -53,13 +54,15 @@ def train_network(
     read: ReadVectors,
     seed: int,
     checkpoint: Path,
-    title: str = "training",
+    title: str = marked("training"),
 ) -> tuple[Network, list[dict[str, float]]]:
     """The trained network and its learning curve."""
     network, settings = state.network, state.settings
     if checkpoint.exists():
         restore_checkpoint(checkpoint, state)
-        logging.getLogger("tagloom").info("Resuming after epoch %d.", state.progress.epoch)
+        logging.getLogger("tagloom").info(
+            tr("Resuming after epoch {epoch}.", epoch=state.progress.epoch)
+        )
     elif settings.head_first:
         _train_head(state, examples, read, seed, checkpoint, title)
     progress = state.progress
@@ -71,8 +74,8 @@ def train_network(
         dev = list({example.sentence: example for example in reversed(dev)}.values())
     saved_at = time.monotonic()
     total = schedule.epochs * planner.batch_count
-    title += " (at most)" * paper
-    with progress_bar(title, total, "updates", done=progress.updates) as bar:
+    title = tr("{title} (at most)", title=tr(title)) if paper else tr(title)
+    with progress_bar(title, total, tr("updates"), done=progress.updates) as bar:
         while not schedule.finished(progress):
             # Seeded afresh, so that a checkpoint needs no generator's state.
             torch.manual_seed(hash((seed, progress.epoch)) % 2**63)
@@ -120,7 +123,9 @@ def _train_head(
     frozen = plan.encoder.model_copy(update={"tune_layers": 0, "width": network.tuned.width})
     head = new_state(plan.scheme, frozen, head_settings(state.settings), seed, plan.glossary)
     own = checkpoint.with_stem(f"{checkpoint.stem}-head")
-    train_network(head, sample, [], vectors.__getitem__, seed, own, f"head first: {title}")
+    train_network(
+        head, sample, [], vectors.__getitem__, seed, own, tr("head first: {title}", title=tr(title))
+    )
     network.load_state_dict(head.network.state_dict(), strict=False)
 
 
@@ -155,7 +160,7 @@ def update(
         total += loss.item()
     if not math.isfinite(total):
         raise TagloomError(
-            "training diverged: the loss is not finite. Lower `train.learning_rate`."
+            tr("training diverged: the loss is not finite. Lower `train.learning_rate`.")
         )
     torch.nn.utils.clip_grad_norm_(network.parameters(), settings.clip)
     for group in optimiser.param_groups:

@@ -16,6 +16,7 @@ from tagloom.encoding.settings import EncoderSettings, located
 from tagloom.encoding.store import VectorStore
 from tagloom.errors import TagloomError
 from tagloom.probe.linear import probe_f1
+from tagloom.translation import tr
 
 SAMPLE_WORDS = 12_000
 LAYERS = 4
@@ -44,7 +45,7 @@ def probe_scores(names: Sequence[str], train: Sequence[Document], cache: Path) -
     if not scores:
         raise failures[names[0]]
     for name, failure in failures.items():
-        _log.warning(f"{name} was not tried: {failure}")
+        _log.warning(tr("{name} was not tried: {failure}", name=name, failure=failure))
     return scores
 
 

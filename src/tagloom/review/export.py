@@ -12,14 +12,18 @@ from tagloom.corpus.sources import Source, read_sources
 from tagloom.errors import TagloomError
 from tagloom.review.findings import Finding
 from tagloom.review.output import check_new, write_documents
+from tagloom.translation import tr
 
 
 def _source(settings: CorpusSettings, split: str) -> Source:
     sources = read_sources(settings, split if split in settings.files else "train")
     if split not in sources:
         raise TagloomError(
-            f"The corpus has no {split} file of its own. Leave out --split: the training file "
-            "holds the splits that were taken from it."
+            tr(
+                "The corpus has no {split} file of its own. Leave out --split: the training file "
+                "holds the splits that were taken from it.",
+                split=split,
+            )
         )
     return sources[split]
 
@@ -40,8 +44,12 @@ def _suspects(source: Source, findings: Sequence[Finding]) -> tuple[list[Documen
             originals[key].text[quote.start : quote.end] != quote.text for quote in quotes
         ):
             raise TagloomError(
-                f"{finding.file} has changed since the review list was made: document "
-                f"{finding.document} is gone or has other text. Run `tagloom run` again."
+                tr(
+                    "{file} has changed since the review list was made: document {document} is "
+                    "gone or has other text. Run `tagloom run` again.",
+                    file=finding.file,
+                    document=finding.document,
+                )
             )
         suspects[key] = originals[key]
     return list(suspects.values()), elsewhere
@@ -63,25 +71,38 @@ def export_suspects(
     format = output_format(target, format)
     if format == "conll":
         raise TagloomError(
-            "CoNLL columns hold no ids, so the corrections could not be merged back. "
-            "Add --to with tagloom, brat, doccano or label-studio."
+            tr(
+                "CoNLL columns hold no ids, so the corrections could not be merged back. Add --to "
+                "with tagloom, brat, doccano or label-studio."
+            )
         )
     check_new(target, map(Path, settings.files.values()))
     source = _source(settings, split)
     suspects, elsewhere = _suspects(source, findings)
-    hint = f"{elsewhere:,} findings are in the corpus's other files; --split chooses the file."
+    hint = tr(
+        "{elsewhere:,} findings are in the corpus's other files; --split chooses the file.",
+        elsewhere=elsewhere,
+    )
     if not suspects:
         if split == "test":
-            hint = "Test documents are listed only with `review.include_test: true`."
+            hint = tr("Test documents are listed only with `review.include_test: true`.")
         reason = hint if elsewhere else ""
-        raise TagloomError(f"The review list has nothing in {source.path}. {reason}".strip())
+        raise TagloomError(
+            tr(
+                "The review list has nothing in {path}. {reason}", path=source.path, reason=reason
+            ).strip()
+        )
     chosen = suspects[:top]
     ids = {str(document.id) for document in chosen}
     lost = [event for event in source.account if str(event.document) in ids]
     lines = [write_documents(target, chosen, (source.format, format), lost, settings.language)]
     if len(chosen) < len(suspects):
-        lines.append(f"{len(suspects) - len(chosen):,} more have weaker findings; see --top.")
+        lines.append(
+            tr("{count:,} more have weaker findings; see --top.", count=len(suspects) - len(chosen))
+        )
     if elsewhere:
         lines.append(hint)
     command = f"tagloom review merge {shlex.quote(source.path)} CORRECTED -o NEW"
-    return "\n".join([*lines, f"Correct them in your labelling tool, then run: {command}"])
+    return "\n".join(
+        [*lines, tr("Correct them in your labelling tool, then run: {command}", command=command)]
+    )

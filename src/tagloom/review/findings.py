@@ -11,6 +11,7 @@ from tagloom.files import atomic_folder, atomic_text
 from tagloom.messages import Message
 from tagloom.review.wording import WORDS
 from tagloom.spreadsheet import write_csv
+from tagloom.translation import ENGLISH, in_locale, tr
 
 FORMAT_VERSION = 1
 COLUMNS = (
@@ -51,6 +52,7 @@ def _described(quotes: Sequence[Quote]) -> str:
     return "; ".join(f"{quote.label}: {quote.text}" for quote in quotes) or "no span"
 
 
+@in_locale(ENGLISH)
 def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
     """Write findings.jsonl, and findings.csv for a spreadsheet."""
     rows = []
@@ -68,7 +70,9 @@ def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
 
 def _finding(record: dict[str, Any], path: Path) -> Finding:
     if record.pop("version") > FORMAT_VERSION:
-        raise TagloomError(f"{path} was written by a newer Tagloom. Upgrade Tagloom to read it.")
+        raise TagloomError(
+            tr("{path} was written by a newer Tagloom. Upgrade Tagloom to read it.", path=path)
+        )
     del record["rank"]
     in_words = Message("as_written", {"text": record.pop("reason")}).record()
     record["reasons"] = tuple(Message(**each) for each in record.get("reasons", [in_words]))
@@ -82,8 +86,11 @@ def load_findings(folder: Path) -> list[Finding]:
     path = folder / "findings.jsonl"
     if not path.is_file():
         raise TagloomError(
-            f"There is no review list at {path}. Go to your project's folder, "
-            "and run `tagloom run` if it has not finished yet."
+            tr(
+                "There is no review list at {path}. Go to your project's folder, and run `tagloom "
+                "run` if it has not finished yet.",
+                path=path,
+            )
         )
     with path.open(encoding="utf-8", newline="\n") as stream:
         return [_finding(json.loads(line), path) for line in stream]

@@ -10,15 +10,17 @@ from tagloom.corpus.formats.registry import Corpus, output_format, read_corpus
 from tagloom.corpus.formats.source import bad_input, shown
 from tagloom.corpus.model import Document, labels_of
 from tagloom.corpus.settings import CorpusSettings
+from tagloom.corpus.wording import counted
 from tagloom.errors import as_flag, options_named
 from tagloom.review.output import check_new, write_documents
 from tagloom.review.places import differences
+from tagloom.translation import marked, tr
 
 _CHANGES = {
-    "missing span": "added",
-    "spurious span": "removed",
-    "wrong label": "relabelled",
-    "wrong boundary": "given other boundaries",
+    "missing span": marked("{count:,} added"),
+    "spurious span": marked("{count:,} removed"),
+    "wrong label": marked("{count:,} relabelled"),
+    "wrong boundary": marked("{count:,} given other boundaries"),
 }
 _IDS_SHOWN = 10
 
@@ -34,20 +36,34 @@ class Merge:
     new_labels: list[str] = field(default_factory=list)
 
     def lines(self) -> Iterator[str]:
-        yield f"Changed: {_listed(self.changed)}. Came back the same: {self.unchanged:,}."
+        yield tr(
+            "Changed: {changed}. Came back the same: {unchanged:,}.",
+            changed=_listed(self.changed),
+            unchanged=self.unchanged,
+        )
         if self.edits:
-            yield "Spans: " + ", ".join(f"{n:,} {how}" for how, n in self.edits.items()) + "."
+            edits = ", ".join(tr(how, count=count) for how, count in self.edits.items())
+            yield tr("Spans: {edits}.", edits=edits)
         if self.skipped:
-            yield f"Came back unlabelled or skipped, so kept as before: {_listed(self.skipped)}."
+            yield tr(
+                "Came back unlabelled or skipped, so kept as before: {skipped}.",
+                skipped=_listed(self.skipped),
+            )
         if self.emptied:
-            yield f"Check that you meant to remove every span of {_listed(self.emptied)}."
+            yield tr(
+                "Check that you meant to remove every span of {emptied}.",
+                emptied=_listed(self.emptied),
+            )
         if self.new_labels:
-            yield f"Labels that the corpus did not have: {', '.join(self.new_labels)}."
+            yield tr(
+                "Labels that the corpus did not have: {new_labels}.",
+                new_labels=", ".join(self.new_labels),
+            )
 
 
 def _listed(ids: Sequence[str | int]) -> str:
     names = ", ".join(map(str, ids[:_IDS_SHOWN])) + ", ..." * (len(ids) > _IDS_SHOWN)
-    return f"{len(ids):,} document{'s' * (len(ids) != 1)}" + (f" ({names})" if ids else "")
+    return counted(len(ids), "document") + (f" ({names})" if ids else "")
 
 
 def _check_text(original: Document, corrected: Document) -> None:
@@ -58,9 +74,15 @@ def _check_text(original: Document, corrected: Document) -> None:
         raise bad_input(
             corrected.file,
             corrected.line,
-            f"the text of document {shown(corrected.id)} differs from the corpus's at character "
-            f"{at + 1}: {corrected.text[at : at + 20]!r} for {original.text[at : at + 20]!r}. "
-            "Only spans may change. Check that this is the corpus that it was exported from.",
+            tr(
+                "the text of document {id} differs from the corpus's at character {number}: "
+                "{found!r} for {expected!r}. Only spans may change. Check that this is the corpus "
+                "that it was exported from.",
+                id=shown(corrected.id),
+                number=at + 1,
+                found=corrected.text[at : at + 20],
+                expected=original.text[at : at + 20],
+            ),
         )
 
 
@@ -73,8 +95,11 @@ def merge_documents(corpus: Sequence[Document], corrected: Sequence[Document]) -
             raise bad_input(
                 document.file,
                 document.line,
-                f"the corpus has no document with the id {shown(document.id)}. Name the file that "
-                "these were exported from first, and keep their ids (`tagloom_id`) in your tool.",
+                tr(
+                    "the corpus has no document with the id {id}. Name the file that these were "
+                    "exported from first, and keep their ids (`tagloom_id`) in your tool.",
+                    id=shown(document.id),
+                ),
             )
         original = corpus[place]
         _check_text(original, document)
@@ -94,21 +119,32 @@ def merge_documents(corpus: Sequence[Document], corrected: Sequence[Document]) -
 
 
 def _read(path: Path, options: ReadOptions) -> Corpus:
-    with options_named(lambda option: f"`tagloom convert {as_flag(option)}` first"):
+    with options_named(
+        lambda option: tr("`tagloom convert {option}` first", option=as_flag(option))
+    ):
         corpus = read_corpus(path, options)
     if not corpus.documents:
-        raise bad_input(path, 0, "there are no documents in it. Check the export.")
+        raise bad_input(path, 0, tr("there are no documents in it. Check the export."))
     return corpus
 
 
 def _next_steps(corpus_path: Path, target: Path, project: CorpusSettings | None) -> Iterator[str]:
-    yield f"To train on it, put {target} in the place of {corpus_path} in corpus.files."
+    yield tr(
+        "To train on it, put {target} in the place of {corpus_path} in corpus.files.",
+        target=target,
+        corpus_path=corpus_path,
+    )
     if project is None:
         return
     if corpus_path.resolve().parent in (Path(path).resolve() for path in project.files.values()):
-        yield f"Name the other splits of {corpus_path.parent} there too, or they will not be read."
+        yield tr(
+            "Name the other splits of {folder} there too, or they will not be read.",
+            folder=corpus_path.parent,
+        )
     if replace(project.read_options(), language="auto") != ReadOptions():
-        yield "It is in UTF-8. Check that the other `corpus` keys, such as `encoding`, still fit."
+        yield tr(
+            "It is in UTF-8. Check that the other `corpus` keys, such as `encoding`, still fit."
+        )
 
 
 def merge_files(

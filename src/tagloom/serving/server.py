@@ -13,9 +13,10 @@ from tagloom.serving.app import make_app
 from tagloom.serving.gate import TOKEN_VARIABLE
 from tagloom.tagging.model import Model
 from tagloom.tagging.thresholds import SpanFilter
+from tagloom.translation import marked, tr
 
 LEAST_TOKEN_CHARACTERS = 16
-_MAKE_ONE = 'python -c "import secrets; print(secrets.token_urlsafe())" makes one.'
+_MAKE_ONE = marked('python -c "import secrets; print(secrets.token_urlsafe())" makes one.')
 
 
 def serve_model(
@@ -24,19 +25,34 @@ def serve_model(
     token = os.environ.get(TOKEN_VARIABLE, "").strip() or None
     if token and not re.fullmatch(f"[!-~]{{{LEAST_TOKEN_CHARACTERS},}}", token):
         raise TagloomError(
-            f"{TOKEN_VARIABLE} needs at least {LEAST_TOKEN_CHARACTERS} ASCII characters, and no "
-            f"spaces. {_MAKE_ONE}"
+            tr(
+                "{variable} needs at least {least} ASCII characters, and no spaces. {advice}",
+                variable=TOKEN_VARIABLE,
+                least=LEAST_TOKEN_CHARACTERS,
+                advice=tr(_MAKE_ONE),
+            )
         )
     if not token and not _is_loopback(host):
         raise TagloomError(
-            f"Other machines could reach {host!r}, so the server needs a token. Put one in the "
-            f"environment variable {TOKEN_VARIABLE}. {_MAKE_ONE}"
+            tr(
+                "Other machines could reach {host!r}, so the server needs a token. Put one in the "
+                "environment variable {variable}. {advice}",
+                host=host,
+                variable=TOKEN_VARIABLE,
+                advice=tr(_MAKE_ONE),
+            )
         )
     with _listening(host, port) as listener:  # before the model loads, which may take a while
         model.load_weights()
         name = f"[{host}]" if ":" in host else host
         address = f"http://{name}:{listener.getsockname()[1]}"
-        say(f"Serving {model.folder} at {address}. {address}/docs describes it. Ctrl-C stops.")
+        say(
+            tr(
+                "Serving {folder} at {address}. {address}/docs describes it. Ctrl-C stops.",
+                folder=model.folder,
+                address=address,
+            )
+        )
         app = make_app(model, keep, token, host)
         # No access log: an address may hold text that a client put there by mistake.
         config = uvicorn.Config(app, access_log=False, log_level="error", lifespan="off", ws="none")
@@ -56,8 +72,12 @@ def _listening(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise TagloomError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. "
-            "Give another --host or --port."
+            tr(
+                "Cannot listen on {host}, port {port}: {error}. Give another --host or --port.",
+                host=host,
+                port=port,
+                error=error.strerror,
+            )
         ) from None
     # Connections inherit this. Without it, a small answer waits for the client's last receipt.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -12,6 +12,7 @@ from typing import Literal
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import OUTSIDE
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 Side = Literal["a", "b"]
 SIDES: tuple[Side, Side] = ("a", "b")
@@ -76,14 +77,25 @@ def project(documents: Iterable[Document], side: Side) -> list[Document]:
 def check_reversible(joint: Sequence[Document], original: Sequence[Document], side: Side) -> None:
     """Fail unless projection gives back every original document exactly."""
     if len(joint) != len(original):
-        problem = f"it has {len(joint)} documents, not {len(original)}"
+        problem = tr(
+            "it has {count} documents, not {expected}", count=len(joint), expected=len(original)
+        )
     else:
         pairs = zip(project(joint, side), original, strict=True)
         wrong = next((gold for restored, gold in pairs if restored != gold), None)
         if wrong is None:
             return
-        problem = f"document {wrong.id!r} ({wrong.file}, line {wrong.line}) differs"
+        problem = tr(
+            "document {id!r} ({file}, line {line}) differs",
+            id=wrong.id,
+            file=wrong.file,
+            line=wrong.line,
+        )
     raise TagloomError(
-        f"Corpus {side.upper()} cannot be restored from its joint form: {problem}. "
-        "Run `dvc repro -f`; if this stays, it is a fault in Tagloom, so please report it."
+        tr(
+            "Corpus {side} cannot be restored from its joint form: {problem}. Run `dvc repro -f`; "
+            "if this stays, it is a fault in Tagloom, so please report it.",
+            side=side.upper(),
+            problem=problem,
+        )
     )

@@ -8,6 +8,7 @@ from tagloom.corpus.prepared import Prepared
 from tagloom.files import atomic_folder, read_json, write_json
 from tagloom.messages import Message
 from tagloom.sharing.wording import WORDS
+from tagloom.translation import ENGLISH, in_locale
 
 STATUS_FILE = "status.json"
 
@@ -22,6 +23,7 @@ def reason_to_skip(enabled: bool, a: Prepared, b: Prepared) -> Message | None:
     return None
 
 
+@in_locale(ENGLISH)
 def write_skipped(folder: Path, reason: Message) -> None:
     with atomic_folder(folder) as draft:
         status = {"active": False, "reason": WORDS(reason)} | reason.record()

@@ -18,6 +18,7 @@ from tagloom.tagging.model import ChunkSpans, Model, chunks_of, spans_from
 from tagloom.tagging.sources import Source
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.tagging.workers import Chunk, Tagged, tag_locally
+from tagloom.translation import tr
 
 
 @dataclass
@@ -70,7 +71,7 @@ class BulkRun:
                 yield chunk, spans
 
     def _write(self, tagged: Tagged, total: int | None, scratch: Path) -> None:
-        with closing(tagged), progress_bar("Tagging", total, "texts") as bar:
+        with closing(tagged), progress_bar(tr("Tagging"), total, tr("texts")) as bar:
 
             def with_spans(chunk: Chunk, spans: ChunkSpans) -> list[Document]:
                 self.totals.documents += len(chunk)
@@ -92,7 +93,7 @@ class BulkRun:
 def _survey(source: Source) -> tuple[str, int]:
     """The input's fingerprint and size. Reading it through also finds a bad line at once."""
     digest, total = hashlib.sha256(), 0
-    with progress_bar("Reading", None, "texts") as bar:
+    with progress_bar(tr("Reading"), None, tr("texts")) as bar:
         for chunk in chunks_of(source.documents()):
             content = [
                 (each.id, each.text, each.meta, [s.offsets for s in each.sentences or ()])
@@ -109,7 +110,9 @@ def _cluster() -> Callable[[Model, Iterator[Chunk], str], Tagged]:
         from tagloom.tagging.cluster import tag_on_cluster
     except ModuleNotFoundError:
         raise TagloomError(
-            "--scheduler needs Dask. Install Tagloom with its `dask` extra, or run "
-            "`pip install distributed`."
+            tr(
+                "--scheduler needs Dask. Install Tagloom with its `dask` extra, or run `pip "
+                "install distributed`."
+            )
         ) from None
     return tag_on_cluster

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tagloom.tagging.manifest import Manifest
+from tagloom.translation import tr
 
 _SIZES = ("documents", "sentences", "words", "spans")
 _MEASURES = ("precision", "recall", "f1")
@@ -25,57 +26,76 @@ def _table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 
 def render_card(manifest: Manifest, about: str) -> str:
-    measures = ["Precision", "Recall", "F"]
+    measures = [tr("Precision"), tr("Recall"), tr("F")]
     by_label = manifest.scores.get("test", {}).get("by_label", {})
     settings = json.dumps(manifest.settings, ensure_ascii=False, indent=2)
-    scored = f"Of this one model, by {manifest.match} match. It was chosen on dev."
+    scored = tr("Of this one model, by {match} match. It was chosen on dev.", match=manifest.match)
     if manifest.folds:
-        scored = (
-            f"By {manifest.match} match. This model learned from all the training text. It was "
-            f"chosen on dev, which is that text in {manifest.folds} folds, each tagged by a model "
-            "that learned from the others."
+        scored = tr(
+            "By {match} match. This model learned from all the training text. It was chosen on "
+            "dev, which is that text in {folds} folds, each tagged by a model that learned from "
+            "the others.",
+            match=manifest.match,
+            folds=manifest.folds,
         )
     if "expected" in manifest.scores:
-        scored += " So is test. The row `expected` allows for the luck of being chosen."
+        scored += " " + tr("So is test. The row `expected` allows for the luck of being chosen.")
     sizes = {split: each for split, each in manifest.data.items() if each["documents"]}
     parts = [
-        f"# Model card: {_plain(manifest.name)}",
-        f"A span tagger for the language `{manifest.language}`: {about}.",
-        f"Model format version {manifest.version}. "
-        f"Made with Tagloom {manifest.made_with['tagloom']}.",
+        "# " + tr("Model card: {name}", name=_plain(manifest.name)),
+        tr(
+            "A span tagger for the language `{language}`: {about}.",
+            language=manifest.language,
+            about=about,
+        ),
+        tr(
+            "Model format version {version}. Made with Tagloom {release}.",
+            version=manifest.version,
+            release=manifest.made_with["tagloom"],
+        ),
         "    tagloom tag THIS_FOLDER texts.txt -o tagged.jsonl",
-        "The model can reveal words of its training text. Share it as you would share that text.",
-        "## Labels",
-        "Scores are on the test split.",
+        tr(
+            "The model can reveal words of its training text. Share it as you would share that "
+            "text."
+        ),
+        "## " + tr("Labels"),
+        tr("Scores are on the test split."),
         _table(
-            ["Label", *measures],
+            [tr("Label"), *measures],
             (
                 [label, *(by_label.get(label, {}).get(key) for key in _MEASURES)]
                 for label in manifest.labels
             ),
         ),
-        "## Data",
+        "## " + tr("Data"),
         _table(
-            ["Split", *map(str.capitalize, _SIZES)],
+            [tr("Split"), tr("Documents"), tr("Sentences"), tr("Words"), tr("Spans")],
             ([split, *map(each.get, _SIZES)] for split, each in sizes.items()),
         ),
-        "## Scores",
+        "## " + tr("Scores"),
         scored,
         _table(
-            ["Split", *measures],
+            [tr("Split"), *measures],
             ([split, *map(scores.get, _MEASURES)] for split, scores in manifest.scores.items()),
         ),
-        "## Span scores",
-        "A span's `score` is the chance that it is right, fitted on dev. The expected "
-        "calibration error is the mean gap between that chance and the share that was right.",
+        "## " + tr("Span scores"),
+        tr(
+            "A span's `score` is the chance that it is right, fitted on dev. The expected "
+            "calibration error is the mean gap between that chance and the share that was right."
+        ),
         _table(
-            ["Split", "Predicted spans", "Error of raw scores", "Error of calibrated scores"],
+            [
+                tr("Split"),
+                tr("Predicted spans"),
+                tr("Error of raw scores"),
+                tr("Error of calibrated scores"),
+            ],
             (
                 [split, error["spans"], error["raw"], error["calibrated"]]
                 for split, error in manifest.calibration_error.items()
             ),
         ),
-        "## Settings",
+        "## " + tr("Settings"),
         "\n".join(f"    {line}" for line in settings.split("\n")),
     ]
     return "\n\n".join(parts) + "\n"

@@ -16,6 +16,7 @@ from tagloom.errors import TagloomError
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import ChunkSpans, Model
 from tagloom.tagging.workers import Chunk, Tagged, Texts, documents_from, in_order
+from tagloom.translation import tr
 from tagloom.workspace.installed import release
 
 _CONNECT_SECONDS = 10
@@ -47,8 +48,12 @@ def _tag(plugin: str, texts: Texts) -> ChunkSpans:
     copy: Any = get_worker().plugins[plugin]
     if copy.version != release():
         raise TagloomError(
-            f"A worker has Tagloom {release()} and this machine has {copy.version}. "
-            "Install the same version on both."
+            tr(
+                "A worker has Tagloom {installed} and this machine has {version}. Install the same "
+                "version on both.",
+                installed=release(),
+                version=copy.version,
+            )
         )
     spans: ChunkSpans = copy.model.tag_chunk(documents_from(texts))
     return spans
@@ -66,20 +71,28 @@ def tag_on_cluster(model: Model, chunks: Iterator[Chunk], address: str) -> Tagge
     try:
         client.register_plugin(_ModelCopy(model), name=plugin)
         if not client.nthreads():
-            print(f"Waiting for a worker to join {address}.", file=sys.stderr)
+            print(tr("Waiting for a worker to join {address}.", address=address), file=sys.stderr)
         yield from in_order(chunks, submit, lambda: sum(client.nthreads().values()))
     except KilledWorker:
         raise TagloomError(
-            "Several Dask workers died on the same text, perhaps for lack of memory. "
-            "See their logs, raise their --memory-limit, and repeat the command."
+            tr(
+                "Several Dask workers died on the same text, perhaps for lack of memory. See their "
+                "logs, raise their --memory-limit, and repeat the command."
+            )
         ) from None
     except ImportError as error:
         raise TagloomError(
-            f"The cluster lacks a package ({error}). Install Tagloom on every machine of it."
+            tr(
+                "The cluster lacks a package ({error}). Install Tagloom on every machine of it.",
+                error=error,
+            )
         ) from None
     except (CancelledError, CommClosedError):
         raise TagloomError(
-            f"Lost the Dask scheduler at {address}. Repeat the command when it is back."
+            tr(
+                "Lost the Dask scheduler at {address}. Repeat the command when it is back.",
+                address=address,
+            )
         ) from None
     finally:
         if client.status == "running":
@@ -101,6 +114,10 @@ def _connect(address: str) -> Any:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise TagloomError(
-            f"Cannot reach a Dask scheduler at {address} ({error}). "
-            "Give the tcp://HOST:PORT address that `dask scheduler` prints."
+            tr(
+                "Cannot reach a Dask scheduler at {address} ({error}). Give the tcp://HOST:PORT "
+                "address that `dask scheduler` prints.",
+                address=address,
+                error=error,
+            )
         ) from None

@@ -16,6 +16,7 @@ from tagloom.files import put_in_place
 from tagloom.tagging.manifest import Manifest
 from tagloom.tagging.sources import STANDARD_STREAM, Source
 from tagloom.tagging.table import WRITERS, write_table
+from tagloom.translation import tr
 
 _JSON_LINES, _BRAT = "tagloom", "brat"
 # Tagloom's JSON Lines is the default, so only these endings choose another format.
@@ -40,24 +41,32 @@ class Destination:
         path, name = self.path, self._named
         if path is None or name is None:
             if self.format == _BRAT:
-                raise TagloomError("brat output is a folder. Name a new one with -o.")
+                raise TagloomError(tr("brat output is a folder. Name a new one with -o."))
             if self.format == "xlsx" and sys.stdout.isatty():
-                raise TagloomError("A workbook is no text for a terminal. Name a file with -o.")
+                raise TagloomError(tr("A workbook is no text for a terminal. Name a file with -o."))
             return
         if path.is_relative_to(model.resolve()):
-            raise TagloomError(f"{name} is in the model's folder. Choose another output.")
+            raise TagloomError(
+                tr("{name} is in the model's folder. Choose another output.", name=name)
+            )
         if path.exists() and source.is_stored_at(path):
-            raise TagloomError(f"{name} is the input. Choose another output.")
+            raise TagloomError(tr("{name} is the input. Choose another output.", name=name))
         is_text = self.format == _BRAT or path.suffix.lower() in (".txt", ".ann")
         if is_text and source.path is not None and source.path.resolve() in path.parents:
-            raise TagloomError(f"{name} would become part of the input. Write it elsewhere.")
+            raise TagloomError(
+                tr("{name} would become part of the input. Write it elsewhere.", name=name)
+            )
         if self.format == _BRAT:
             if name.exists() and (not name.is_dir() or any(name.iterdir())):
-                raise TagloomError(f"{name} exists. Name a new or empty folder for brat output.")
+                raise TagloomError(
+                    tr("{name} exists. Name a new or empty folder for brat output.", name=name)
+                )
         elif name.is_dir():
-            raise TagloomError(f"{name} is a folder. Name a file, or add --to brat.")
+            raise TagloomError(tr("{name} is a folder. Name a file, or add --to brat.", name=name))
         elif name.parent in _DEVICE_FOLDERS or (name.exists() and not name.is_file()):
-            raise TagloomError(f"{name} is not a regular file. Leave out -o for standard output.")
+            raise TagloomError(
+                tr("{name} is not a regular file. Leave out -o for standard output.", name=name)
+            )
 
     def write(
         self, documents: Iterator[Document], source: Source, model: Manifest, scratch: Path
@@ -80,15 +89,22 @@ class Destination:
             sys.stdout.buffer.flush()
         else:
             put_in_place(draft, self.path)
-        return [f"Spans in {self.format}: {line}" for line in count_events(events)]
+        return [
+            tr("Spans in {format}: {line}", format=self.format, line=line)
+            for line in count_events(events)
+        ]
 
 
 def _format_by_name(path: Path) -> str:
     suffix = path.suffix.lower()
     if suffix in _MISLEADING_SUFFIXES:
         raise TagloomError(
-            f"{path}: Tagloom does not write {suffix} files. "
-            "Name a .jsonl, .csv, .xlsx or .conll file, or choose the format with --to."
+            tr(
+                "{path}: Tagloom does not write {suffix} files. Name a .jsonl, .csv, .xlsx or "
+                ".conll file, or choose the format with --to.",
+                path=path,
+                suffix=suffix,
+            )
         )
     if suffix[1:] in WRITERS:
         return suffix[1:]

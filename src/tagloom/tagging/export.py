@@ -28,6 +28,7 @@ from tagloom.tagging.manifest import (
     Manifest,
     tagger_hashes,
 )
+from tagloom.translation import tr
 
 
 def span_outcomes(
@@ -118,7 +119,7 @@ def export_model(
             made_with=dict(made_with),
         )
         write_json(draft / MANIFEST, manifest.model_dump())
-        card = render_card(manifest, ", ".join(map(words, system.about)))
+        card = render_card(manifest, tr(", ").join(map(words, system.about)))
         (draft / CARD).write_bytes(card.encode())
 
 

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from tagloom.errors import TagloomError
 from tagloom.files import read_json, write_json
 from tagloom.tagging.model import ChunkSpans
+from tagloom.translation import tr
 
 FORMAT_VERSION = 1
 SUFFIX = ".tagloom-resume"
@@ -51,19 +52,22 @@ class Journal:
         except (OSError, ValueError, TypeError):
             earlier = {}
         if not earlier:
-            problem = "whose record is damaged"
+            problem = tr(
+                "{folder} holds an unfinished run whose record is damaged.", folder=self.folder
+            )
         elif earlier.get("version") != FORMAT_VERSION:
-            problem = "by another version of Tagloom"
+            problem = tr(
+                "{folder} holds an unfinished run by another version of Tagloom.",
+                folder=self.folder,
+            )
         elif earlier.get("model") != model:
-            problem = "with another model"
+            problem = tr("{folder} holds an unfinished run with another model.", folder=self.folder)
         elif earlier.get("input") != source:
-            problem = "of another input"
+            problem = tr("{folder} holds an unfinished run of another input.", folder=self.folder)
         else:
             return
-        raise TagloomError(
-            f"{self.folder} holds an unfinished run {problem}. "
-            "Repeat the earlier command to resume it, or add --restart to discard it."
-        )
+        advice = tr("Repeat the earlier command to resume it, or add --restart to discard it.")
+        raise TagloomError(f"{problem} {advice}")
 
     def forget(self) -> None:
         self._chunks.unlink(missing_ok=True)
@@ -97,7 +101,10 @@ def open_journal(output: Path) -> Iterator[Journal]:
         lock.acquire()
     except Timeout:
         raise TagloomError(
-            f"Another `tagloom tag` is writing {output}. Wait for it, or choose another output."
+            tr(
+                "Another `tagloom tag` is writing {output}. Wait for it, or choose another output.",
+                output=output,
+            )
         ) from None
     finished = False
     try:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_va
 from tagloom.corpus.affixes import Affixes
 from tagloom.errors import TagloomError
 from tagloom.files import digest_of
+from tagloom.translation import marked, tr
 
 FORMAT = "tagloom-model"
 FORMAT_VERSION = 1
@@ -22,7 +23,7 @@ ENCODERS_FOLDER = "encoders"  # in a packed model
 NO_MODEL_NOTE = "NO-MODEL.txt"
 CONFIDENCE = 0.9  # of a `Step`'s bound
 
-_COPY_AGAIN = "Copy the whole model folder again, or run `tagloom run` in its project."
+_COPY_AGAIN = marked("Copy the whole model folder again, or run `tagloom run` in its project.")
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
@@ -109,15 +110,29 @@ def read_manifest(folder: Path) -> Manifest:
     manifest = _parse(_locate(folder))
     for name, expected in manifest.files.items():
         if Path(name).parts[:1] != (TAGGER_FOLDER,) or ".." in Path(name).parts:
-            raise TagloomError(f"{folder / MANIFEST} is damaged: it lists {name}. {_COPY_AGAIN}")
+            raise TagloomError(
+                tr(
+                    "{path} is damaged: it lists {name}. {advice}",
+                    path=folder / MANIFEST,
+                    name=name,
+                    advice=tr(_COPY_AGAIN),
+                )
+            )
         if not (folder / name).is_file():
             raise TagloomError(
-                f"The model is incomplete: {folder / name} is missing. {_COPY_AGAIN}"
+                tr(
+                    "The model is incomplete: {path} is missing. {advice}",
+                    path=folder / name,
+                    advice=tr(_COPY_AGAIN),
+                )
             )
         if digest_of(folder / name) != expected:
             raise TagloomError(
-                f"The model is damaged: {folder / name} has changed since it was saved. "
-                f"{_COPY_AGAIN}"
+                tr(
+                    "The model is damaged: {path} has changed since it was saved. {advice}",
+                    path=folder / name,
+                    advice=tr(_COPY_AGAIN),
+                )
             )
     return manifest
 
@@ -127,38 +142,76 @@ def _locate(folder: Path) -> Path:
         return folder / MANIFEST
     if (folder / NO_MODEL_NOTE).is_file():
         note = (folder / NO_MODEL_NOTE).read_text(encoding="utf-8", errors="replace")
-        raise TagloomError(f"{folder} holds no model. {note.strip()}")
+        raise TagloomError(tr("{folder} holds no model. {note}", folder=folder, note=note.strip()))
     if (folder / TAGGER_FOLDER).is_dir():
         raise TagloomError(
-            f"The model is incomplete: {folder / MANIFEST} is missing. {_COPY_AGAIN}"
+            tr(
+                "The model is incomplete: {path} is missing. {advice}",
+                path=folder / MANIFEST,
+                advice=tr(_COPY_AGAIN),
+            )
         )
-    problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
-    raise TagloomError(
-        f"{folder} {problem if folder.exists() else 'does not exist'}. "
-        "Name a model folder, such as the out/model that `tagloom run` makes."
-    )
+    if folder.is_dir():
+        problem = tr("{folder} has no {manifest}.", folder=folder, manifest=MANIFEST)
+    else:
+        problem = (
+            tr("{folder} is not a folder.", folder=folder)
+            if folder.exists()
+            else tr("{folder} does not exist.", folder=folder)
+        )
+    advice = tr("Name a model folder, such as the out/model that `tagloom run` makes.")
+    raise TagloomError(f"{problem} {advice}")
 
 
 def _parse(path: Path) -> Manifest:
     try:
         record = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
-        raise TagloomError(f"{path} is damaged: it is not valid JSON. {_COPY_AGAIN}") from None
+        raise TagloomError(
+            tr(
+                "{path} is damaged: it is not valid JSON. {advice}",
+                path=path,
+                advice=tr(_COPY_AGAIN),
+            )
+        ) from None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise TagloomError(
-            f"{path.parent} is not a Tagloom model. Name a project's out/model or out/model-crf."
+            tr(
+                "{folder} is not a Tagloom model. Name a project's out/model or out/model-crf.",
+                folder=path.parent,
+            )
         )
     version = record.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise TagloomError(
-            f"{path.parent} has model format version {version}, and this Tagloom reads up to "
-            f"version {FORMAT_VERSION}. Upgrade Tagloom to use it."
+            tr(
+                "{folder} has model format version {version}, and this Tagloom reads up to version "
+                "{supported}. Upgrade Tagloom to use it.",
+                folder=path.parent,
+                version=version,
+                supported=FORMAT_VERSION,
+            )
         )
     if version != FORMAT_VERSION:
-        raise TagloomError(f"{path} is damaged: its version is {version!r}. {_COPY_AGAIN}")
+        raise TagloomError(
+            tr(
+                "{path} is damaged: its version is {version!r}. {advice}",
+                path=path,
+                version=version,
+                advice=tr(_COPY_AGAIN),
+            )
+        )
     try:
         return Manifest.model_validate(record)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
-        raise TagloomError(f"{path} is damaged: {place}: {first['msg']}. {_COPY_AGAIN}") from None
+        raise TagloomError(
+            tr(
+                "{path} is damaged: {place}: {problem}. {advice}",
+                path=path,
+                place=place,
+                problem=first["msg"],
+                advice=tr(_COPY_AGAIN),
+            )
+        ) from None

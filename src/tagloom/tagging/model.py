@@ -11,6 +11,7 @@ from tagloom.errors import TagloomError
 from tagloom.kinds import kind_of
 from tagloom.predictions import Predictor
 from tagloom.tagging.manifest import ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER, read_manifest
+from tagloom.translation import tr
 
 # Stored journals count in chunks, so a change to these needs a new journal version.
 _CHUNK_CHARACTERS = 40_000
@@ -54,8 +55,12 @@ class Model:
         predictor = self.kind.load(self.folder / TAGGER_FOLDER, self.encoder_source)
         if lost := [label for label in predictor.labels if label not in self.manifest.labels]:
             raise TagloomError(
-                f"{self.folder / MANIFEST} is damaged: its `labels` lack {lost[0]!r}, which the "
-                "tagger gives. Put it back. To rename a label, train with `corpus.label_map`."
+                tr(
+                    "{path} is damaged: its `labels` lack {label!r}, which the tagger gives. Put "
+                    "it back. To rename a label, train with `corpus.label_map`.",
+                    path=self.folder / MANIFEST,
+                    label=lost[0],
+                )
             )
         return predictor
 

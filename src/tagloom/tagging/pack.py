@@ -9,6 +9,7 @@ from tagloom.files import atomic_folder
 from tagloom.neural.blueprint import MANIFEST_FILE, packed_in, read_manifest
 from tagloom.tagging.manifest import CARD, ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER
 from tagloom.tagging.model import Model
+from tagloom.translation import tr
 
 # Settings, vocabularies, weights and licences. Pickles, code and other runtimes' weights stay out.
 _ENCODER_SUFFIXES = ("", ".codes", ".json", ".md", ".model", ".safetensors", ".txt")
@@ -16,7 +17,9 @@ _ENCODER_SUFFIXES = ("", ".codes", ".json", ".md", ".model", ".safetensors", ".t
 
 def pack_model(model: Model, destination: Path) -> None:
     if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
-        raise TagloomError(f"{destination} is in the way. Name a new or empty folder.")
+        raise TagloomError(
+            tr("{destination} is in the way. Name a new or empty folder.", destination=destination)
+        )
     card = [CARD] if (model.folder / CARD).is_file() else []
     with atomic_folder(destination.resolve()) as draft:
         for name in (MANIFEST, *card, *model.manifest.files):

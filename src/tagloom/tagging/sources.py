@@ -14,6 +14,7 @@ from tagloom.corpus.formats.source import STANDARD_INPUT, name_of, opened_bytes
 from tagloom.corpus.model import Document
 from tagloom.corpus.wording import notice_text
 from tagloom.errors import InputError, Option, TagloomError, as_flag
+from tagloom.translation import tr
 
 STANDARD_STREAM = str(STANDARD_INPUT)
 _OWN_OPTIONS = ("format", "encoding", "text_key", "sheet")
@@ -38,7 +39,10 @@ class Source:
         self.name = name_of(path)
         if self.path is not None and not path.exists():
             raise TagloomError(
-                f"{self.name} does not exist. Name a file or a folder, or - for standard input."
+                tr(
+                    "{name} does not exist. Name a file or a folder, or - for standard input.",
+                    name=self.name,
+                )
             )
         self.is_pipe = self.path is None or not (path.is_file() or path.is_dir())
         format = options.format or ("table" if options.column is not None else None)
@@ -53,9 +57,13 @@ class Source:
             text_only=True,
         )
         if options.column is not None and self.options.format != "table":
-            raise TagloomError(f"--column is for CSV and Excel input, not for --from {format}.")
+            raise TagloomError(
+                tr("--column is for CSV and Excel input, not for --from {format}.", format=format)
+            )
         if options.text_key is not None and self.options.format in ("lines", "files"):
-            raise TagloomError(f"--text-key is for JSON and Parquet, not for --from {format}.")
+            raise TagloomError(
+                tr("--text-key is for JSON and Parquet, not for --from {format}.", format=format)
+            )
         self._is_workbook = (format or "").lower() in ("xlsx", "excel")
         self.reading = Reading(self.options)  # the latest
 
@@ -97,7 +105,7 @@ class Source:
             return as_flag(option, "--column")
         if option.key in _OWN_OPTIONS:
             return as_flag(option)
-        return f"`tagloom convert {as_flag(option)}` first"
+        return tr("`tagloom convert {option}` first", option=as_flag(option))
 
     def notices(self) -> list[str]:
         """What was passed over in the latest reading."""

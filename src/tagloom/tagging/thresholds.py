@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tagloom.errors import TagloomError
 from tagloom.tagging.manifest import CONFIDENCE, HeldOut, Manifest, Step
 from tagloom.tagging.model import ChunkSpans
+from tagloom.translation import tr
 
 
 def step_for(held_out: HeldOut, precision: float) -> Step | None:
@@ -23,24 +24,36 @@ class SpanFilter:
     @classmethod
     def of(cls, manifest: Manifest, score: float | None, precision: float | None) -> "SpanFilter":
         if score is not None and precision is not None:
-            raise TagloomError("Give --min-score or --min-precision, not both.")
+            raise TagloomError(tr("Give --min-score or --min-precision, not both."))
         for flag, given in (("--min-score", score), ("--min-precision", precision)):
             if given is not None and not 0 <= given <= 1:
-                raise TagloomError(f"{flag} is a share from 0 to 1, such as 0.9; not {given:g}.")
+                raise TagloomError(
+                    tr(
+                        "{flag} is a share from 0 to 1, such as 0.9; not {given:g}.",
+                        flag=flag,
+                        given=given,
+                    )
+                )
         if precision is None:
             return cls(score or 0.0)
         if not manifest.held_out:
             raise TagloomError(
-                "This model keeps no held-out counts, which --min-precision needs. Save it again "
-                "with `tagloom run` on this release, or use --min-score."
+                tr(
+                    "This model keeps no held-out counts, which --min-precision needs. Save it "
+                    "again with `tagloom run` on this release, or use --min-score."
+                )
             )
         steps = {label: step_for(each, precision) for label, each in manifest.held_out.items()}
         if not any(steps.values()):
             bounds = (step.bound for each in manifest.held_out.values() for step in each.steps)
             raise TagloomError(
-                f"The held-out text cannot support a precision of {precision:g} for any label. "
-                f"The most that it supports is {max(bounds, default=0):g}. Ask for less, label "
-                "more text, or use --min-score."
+                tr(
+                    "The held-out text cannot support a precision of {precision:g} for any label. "
+                    "The most that it supports is {most:g}. Ask for less, label more text, or use "
+                    "--min-score.",
+                    precision=precision,
+                    most=max(bounds, default=0),
+                )
             )
         return cls(math.inf, {label: step.score for label, step in steps.items() if step})
 
@@ -57,16 +70,40 @@ class SpanFilter:
 
 def cost_lines(manifest: Manifest, precision: float) -> Iterator[str]:
     """What each label pays in recall for the precision."""
-    sure = f"{CONFIDENCE:.0%} confidence"
-    yield f"For a precision of {precision:g}, with {sure} on text like the held-out text:"
+    yield tr(
+        "For a precision of {precision:g}, with {confidence:.0%} confidence on text like the "
+        "held-out text:",
+        precision=precision,
+        confidence=CONFIDENCE,
+    )
     for label, held_out in manifest.held_out.items():
         if step := step_for(held_out, precision):
             before, after = held_out.right / held_out.gold, step.right / held_out.gold
-            change = f"falls from {before:.0%} to" if after < before else "stays at"
-            yield f"  {label}: scores from {step.score:g} are kept. Recall {change} {after:.0%}."
+            if after < before:
+                yield "  " + tr(
+                    "{label}: scores from {score:g} are kept. Recall falls from {before:.0%} to "
+                    "{after:.0%}.",
+                    label=label,
+                    score=step.score,
+                    before=before,
+                    after=after,
+                )
+            else:
+                yield "  " + tr(
+                    "{label}: scores from {score:g} are kept. Recall stays at {after:.0%}.",
+                    label=label,
+                    score=step.score,
+                    after=after,
+                )
         else:
             most = max((each.bound for each in held_out.steps), default=0)
             yield (
-                f"  {label}: none is kept. The data supports at most {most:g} "
-                f"(labelled spans: {held_out.gold:,})."
+                "  "
+                + tr(
+                    "{label}: none is kept. The data supports at most {most:g} (labelled spans: "
+                    "{gold:,}).",
+                    label=label,
+                    most=most,
+                    gold=held_out.gold,
+                )
             )

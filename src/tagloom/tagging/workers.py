@@ -15,6 +15,7 @@ from tagloom.corpus.model import Document, Sentence
 from tagloom.errors import TagloomError
 from tagloom.processes import start_worker
 from tagloom.tagging.model import ChunkSpans, Model
+from tagloom.translation import tr
 
 Chunk = list[Document]
 Tagged = Generator[tuple[Chunk, ChunkSpans], None, None]
@@ -68,8 +69,10 @@ def _tag_in_processes(model: Model, chunks: Iterator[Chunk], workers: int) -> Ta
         yield from in_order(chunks, lambda texts: pool.submit(_tag, *which, texts), lambda: workers)
     except BrokenProcessPool:
         raise TagloomError(
-            "A worker process died, perhaps for lack of memory. "
-            "Repeat the command, with fewer --workers if it happens again."
+            tr(
+                "A worker process died, perhaps for lack of memory. Repeat the command, with fewer "
+                "--workers if it happens again."
+            )
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
@@ -79,7 +82,9 @@ def _tag_in_processes(model: Model, chunks: Iterator[Chunk], workers: int) -> Ta
 def _worker_model(folder: Path, fingerprint: str) -> Model:
     model = Model(folder)
     if model.manifest.fingerprint != fingerprint:
-        raise TagloomError(f"{folder} was replaced during the run. Tag with a copy of the model.")
+        raise TagloomError(
+            tr("{folder} was replaced during the run. Tag with a copy of the model.", folder=folder)
+        )
     return model
 
 

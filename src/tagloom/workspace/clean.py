@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tagloom.layout import MODELS, Layout
+from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, files_in, md5_of
 from tagloom.workspace.lock import Entry, locked_stages
 from tagloom.workspace.params import load_params
@@ -37,7 +38,9 @@ class Waste:
             if paths:
                 yield f"{size / 1e6:10,.1f} MB  {title}"
         yield (
-            f"{total / 1e6:10,.1f} MB  can be freed" if self.files else "There is nothing to free."
+            f"{total / 1e6:10,.1f} MB  " + tr("can be freed")
+            if self.files
+            else tr("There is nothing to free.")
         )
 
     def remove(self) -> None:
@@ -90,10 +93,10 @@ def find_waste(project: Layout, everything: bool) -> Waste:
     # Other projects may need what is in a cache outside this one.
     own_cache = cache.folder.resolve().is_relative_to(project.root.resolve())
     groups = {
-        "stored vectors": [path for path in stored if path not in reused],
-        "checkpoints of stopped training": [*files_in([project.checkpoints] * everything)],
-        "steps in out/" if everything else "steps of dropped variants and seeds": steps,
-        "earlier steps in DVC's cache": [
+        tr("stored vectors"): [path for path in stored if path not in reused],
+        tr("checkpoints of stopped training"): [*files_in([project.checkpoints] * everything)],
+        tr("steps in out/") if everything else tr("steps of dropped variants and seeds"): steps,
+        tr("earlier steps in DVC's cache"): [
             place for place in map(cache.place_of, sorted(unwanted)) if own_cache and place.exists()
         ],
     }

@@ -11,6 +11,7 @@ from tagloom.encoding.locate import is_here
 from tagloom.encoding.settings import located
 from tagloom.errors import TagloomError
 from tagloom.layout import Layout
+from tagloom.translation import tr
 from tagloom.workspace.data import DATA, track
 from tagloom.workspace.installed import template_folder
 from tagloom.workspace.intake import take_in
@@ -62,7 +63,7 @@ def create_project(root: Path, request: Request) -> list[str]:
         own_corpus = "corpus" in files
         if not own_corpus:
             shutil.copytree(template_folder() / DATA, root / DATA, dirs_exist_ok=True)
-            lines.append(f"{DATA}/: the model-labelled sample corpora")
+            lines.append(tr("{data}/: the model-labelled sample corpora", data=DATA))
         text = params_text(_choices(request, files), own_corpus=own_corpus)
         Layout(root).params.write_text(text, encoding="utf-8", newline="\n")
         params = load_params(Layout(root).params)
@@ -77,9 +78,13 @@ def create_project(root: Path, request: Request) -> list[str]:
 
 def _downloads(encoders: Sequence[str]) -> Iterator[str]:
     if missing := [each for each in encoders if not is_here(each)]:
-        yield f"The first run downloads {' and '.join(missing)} from Hugging Face."
+        names = tr(" and ").join(missing)
+        yield tr("The first run downloads {names} from Hugging Face.", names=names)
     if encoders[1:]:
-        yield f"It keeps the best of {len(encoders)} encoders for your labels. --encoder names one."
+        yield tr(
+            "It keeps the best of {count} encoders for your labels. --encoder names one.",
+            count=len(encoders),
+        )
 
 
 def write_config(root: Path) -> None:
@@ -100,7 +105,9 @@ def _choices(request: Request, files: Mapping[str, dict[str, str]]) -> dict[str,
     if request.encoder is not None:
         name = located(request.encoder)
         if re.match(r"[./~]", request.encoder) and not Path(name).is_dir():
-            raise TagloomError(f"--encoder {request.encoder} is not a folder. Check the path.")
+            raise TagloomError(
+                tr("--encoder {encoder} is not a folder. Check the path.", encoder=request.encoder)
+            )
         choices["encoder"] = {"name": name}
     return choices
 
@@ -108,17 +115,24 @@ def _choices(request: Request, files: Mapping[str, dict[str, str]]) -> dict[str,
 def _refuse_to_clobber(root: Path) -> None:
     if (root / MARKER).exists():
         raise TagloomError(
-            f"{root} is a project already. Choose a new folder, or update this one with "
-            "`tagloom init --update`."
+            tr(
+                "{root} is a project already. Choose a new folder, or update this one with "
+                "`tagloom init --update`.",
+                root=root,
+            )
         )
     if root.exists() and not root.is_dir():
-        raise TagloomError(f"{root} is a file. Name a new folder for the project.")
+        raise TagloomError(tr("{root} is a file. Name a new folder for the project.", root=root))
     if taken := [
         name for name in _RESERVED if (root / name).exists() or (root / name).is_symlink()
     ]:
         raise TagloomError(
-            f"{root} already holds {', '.join(taken)}, which a project would write to. "
-            "Name a new folder for the project."
+            tr(
+                "{root} already holds {taken}, which a project would write to. Name a new folder "
+                "for the project.",
+                root=root,
+                taken=", ".join(taken),
+            )
         )
 
 

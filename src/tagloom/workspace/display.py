@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import TextIO
 
 from tagloom.events import parse
+from tagloom.widths import padded, width_of
 
 _STAGE = re.compile(r"Running stage '(.+)':|Stage '(.+)' (?:didn't change|is cached).*")
 _LOGGED_PROGRESS_SECONDS = 30
@@ -64,8 +65,9 @@ class Display:
             self._reached += 1
             self.unchanged += not runs
             if runs:
-                width, total = max(map(len, self._titles.values())), str(len(self._titles))
-                self._step = f"[{self._reached:{len(total)}}/{total}] {self._titles[name]:{width}} "
+                width, total = max(map(width_of, self._titles.values())), str(len(self._titles))
+                title = padded(self._titles[name], width)
+                self._step = f"[{self._reached:{len(total)}}/{total}] {title} "
                 self._started = self._progressed = time.monotonic()
                 self._redraw(self._step)
 
@@ -77,5 +79,7 @@ class Display:
 
     def _redraw(self, text: str) -> None:
         if self._live:
-            width = shutil.get_terminal_size().columns - 1
-            print(f"\r{'':{width}}\r{text:.{width}}", end="", file=sys.__stdout__, flush=True)
+            width = max(0, shutil.get_terminal_size().columns - 1)
+            while width_of(text) > width:
+                text = text[:-1]
+            print(f"\r{'':{width}}\r{text}", end="", file=sys.__stdout__, flush=True)

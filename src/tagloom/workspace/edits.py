@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tagloom.files import atomic_path
 from tagloom.layout import Layout
+from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, files_in, md5_of
 
 _NOT_WRITING = (".safetensors", ".tmp")
@@ -49,7 +50,9 @@ def set_edits_aside(project: Layout) -> Iterator[str]:
             if md5 not in lock and not cache.place_of(md5).exists():
                 cache.detach(path)
                 if not _place_for(project, path).exists():
-                    yield (
-                        f"{path.relative_to(project.root).as_posix()} is not as a run wrote it, "
-                        f"and a run replaces it. Your version is {set_aside(project, path)}."
+                    yield tr(
+                        "{path} is not as a run wrote it, and a run replaces it. Your version is "
+                        "{copy}.",
+                        path=path.relative_to(project.root).as_posix(),
+                        copy=set_aside(project, path),
                     )

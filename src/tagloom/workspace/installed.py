@@ -4,6 +4,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 PACKAGE = Path(__file__).resolve().parent.parent
 # How a project's dvc.yaml differs from the checkout's. DVC cannot see an installed library
@@ -24,7 +25,7 @@ def template_folder() -> Path:
     for folder in (PACKAGE / "_project", PACKAGE.parent.parent):
         if (folder / "dvc.yaml").is_file():
             return folder
-    raise TagloomError("This copy of Tagloom lacks its pipeline files. Install it again.")
+    raise TagloomError(tr("This copy of Tagloom lacks its pipeline files. Install it again."))
 
 
 def project_pipeline() -> bytes:

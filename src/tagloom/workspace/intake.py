@@ -10,6 +10,7 @@ from tagloom.corpus.formats.folders import PARTS_SUFFIX, brat_pair, files_under,
 from tagloom.corpus.formats.source import name_of
 from tagloom.files import read_json, write_json
 from tagloom.layout import Layout
+from tagloom.translation import tr
 from tagloom.workspace.data import DATA
 from tagloom.workspace.request import CorpusFile
 
@@ -30,7 +31,14 @@ def take_in(
             part = f"{name}{PARTS_SUFFIX}/{number:0{len(str(len(sources)))}}"
             copy = copy_in(root, source.path, part if sources[1:] else name)
             origins[copy] = source.path
-            lines.append(f"{copy}: a copy of {name_of(source.path)} ({source.description})")
+            lines.append(
+                tr(
+                    "{copy}: a copy of {path} ({description})",
+                    copy=copy,
+                    path=name_of(source.path),
+                    description=source.description,
+                )
+            )
             lines += [f"  {line}" for line in source.remarks]
         files.setdefault(section, {})[split] = (
             f"{DATA}/{name}{PARTS_SUFFIX}" if sources[1:] else copy

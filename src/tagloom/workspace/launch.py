@@ -11,6 +11,7 @@ from tagloom.errors import TagloomError
 from tagloom.events import LISTENING
 from tagloom.files import read_json
 from tagloom.layout import Layout
+from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, files_in
 from tagloom.workspace.data import track
 from tagloom.workspace.display import Display
@@ -48,15 +49,15 @@ def run_pipeline(project: Layout, verbose: bool) -> None:
             _detach(project)
         if not status:
             shutil.copyfile(project.lock, project.last_lock)
-    display.finish("failed" if status else None)
+    display.finish(tr("failed") if status else None)
     if status:
-        raise TagloomError(
-            (display.error or "\n".join(display.last_lines))
-            + "\nFix that and repeat `tagloom run`: finished steps are kept. "
-            + f"The log is {os.path.relpath(project.log)}."
+        advice = tr(
+            "Fix that and repeat `tagloom run`: finished steps are kept. The log is {log}.",
+            log=os.path.relpath(project.log),
         )
+        raise TagloomError("\n".join([display.error or "\n".join(display.last_lines), advice]))
     if display.unchanged:
-        print(f"Steps that were up to date: {display.unchanged}.")
+        print(tr("Steps that were up to date: {unchanged}.", unchanged=display.unchanged))
 
 
 def _reproduce(project: Layout, display: Display) -> int:
@@ -74,8 +75,8 @@ def _reproduce(project: Layout, display: Display) -> int:
             for line in process.stdout or ():
                 display.take(line)
         except KeyboardInterrupt:
-            display.finish("stopped")
-            display.say("Stopped. Repeat `tagloom run` to go on.")
+            display.finish(tr("stopped"))
+            display.say(tr("Stopped. Repeat `tagloom run` to go on."))
             with suppress(subprocess.TimeoutExpired):
                 process.communicate(timeout=_SECONDS_TO_STOP)  # DVC has the Ctrl-C too
             process.terminate()
@@ -100,12 +101,19 @@ def _mend(project: Layout) -> Iterator[str]:
     if project.lock.exists() and not locked_stages(project.lock):
         place = set_aside(project, project.lock)
         project.lock.unlink()
-        yield f"dvc.lock was damaged, and is now {place}. Finished steps come from DVC's cache."
+        yield tr(
+            "dvc.lock was damaged, and is now {place}. Finished steps come from DVC's cache.",
+            place=place,
+        )
 
 
 def _warnings(project: Layout, paths: list[str]) -> Iterator[str]:
     for copy, source in edited_originals(project.root, paths).items():
-        yield f"{source} has changed, but the project reads {copy}. Copy it there to use it."
+        yield tr(
+            "{source} has changed, but the project reads {copy}. Copy it there to use it.",
+            source=source,
+            copy=copy,
+        )
 
 
 def _load_params(project: Layout) -> Params:
@@ -114,4 +122,6 @@ def _load_params(project: Layout) -> Params:
     except TagloomError as error:
         if all(pointer.with_suffix("").exists() for pointer in project.data.glob("*.dvc")):
             raise
-        raise TagloomError(f"{error}\nA clone has no data until `dvc pull` fetches it.") from None
+        raise TagloomError(
+            tr("{error}\nA clone has no data until `dvc pull` fetches it.", error=error)
+        ) from None

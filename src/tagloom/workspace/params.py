@@ -22,7 +22,9 @@ from tagloom.neural.settings import TrainSettings, Variant
 from tagloom.report.settings import ReportSettings
 from tagloom.review.settings import ReviewSettings
 from tagloom.sharing.settings import SharingSettings
+from tagloom.translation import tr
 from tagloom.workspace.plan import Plan
+from tagloom.workspace.wording import validation_text
 
 MAX_BYTES = 1_000_000
 INHERITED = ("encoder", "train", "vote")
@@ -59,10 +61,10 @@ class Params(Plan):
         """The first setting that needs dev to be held out of all training."""
         split, limits = self.corpus.split, self.corpus.max_sentences
         needs = {
-            "corpus sharing": self.shares,
+            tr("corpus sharing"): self.shares,
             "`recipe: paper`": any(self.variants[n].train.recipe == "paper" for n in self.run),
             "`folds`": self.folds,
-            "`corpus.split.dev` or `.test`": {"dev", "test"} & split.model_fields_set,
+            tr("`corpus.split.dev` or `.test`"): {"dev", "test"} & split.model_fields_set,
             "`corpus.split.dev_values`": split.dev_values,
             "`corpus.max_sentences.dev`": limits.get("dev"),
         }
@@ -103,9 +105,10 @@ def load_params(path: Path) -> Params:
 def cautions(params: Params) -> Iterator[str]:
     """Legal settings that may not measure what their author means to."""
     if params.corpus.split.folds and (cause := params.rules_out_folds):
-        yield (
-            f"{cause} needs a dev split, so `corpus.split.folds` is not used. Set it to 0, and "
-            "list several `seeds`, so that verdicts cover the luck of training."
+        yield tr(
+            "{cause} needs a dev split, so `corpus.split.folds` is not used. Set it to 0, and list "
+            "several `seeds`, so that verdicts cover the luck of training.",
+            cause=cause,
         )
     trains = {name: params.variants[name].train for name in params.run}
     length = {"recipe", "epochs", "min_updates", "batch_size", "head_first"}
@@ -113,10 +116,17 @@ def cautions(params: Params) -> Iterator[str]:
     for name, train in trains.items():
         baseline = trains.get("baseline", train)
         if train.model_dump(include=length) != baseline.model_dump(include=length):
-            yield f"{name} trains for another length than baseline, and its verdict includes that."
+            yield tr(
+                "{name} trains for another length than baseline, and its verdict includes that.",
+                name=name,
+            )
         own = [key for key, value in train if value != getattr(paper, key)]
         if train.recipe == "paper" and own:
-            yield f"{name} is the paper's recipe but for {', '.join(own)}, which `train` sets."
+            yield tr(
+                "{name} is the paper's recipe but for {own}, which `train` sets.",
+                name=name,
+                own=", ".join(own),
+            )
 
 
 class _Constructor(RoundTripConstructor):
@@ -124,21 +134,31 @@ class _Constructor(RoundTripConstructor):
         try:
             return super().construct_object(node, deep)
         except ValueError as error:  # it looks like a date or a number, and is none
-            problem = f"{error}. Put the value in quotation marks if it is text."
+            problem = tr("{error}. Put the value in quotation marks if it is text.", error=error)
             raise ConstructorError(problem=problem, problem_mark=node.start_mark) from None
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
-        raise TagloomError(f"{path} is over {MAX_BYTES:,} bytes, too large to be settings.")
+        raise TagloomError(
+            tr(
+                "{path} is over {limit:,} bytes, too large to be settings.",
+                path=path,
+                limit=MAX_BYTES,
+            )
+        )
     yaml = YAML()
     yaml.Constructor = _Constructor
     try:
         given = yaml.load(path)
     except (YAMLError, RecursionError) as error:
-        raise TagloomError(f"{path} is not valid UTF-8 YAML. Mend it here:\n{error}") from error
+        raise TagloomError(
+            tr("{path} is not valid UTF-8 YAML. Mend it here:\n{error}", path=path, error=error)
+        ) from error
     if not isinstance(given, dict):
-        raise TagloomError(f"{path} must hold keys such as `corpus:`. See docs/parameters.md.")
+        raise TagloomError(
+            tr("{path} must hold keys such as `corpus:`. See docs/parameters.md.", path=path)
+        )
     return given
 
 
@@ -165,29 +185,40 @@ def _with_inherited(given: dict[str, Any]) -> dict[str, Any]:
 def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
     problems: list[tuple[Location, str]] = []
     if "train" not in params.corpus.files:
-        problems.append((["corpus", "files"], "name a `train` file"))
+        problems.append((["corpus", "files"], tr("name a `train` file")))
     if "glossary" in params.other.files:
-        problems.append((["other", "files", "glossary"], "name it under `corpus.files`"))
+        problems.append((["other", "files", "glossary"], tr("name it under `corpus.files`")))
     for section, corpus in (("corpus", params.corpus), ("other", params.other)):
         for split, file in corpus.files.items():
             if not (root / file).exists():
-                fix = "Paths are relative to params.yaml, and `~` is not expanded."
-                problems.append(([section, "files", split], f"{file} does not exist. {fix}"))
+                fix = tr(
+                    "{file} does not exist. Paths are relative to params.yaml, and `~` is not "
+                    "expanded.",
+                    file=file,
+                )
+                problems.append(([section, "files", split], fix))
     for name in params.run:
         if name not in params.variants:
             problems.append(
-                (["run"], f"{name!r} is not one of `variants`{_hint(name, [*params.variants])}")
+                (
+                    ["run"],
+                    tr(
+                        "{name!r} is not one of `variants`{hint}",
+                        name=name,
+                        hint=_hint(name, [*params.variants]),
+                    ),
+                )
             )
         elif name == "crf" or not _VARIANT_NAME.fullmatch(name):
-            fix = "use letters, digits, - and _ for a variant's name, and not `crf`"
+            fix = tr("use letters, digits, - and _ for a variant's name, and not `crf`")
             problems.append((["variants", name], fix))
         elif name == "ensemble" and params.ensemble.enabled:
-            problems.append((["variants", name], "the ensemble has this name; choose another"))
+            problems.append((["variants", name], tr("the ensemble has this name; choose another")))
         elif params.variants[name].views.glossary and not params.has_glossary:
-            fix = "this needs a glossary: set `corpus.files.glossary`"
+            fix = tr("this needs a glossary: set `corpus.files.glossary`")
             problems.append((["variants", name, "views", "glossary"], fix))
         elif params.variants[name].views.other != "none" and not params.shares:
-            fix = "this needs a second corpus: set `other.files` and `sharing.enabled`"
+            fix = tr("this needs a second corpus: set `other.files` and `sharing.enabled`")
             problems.append((["variants", name, "views", "other"], fix))
     return problems
 
@@ -195,20 +226,22 @@ def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
 def _explain(error: Mapping[str, Any]) -> tuple[Location, str]:
     where = error["loc"]
     if error["type"] == "extra_forbidden":
-        return where, f"unknown key{_hint(str(where[-1]), _keys_at(where[:-1]))}"
-    message = error["msg"].removeprefix("Value error, ")
+        return where, tr("unknown key{hint}", hint=_hint(str(where[-1]), _keys_at(where[:-1])))
+    message = validation_text(error)
     if error["type"] == "union_tag_not_found":
-        message = "add `form`: stepped, linear or constant"
+        message = tr("add `form`: stepped, linear or constant")
     elif error["type"] == "model_type":
-        message = "expected keys and values, or {}"
+        message = tr("expected keys and values, or {}")
     given = error["input"]
-    return where, message if isinstance(given, dict | list) else f"{message} (it is {given!r})"
+    return where, message if isinstance(given, dict | list) else tr(
+        "{message} (it is {given!r})", message=message, given=given
+    )
 
 
 def _hint(word: str, choices: Sequence[str]) -> str:
     if close := difflib.get_close_matches(word, choices, n=1):
-        return f"; did you mean `{close[0]}`?"
-    return f"; use one of {', '.join(choices)}" if choices else ""
+        return tr("; did you mean `{key}`?", key=close[0])
+    return tr("; use one of {choices}", choices=", ".join(choices)) if choices else ""
 
 
 def _keys_at(where: Location) -> list[str]:
@@ -228,7 +261,7 @@ def _locate(given: Any, where: Location) -> str:
     for key in where:
         if isinstance(given, dict) and key in given:
             if (place := getattr(given, "lc", None)) and key in (place.data or ()):
-                line = f", line {place.key(key)[0] + 1}"
+                line = tr(", line {line}", line=place.key(key)[0] + 1)
             keys.append(str(key))
             given = given[key]
     return f"{line}: {'.'.join(keys or map(str, where))}"

@@ -3,6 +3,7 @@
 from pydantic import Field, NonNegativeInt, field_validator
 
 from tagloom.settings import Settings
+from tagloom.translation import tr
 
 
 class Plan(Settings):
@@ -14,12 +15,12 @@ class Plan(Settings):
     @classmethod
     def _no_repeats(cls, values: list[object]) -> list[object]:
         if len(set(values)) < len(values):
-            raise ValueError("an entry is repeated; list each once")
+            raise ValueError(tr("an entry is repeated; list each once"))
         return values
 
     @field_validator("folds")
     @classmethod
     def _two_or_none(cls, folds: int) -> int:
         if folds == 1:
-            raise ValueError("use 2 or more folds, or 0 for no cross-validation")
+            raise ValueError(tr("use 2 or more folds, or 0 for no cross-validation"))
         return folds

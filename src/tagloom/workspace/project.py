@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from tagloom.errors import TagloomError
 from tagloom.files import read_json
 from tagloom.layout import Layout
+from tagloom.translation import tr
 from tagloom.workspace.installed import PACKAGE, project_pipeline, release
 
 FORMAT_VERSION = 2  # a project of format 1 holds a copy of the stages and the library
@@ -41,8 +42,11 @@ def find_project(start: Path) -> Layout:
         if project.marker.is_file() or is_checkout:
             return project
     raise TagloomError(
-        f"{here} is not in a Tagloom project. "
-        "Change to one, or make one with `tagloom init DIR --train FILE`."
+        tr(
+            "{here} is not in a Tagloom project. Change to one, or make one with `tagloom init DIR "
+            "--train FILE`.",
+            here=here,
+        )
     )
 
 
@@ -54,8 +58,14 @@ def read_marker(project: Layout) -> Marker | None:
         record = read_json(project.marker)
         if record["version"] > FORMAT_VERSION or Version(record["tagloom"]) > Version(release()):
             raise TagloomError(
-                f"{project.root.resolve()} is from Tagloom {record['tagloom']} (project format "
-                f"version {record['version']}), and this is {release()}. Upgrade Tagloom to use it."
+                tr(
+                    "{root} is from Tagloom {release} (project format version {version}), and this "
+                    "is {installed}. Upgrade Tagloom to use it.",
+                    root=project.root.resolve(),
+                    release=record["tagloom"],
+                    version=record["version"],
+                    installed=release(),
+                )
             )
         marker = Marker.model_validate(record)
         for name in marker.files.keys() - {"dvc.yaml"}:
@@ -63,7 +73,9 @@ def read_marker(project: Layout) -> Marker | None:
                 raise ValueError("a file outside the code folders")
     except (ValueError, KeyError, TypeError):
         fix = f"git checkout -- {project.marker.name}"
-        raise TagloomError(f"{project.marker} is damaged. Restore it: {fix}") from None
+        raise TagloomError(
+            tr("{marker} is damaged. Restore it: {fix}", marker=project.marker, fix=fix)
+        ) from None
     return marker
 
 
@@ -71,8 +83,12 @@ def require_this_pipeline(project: Layout) -> None:
     marker = read_marker(project)
     if marker and marker.files != Marker.installed().files:
         raise TagloomError(
-            f"This project's pipeline is from Tagloom {marker.tagloom}, and differs from that of "
-            f"the installed {release()}. Run `tagloom init --update` first."
+            tr(
+                "This project's pipeline is from Tagloom {release}, and differs from that of the "
+                "installed {installed}. Run `tagloom init --update` first.",
+                release=marker.tagloom,
+                installed=release(),
+            )
         )
 
 
@@ -83,11 +99,17 @@ def run_on_own_code(project: Layout, verbose: bool) -> int | None:
     if (marker and marker.version > 1) or PACKAGE.parent == project.own_code.resolve():
         return None
     if not (project.own_code / "tagloom/__main__.py").is_file():
-        raise TagloomError(f"{project.own_code} is incomplete. Run `tagloom init --update`.")
+        raise TagloomError(
+            tr("{own_code} is incomplete. Run `tagloom init --update`.", own_code=project.own_code)
+        )
     if marker:
         print(
-            f"This project runs on its own copy of Tagloom {marker.tagloom}. "
-            f"`tagloom init --update` moves it to {release()}."
+            tr(
+                "This project runs on its own copy of Tagloom {release}. `tagloom init --update` "
+                "moves it to {installed}.",
+                release=marker.tagloom,
+                installed=release(),
+            )
         )
     command = [sys.executable, "-P", "-m", "tagloom", "run", str(project.root)]
     command += ["--verbose"] if verbose and not marker else []
@@ -104,4 +126,6 @@ def held(project: Layout) -> Iterator[None]:
         with FileLock(project.busy, timeout=0):
             yield
     except Timeout:
-        raise TagloomError(f"Tagloom is already at work in {project.root}. Wait for it.") from None
+        raise TagloomError(
+            tr("Tagloom is already at work in {root}. Wait for it.", root=project.root)
+        ) from None

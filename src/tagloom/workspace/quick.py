@@ -11,6 +11,7 @@ from tagloom.encoding.settings import located
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder, atomic_text
 from tagloom.layout import VECTOR_CACHE, Layout
+from tagloom.translation import tr
 from tagloom.workspace.create import write_config
 from tagloom.workspace.params import Params, load_params
 from tagloom.workspace.update import write_pipeline
@@ -24,7 +25,9 @@ def quick_project(project: Layout) -> Layout:
     params, quick = load_params(project.params), Layout(project.quick)
     if not quick.marker.is_file():
         if quick.root.exists():
-            raise TagloomError(f"--quick writes to {quick.root}, which is in use. Rename that.")
+            raise TagloomError(
+                tr("--quick writes to {root}, which is in use. Rename that.", root=quick.root)
+            )
         with atomic_folder(quick.root) as draft:
             write_config(draft)
             write_pipeline(Layout(draft))

@@ -14,9 +14,11 @@ from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS, labels_of
 from tagloom.corpus.settings import CorpusSettings, language_code
 from tagloom.corpus.sources import Source, tell_outside_splits
-from tagloom.corpus.wording import notice_text
+from tagloom.corpus.wording import counted, notice_text
 from tagloom.errors import TagloomError
 from tagloom.glossary.table import described, read_glossary
+from tagloom.translation import tr
+from tagloom.workspace.wording import validation_text
 
 Paths = Path | Sequence[Path] | None
 
@@ -65,11 +67,14 @@ def checked_corpora(request: Request, root: Path) -> list[CorpusFile]:
         held_out = {"dev": _listed(request.dev), "test": _listed(request.test)}
         paths["corpus"] |= {split: each for split, each in held_out.items() if each}
     elif request.dev or request.test or request.layout or request.glossary:
-        raise TagloomError("These options describe a corpus of your own. Name it with --train.")
+        raise TagloomError(tr("These options describe a corpus of your own. Name it with --train."))
     elif settings["corpus"].language not in ("auto", "en", "ja"):
         raise TagloomError(
-            f"There is no sample in {request.language!r}, only in en and ja. "
-            "Give your corpus with --train."
+            tr(
+                "There is no sample in {language!r}, only in en and ja. Give your corpus with "
+                "--train.",
+                language=request.language,
+            )
         )
     files = [
         _checked(section, split, path, settings[section], root, given[section])
@@ -79,7 +84,12 @@ def checked_corpora(request: Request, root: Path) -> list[CorpusFile]:
     ]
     if glossary := request.glossary:
         if not glossary.is_file():
-            raise TagloomError(f"--glossary {name_of(glossary)} is not a file. Check the path.")
+            raise TagloomError(
+                tr(
+                    "--glossary {glossary} is not a file. Check the path.",
+                    glossary=name_of(glossary),
+                )
+            )
         terms = read_glossary(glossary, settings["corpus"].encoding)
         files.append(CorpusFile("corpus", "glossary", glossary, described(terms)))
     return files
@@ -93,8 +103,8 @@ def _settings(request: Request, section: str) -> CorpusSettings:
     except ValidationError as error:
         first = error.errors()[0]
         flags = (f"--{key}: ".replace("_", "-") for key in first["loc"][:1])
-        problem = first["msg"].removeprefix("Value error, ").rstrip(".")
-        raise TagloomError(f"{''.join(flags)}{problem}.") from None
+        problem = validation_text(first).rstrip(".。")
+        raise TagloomError("".join(flags) + tr("{problem}.", problem=problem)) from None
 
 
 def _listed(paths: Paths) -> list[Path]:
@@ -103,7 +113,7 @@ def _listed(paths: Paths) -> list[Path]:
 
 def _splits_of(paths: Sequence[Path]) -> dict[str, list[Path]]:
     if len({path.resolve() for path in paths}) < len(paths):
-        raise TagloomError("A file is named twice, and would count twice. Name each once.")
+        raise TagloomError(tr("A file is named twice, and would count twice. Name each once."))
     splits: dict[str, list[Path]] = {}
     for path in paths:
         for split, found in splits_in(path).items():
@@ -121,19 +131,28 @@ def _checked(
 ) -> CorpusFile:
     name = name_of(path)
     if not path.exists():
-        raise TagloomError(f"{name} does not exist. Check the path.")
+        raise TagloomError(tr("{name} does not exist. Check the path.", name=name))
     if not path.is_file() and not path.is_dir():
-        raise TagloomError(f"{name} is not a file or a folder. Save the corpus to one first.")
+        raise TagloomError(
+            tr("{name} is not a file or a folder. Save the corpus to one first.", name=name)
+        )
     if root.resolve().is_relative_to(path.resolve()):
-        raise TagloomError(f"The project would lie inside the corpus {name}. Put it elsewhere.")
+        raise TagloomError(
+            tr("The project would lie inside the corpus {name}. Put it elsewhere.", name=name)
+        )
     source = Source.read([path], settings)
     spans = sum(len(document.spans or ()) for document in source.documents)
     if not spans:
         raise TagloomError(
-            f"{name} has no labelled spans (it was read as {source.format}). "
+            tr(
+                "{name} has no labelled spans (it was read as {format}).",
+                name=name,
+                format=source.format,
+            )
+            + " "
             + (
                 " ".join(map(notice_text, source.remarks.notices))
-                or "Export the corpus with its labels."
+                or tr("Export the corpus with its labels.")
             )
         )
     if (
@@ -143,8 +162,8 @@ def _checked(
     ):
         tell_outside_splits(path.parent, inside, source.remarks)
     labels = labels_of(source.documents)
-    sizes = {"document": len(source.documents), "span": spans, "label": len(labels)}
-    counts = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in sizes.items())
+    documents = counted(len(source.documents), "document")
+    counts = (documents, counted(spans, "span"), counted(len(labels), "label"))
     description = f"{source.format}: {', '.join(counts)}"
     remarks = [*source.remarks.lines(name), *(f"  {e}" for e in count_events(source.account))]
     language = settled_language(settings.language, (each.text for each in source.documents))

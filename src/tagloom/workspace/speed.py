@@ -11,6 +11,7 @@ from tagloom.files import read_json, write_json
 from tagloom.layout import MODELS, Layout
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import Model
+from tagloom.translation import tr
 
 
 def measure_speeds(project: Layout) -> dict[str, int]:
@@ -25,7 +26,9 @@ def measure_speeds(project: Layout) -> dict[str, int]:
                     known[key] = _words_a_second(model, Prepared(project.corpus).split("dev"))
                 keys[name] = key
         except TagloomError as error:
-            logging.getLogger("tagloom").warning("Could not measure tagging speed: %s", error)
+            logging.getLogger("tagloom").warning(
+                tr("Could not measure tagging speed: {error}", error=error)
+            )
     write_json(project.speeds, {key: known[key] for key in keys.values()})
     return {name: known[key] for name, key in keys.items()}
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from tagloom.errors import TagloomError
 from tagloom.layout import Layout
+from tagloom.translation import tr
 from tagloom.workspace.params import Params, read_yaml
 
 _REFERENCE = re.compile(r"\$\{([\w.]+)\}")
@@ -22,8 +23,12 @@ def planned_steps(project: Layout, params: Params) -> dict[str, str | None]:
         for key in found[1].split("."):
             if not isinstance(value, dict) or key not in value:
                 raise TagloomError(
-                    f"{project.params} has no `{found[1]}`, which DVC itself reads. Add it; the "
-                    "least are `run: []`, `seeds: [1]` and `other: {files: {}}`."
+                    tr(
+                        "{params} has no `{key}`, which DVC itself reads. Add it; the least are "
+                        "`run: []`, `seeds: [1]` and `other: {{files: {{}}}}`.",
+                        params=project.params,
+                        key=found[1],
+                    )
                 )
             value = value[key]
         return list(map(str, value))
@@ -34,8 +39,9 @@ def planned_steps(project: Layout, params: Params) -> dict[str, str | None]:
         axes = {f"item.{axis}": values(each) for axis, each in entry.get("matrix", {}).items()}
         axes |= {"key": values(entry["foreach"])} if "foreach" in entry else {}
         shown = getattr(params, stage.get("meta", {}).get("when", ""), True)
+        desc = stage.get("desc")
         for chosen in product(*axes.values()):
-            title = stage.get("desc") if shown else None
+            title = tr(desc) if shown and desc else None
             for axis, value in zip(axes, chosen, strict=True):
                 title = title and title.replace(f"${{{axis}}}", value)
             steps[f"{name}@{'-'.join(chosen)}" if axes else name] = title

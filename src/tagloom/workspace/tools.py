@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 DVC = (sys.executable, "-m", "dvc")
 
@@ -19,7 +20,9 @@ def environment() -> dict[str, str]:
 
 def require_git() -> None:
     if shutil.which("git") is None:
-        raise TagloomError("A project is a git repository, and git is not installed. Install it.")
+        raise TagloomError(
+            tr("A project is a git repository, and git is not installed. Install it.")
+        )
 
 
 def git(root: Path, *arguments: str, may_fail: bool = False) -> str:
@@ -45,5 +48,13 @@ def _quietly(
     )
     if done.returncode and not may_fail:
         said = (done.stderr or done.stdout).strip()
-        raise TagloomError(f"`{name} {' '.join(arguments)}` failed in {root}:\n{said}")
+        raise TagloomError(
+            tr(
+                "`{name} {arguments}` failed in {root}:\n{said}",
+                name=name,
+                arguments=" ".join(arguments),
+                root=root,
+                said=said,
+            )
+        )
     return done.stdout

@@ -7,6 +7,7 @@ from pathlib import Path
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_path, digest_of, write_json
 from tagloom.layout import Layout
+from tagloom.translation import tr
 from tagloom.workspace.edits import set_aside
 from tagloom.workspace.installed import project_pipeline
 from tagloom.workspace.project import CODE_FOLDERS, Marker, held, read_marker
@@ -24,11 +25,15 @@ def update_project(root: Path) -> list[str]:
     project = Layout(root)
     if (marker := read_marker(project)) is None:
         raise TagloomError(
-            f"{root} has no {project.marker.name}, so `tagloom init` did not make it. "
-            "Run `tagloom init --update` in a project, or give the project's folder."
+            tr(
+                "{root} has no {marker}, so `tagloom init` did not make it. Run `tagloom init "
+                "--update` in a project, or give the project's folder.",
+                root=root,
+                marker=project.marker.name,
+            )
         )
     with held(project):
-        return list(update(project, marker)) or ["The project is up to date."]
+        return list(update(project, marker)) or [tr("The project is up to date.")]
 
 
 def update(project: Layout, marker: Marker) -> Iterator[str]:
@@ -42,12 +47,19 @@ def update(project: Layout, marker: Marker) -> Iterator[str]:
         for name, laid_out in marker.files.items():
             path = project.root / name
             if path.is_file() and digest_of(path) not in (laid_out, now.files.get(name)):
-                yield f"You had edited {name}; your version is now {set_aside(project, path)}."
+                yield tr(
+                    "You had edited {name}; your version is now {copy}.",
+                    name=name,
+                    copy=set_aside(project, path),
+                )
             path.unlink(missing_ok=True)
         if marker.version == 1:
             yield from _drop_own_code(project)
         write_pipeline(project)
-    yield f"The project now runs on Tagloom {now.tagloom}. Its settings and data are unchanged."
+    yield tr(
+        "The project now runs on Tagloom {release}. Its settings and data are unchanged.",
+        release=now.tagloom,
+    )
 
 
 def _drop_own_code(project: Layout) -> Iterator[str]:
@@ -58,6 +70,9 @@ def _drop_own_code(project: Layout) -> Iterator[str]:
             elif path.is_dir() and not any(path.iterdir()):
                 path.rmdir()
         if top.exists():
-            yield f"{top.name}/ still holds files that you added. Tagloom no longer uses it."
+            yield tr(
+                "{name}/ still holds files that you added. Tagloom no longer uses it.",
+                name=top.name,
+            )
     with (project.root / ".gitignore").open("a", encoding="utf-8", newline="\n") as ignored:
         ignored.write(f"\n{SHOW_VERSIONS}")

@@ -28,6 +28,7 @@ from tagloom.corpus.formats.span_rows import ROWS, by_text, span_keys_of, text_k
 from tagloom.corpus.formats.word_lists import spread, tagged_key
 from tagloom.corpus.model import Document, Span
 from tagloom.errors import InputError, Option
+from tagloom.translation import tr
 
 
 def _placed(layer: Layer, marks: list[Mark], record: Record, body: Body) -> list[Mark]:
@@ -45,8 +46,10 @@ def _placed(layer: Layer, marks: list[Mark], record: Record, body: Body) -> list
     for mark in marks:
         if (at := locate(mark.start, mark.end)) is None and not mark.refusal:
             raise record.error(
-                "the {label} span at tokens {start}-{end} does not fit the {count} tokens. "
-                "Correct it, or say how the offsets count with {offsets} and {ends}.",
+                tr(
+                    "the {label} span at tokens {start}-{end} does not fit the {count} tokens. "
+                    "Correct it, or say how the offsets count with {offsets} and {ends}."
+                ),
                 label=shown(mark.label),
                 start=mark.start,
                 end=mark.end - layer.rule.ends_included,
@@ -141,10 +144,12 @@ def _suspect_pieces(records: Records, reading: Reading) -> None:
     for before, record in pairwise(records.peek(200)):
         for key in record.fields.keys() - before.fields.keys():
             if is_span_key(key) and isinstance(record.fields[key], str):
-                cause = (
-                    f"the text seems to come in pieces, with a label under {shown(key)} on some."
+                cause = tr(
+                    "the text seems to come in pieces, with a label under {key} on some. Join "
+                    "them, and give each span's offsets.",
+                    key=shown(key),
                 )
-                reading.suspect(record.error(f"{cause} Join them, and give each span's offsets."))
+                reading.suspect(record.error(cause))
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:

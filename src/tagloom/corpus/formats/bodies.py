@@ -14,6 +14,7 @@ from tagloom.corpus.formats.tokens import TokenText
 from tagloom.corpus.formats.word_lists import are_tags, is_token_key, sentences_in, text_rank
 from tagloom.corpus.model import Document, Sentence
 from tagloom.errors import InputError, Option
+from tagloom.translation import tr
 
 _PLACES = ("start", "end", "range")
 
@@ -52,7 +53,7 @@ def _without(fields: dict[str, Any], paths: Sequence[KeyPath]) -> dict[str, Any]
 
 
 def _no_text(record: Record, cause: str) -> InputError:
-    cause += " Name the key or column that holds the text with {option}; there are {keys}."
+    cause += " " + tr("Name the key or column that holds the text with {option}; there are {keys}.")
     keys = shown(list(record.fields))
     return record.error(cause, option=Option("text_key"), keys=keys)
 
@@ -71,7 +72,7 @@ class TextKeys:
         given = value_at(record.fields, self.tokens) if self.tokens else None
         sentences = sentences_in(given)
         if not isinstance(text, str) and sentences is None and given != []:
-            raise _no_text(record, "this record has no text where the others have theirs.")
+            raise _no_text(record, tr("this record has no text where the others have theirs."))
         used = [*span_keys, *filter(None, (self.text, self.tokens))]
         rest = replace(record, fields=_without(record.fields, used))
         blank = Document(record.id(), "", meta=rest.meta(()), file=record.file, line=record.line)
@@ -128,7 +129,7 @@ def find_text_keys(
             return TextKeys(None, chosen)
         strings = {path: size for path, size in strings.items() if is_named(path, name)}
         if not strings:
-            raise _no_text(sample[0][0], "no text is under the key that was named.")
+            raise _no_text(sample[0][0], tr("no text is under the key that was named."))
 
     spans = sum(len(items) for _, lists in sample[:50] for items in lists.values())
 
@@ -167,4 +168,4 @@ def find_text_keys(
         return TextKeys(text, None) if has_name and not all(fits) else TextKeys(None, tokens)
     if tokens or (text and (has_name or any(lists for _, lists in sample))):
         return TextKeys(text, tokens)
-    raise _no_text(sample[0][0], "no key seems to hold the text.")
+    raise _no_text(sample[0][0], tr("no key seems to hold the text."))

@@ -19,6 +19,7 @@ from tagloom.corpus.formats.source import (
     shown,
 )
 from tagloom.corpus.model import Document
+from tagloom.translation import tr
 
 _RANGE = r"\d{1,12} +\d{1,12}"
 _SPAN_LINE = re.compile(rf"T\S*[ \t]+(\S+)[ \t]+({_RANGE}(?: *; *{_RANGE})*)(?:[ \t](.*))?")
@@ -39,8 +40,14 @@ def _fragments(path: Path, encoding: str) -> list[list[Mark]]:
             quote = quote if quote and quote.strip() else None
             spans.append([Mark(start, end, label, quote, line=number) for start, end in pairs])
         elif line.strip() and not _OTHER_LINE.match(line.lstrip()):
-            message = "is not a brat annotation. A span is written T1<tab>Label 0 4<tab>text."
-            raise bad_input(path, number, f"{shown(line)} {message}")
+            raise bad_input(
+                path,
+                number,
+                tr(
+                    "{line} is not a brat annotation. A span is written T1<tab>Label 0 4<tab>text.",
+                    line=shown(line),
+                ),
+            )
     return spans
 
 
@@ -59,7 +66,7 @@ def _marks(text: str, spans: list[list[Mark]], units: Sequence[str]) -> list[Mar
 
 def _document(name: str, files: Mapping[str, Path], index: BratIndex, reading: Reading) -> Document:
     if ".txt" not in files:
-        raise bad_input(files[".ann"], 0, "its text is missing. Put the .txt file beside it.")
+        raise bad_input(files[".ann"], 0, tr("its text is missing. Put the .txt file beside it."))
     encoding = reading.options.encoding
     text = read_text(files[".txt"], encoding)
     identity, meta = index.documents.get(name, (name, {}))
@@ -87,7 +94,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     index_in = cache(load_index)  # a folder that Tagloom wrote may have been put inside another
     index = index_in(folder)
     if not pairs and not index.checksums:
-        raise bad_input(path, 0, "there are no .txt and .ann files here. Check the path.")
+        raise bad_input(path, 0, tr("there are no .txt and .ann files here. Check the path."))
     written_first = [name for name in index.documents if name in pairs]
     for name in dict.fromkeys([*written_first, *pairs]):
         home = next(iter(pairs[name].values())).parent

@@ -7,6 +7,7 @@ from typing import Any
 from tagloom.corpus.formats.records import json_records
 from tagloom.corpus.formats.source import bad_input
 from tagloom.files import write_json
+from tagloom.translation import tr
 
 INDEX_NAME = "tagloom.json"
 _VERSION = 1
@@ -37,7 +38,7 @@ def load_index(folder: Path) -> BratIndex:
     record = next(json_records([path], "utf-8"), None)
     match record and record.fields:
         case {"version": int(version)} if version > _VERSION:
-            raise bad_input(path, 0, "a newer Tagloom wrote this file. Upgrade Tagloom.")
+            raise bad_input(path, 0, tr("a newer Tagloom wrote this file. Upgrade Tagloom."))
         case {"labels": dict(labels), "checksums": dict(checksums)} if record:
             documents = {
                 str(part.fields.get("name")): (part.id(), part.meta({"name"}))
@@ -45,4 +46,4 @@ def load_index(folder: Path) -> BratIndex:
             }
             labels = {brat: str(label) or brat for brat, label in labels.items()}
             return BratIndex(documents, labels, checksums, set(map(str, record.items("guessed"))))
-    raise bad_input(path, 0, "this is not the index that Tagloom writes. Move it elsewhere.")
+    raise bad_input(path, 0, tr("this is not the index that Tagloom writes. Move it elsewhere."))

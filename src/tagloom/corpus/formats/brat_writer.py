@@ -10,6 +10,7 @@ from tagloom.corpus.formats.brat_index import INDEX_NAME, BratIndex, load_index,
 from tagloom.corpus.formats.source import bad_input
 from tagloom.corpus.model import Document, Span
 from tagloom.files import atomic_folder
+from tagloom.translation import tr
 
 _LONGEST_NAME = 60  # characters; a file system allows 255 bytes
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -65,9 +66,9 @@ def _check_replaceable(folder: Path) -> None:
     if not folder.exists():
         return
     if not folder.is_dir():
-        raise bad_input(folder, 0, "this is a file, and brat needs a folder. Name a new one.")
+        raise bad_input(folder, 0, tr("this is a file, and brat needs a folder. Name a new one."))
     if Path.cwd().is_relative_to(folder):
-        raise bad_input(folder, 0, "this is the working folder. Name a new folder.")
+        raise bad_input(folder, 0, tr("this is the working folder. Name a new folder."))
     checksums = load_index(folder).checksums
     for file in sorted(folder.iterdir()):
         if file.name != INDEX_NAME and not (
@@ -75,8 +76,15 @@ def _check_replaceable(folder: Path) -> None:
             and file.is_file()
             and checksums[file.name] == _checksum(file.read_bytes())
         ):
-            message = f"the folder holds {file.name}, which Tagloom did not write as it stands."
-            raise bad_input(folder, 0, f"{message} Name a new or empty folder.")
+            raise bad_input(
+                folder,
+                0,
+                tr(
+                    "the folder holds {name}, which Tagloom did not write as it stands. Name a new "
+                    "or empty folder.",
+                    name=file.name,
+                ),
+            )
 
 
 def _annotation_line(text: str, number: int, span: Span, label: str) -> str:

@@ -14,6 +14,7 @@ from tagloom.corpus.formats.source import bad_input, shown
 from tagloom.corpus.formats.tagged_words import Roles, count_columns, find_roles
 from tagloom.corpus.tags import TAG
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 DOCUMENT_START = re.compile(r'\ufeff?\s*(\d+\s+)?"?(-+DOCSTART-*|DOCSTART)"?(\s|$)', re.IGNORECASE)
 
@@ -304,9 +305,11 @@ def _check_untagged(
         raise bad_input(
             path,
             odd[0][0],
-            "{line} fits no format that Tagloom reads. CoNLL has a token on each line, then its "
-            "tag (O, B-Part, ...) after a tab or space; name other columns with {words} and "
-            "{column}. If it is plain text with no labels, add {lines}.",
+            tr(
+                "{line} fits no format that Tagloom reads. CoNLL has a token on each line, then "
+                "its tag (O, B-Part, ...) after a tab or space; name other columns with {words} "
+                "and {column}. If it is plain text with no labels, add {lines}."
+            ),
             line=shown(odd[0][1]),
             words=Option("text_key"),
             column=Option("tag_column"),

@@ -14,6 +14,7 @@ from tagloom.corpus.formats.records import GUESSED
 from tagloom.corpus.formats.source import bad_input, read_lines, shown
 from tagloom.corpus.formats.tagged_words import Block, count_columns, documents_of, find_roles
 from tagloom.corpus.model import Document
+from tagloom.translation import tr
 
 GUESSED_LINE = f"# {GUESSED} = true"
 _JOINERS = ("|", "/", "###", "_")
@@ -60,7 +61,11 @@ def _joined_blocks(path: Path, encoding: str, joiner: str, by_line: bool) -> Ite
         starts_document = line.startswith("-DOCSTART-")
         items = [] if starts_document else list(filter(None, _GAP.split(line)))
         if bad := next((item for item in items if joiner not in item[1:]), None):
-            raise bad_input(path, number, f"{shown(bad)} has no {joiner} and tag. Add them.")
+            raise bad_input(
+                path,
+                number,
+                tr("{bad} has no {joiner} and tag. Add them.", bad=shown(bad), joiner=joiner),
+            )
         lines += [number] * len(items)
         rows += [item.rsplit(joiner, 1) for item in items]
         if rows and (by_line or not items):

@@ -17,6 +17,7 @@ from tagloom.corpus.model import Document, Span
 from tagloom.corpus.tags import OUTSIDE
 from tagloom.corpus.words import character_span
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 NAMED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 _COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -70,20 +71,20 @@ def _layers(path: Path, names: Sequence[str], reading: Reading) -> dict[str, Spe
         if number % 2000 == 0 and found.keys() & (wanted or _TAG_KEYS):
             break
     if absent := [key for key in wanted if key not in found]:
-        cause = "no word has {key}= in its last column. Correct {option}."
+        cause = tr("no word has {key}= in its last column. Correct {option}.")
         raise bad_input(path, 0, cause, key=absent[0], option=Option("tag_column"))
     tagged = [k for k in found if k not in _NOT_LABELS and holds_typed_tags(found[k])]
     keys = wanted or [key for key in _TAG_KEYS if key in found][:1] or tagged
     if len(keys) > 1 and not wanted:
         offers = [Option("tag_column", each) for each in (*keys, ",".join(keys))]
-        raise bad_input(path, 0, "several keys hold tags. Choose with {offers}.", offers=offers)
+        raise bad_input(path, 0, tr("several keys hold tags. Choose with {offers}."), offers=offers)
     if not wanted and (others := [key for key in tagged if key not in keys]):
         reading.notify("other_tags", others=", ".join(others), option="tag_column")
     for key in (key for key in found if key not in (*keys, *_NOT_LABELS)):
         if key in tagged or re.search(r"(?i)entit|(^|:)ner?$", key):
-            cause = (
-                "the spans seem to be under {key}. If they are tags such as B-Part, read them "
-                "with {option}."
+            cause = tr(
+                "the spans seem to be under {key}. If they are tags such as B-Part, read them with "
+                "{option}."
             )
             reading.suspect(bad_input(path, 0, cause, key=key, option=Option("tag_column", key)))
     if keys:
@@ -97,7 +98,9 @@ def _word_tags(
     tags = []
     for key, spelling in layers.items():
         if (tag := spelling[values.get(key, OUTSIDE)]) is None:
-            message = f"{shown(values[key])} is not a tag. {TAG_HELP} Correct it."
+            message = tr(
+                "{tag} is not a tag. {help} Correct it.", tag=shown(values[key]), help=tr(TAG_HELP)
+            )
             raise bad_input(path, number, message)
         tags.append(tag)
     return tuple(tags)
@@ -113,10 +116,16 @@ def _tokens(
         cells = line.rstrip().split("\t")
         identity = _WORD_ID.fullmatch(cells[0] if names[0] == "ID" else "1")
         if len(cells) < len(names) or form is None or not cells[form] or not identity:
-            message = (
-                f"is not CoNLL-U, which has a number and a word in {len(names)} tab-parted cells."
+            raise bad_input(
+                path,
+                number,
+                tr(
+                    "{line} is not CoNLL-U, which has a number and a word in {count} tab-parted "
+                    "cells. Correct the line.",
+                    line=shown(line),
+                    count=len(names),
+                ),
             )
-            raise bad_input(path, number, f"{shown(line)} {message} Correct the line.")
         if identity[2] == ".":  # an empty node is not in the text
             continue
         values = _values(names, cells)

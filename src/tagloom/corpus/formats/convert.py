@@ -11,6 +11,8 @@ from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.registry import iter_documents, output_format, write_corpus
 from tagloom.corpus.formats.source import bad_input, name_of
 from tagloom.corpus.model import Document
+from tagloom.corpus.wording import counted
+from tagloom.translation import tr
 
 _ACCOUNT_START = "\ufefffile,line,document,".encode()
 
@@ -34,24 +36,39 @@ class Conversion:
     def describe(self) -> str:
         lines = [
             *self.remarks,
-            f"Wrote {_counted(self.documents, 'document')} and {_counted(self.spans, 'span')} "
-            f"to {name_of(self.target)} ({self.source_format} to {self.target_format}).",
+            tr(
+                "Wrote {documents} and {spans} to {target} ({source_format} to {target_format}).",
+                documents=counted(self.documents, "document"),
+                spans=counted(self.spans, "span"),
+                target=name_of(self.target),
+                source_format=self.source_format,
+                target_format=self.target_format,
+            ),
         ]
         if self.unlabelled:
             lines.append(
-                f"Not labelled, or rejected or skipped in the tool: "
-                f"{_counted(self.unlabelled, 'document')}. Training does not use these."
+                tr(
+                    "Not labelled, or rejected or skipped in the tool: {documents}. Training does "
+                    "not use these.",
+                    documents=counted(self.unlabelled, "document"),
+                )
             )
         if self.empty and self.target_format == "conll":
-            lines.append(f"CoNLL has no lines for {_counted(self.empty, 'document')} with no text.")
+            lines.append(
+                tr(
+                    "CoNLL has no lines for {documents} with no text.",
+                    documents=counted(self.empty, "document"),
+                )
+            )
         if self.account:
-            lines.append(f"Spans that were moved or left out, each listed in {self.account_path}:")
+            lines.append(
+                tr(
+                    "Spans that were moved or left out, each listed in {account_path}:",
+                    account_path=self.account_path,
+                )
+            )
             lines += [f"  {line}" for line in count_events(self.account)]
         return "\n".join(lines)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _check_apart(source: Path, target: Path) -> None:
@@ -65,7 +82,9 @@ def _check_apart(source: Path, target: Path) -> None:
             or target.resolve().is_relative_to(path.resolve())
         ):
             raise bad_input(
-                target, 0, f"writing here would change {name_of(path)}. Name another output."
+                target,
+                0,
+                tr("writing here would change {path}. Name another output.", path=name_of(path)),
             )
 
 
@@ -91,7 +110,7 @@ def convert_corpus(
             done.spans += len(document.spans_or_guesses or ())
             yield document
         if not done.documents:
-            raise bad_input(source, 0, "there are no documents in it. Check the export.")
+            raise bad_input(source, 0, tr("there are no documents in it. Check the export."))
 
     not_held = write_corpus(target, counted(), done.target_format, language=options.language)
     done.spans -= sum(event.outcome == "left out" for event in not_held)

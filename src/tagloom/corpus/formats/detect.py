@@ -28,6 +28,7 @@ from tagloom.corpus.formats.webanno import SIGNATURE
 from tagloom.corpus.formats.workbook import ZIP_START, is_workbook
 from tagloom.corpus.tags import TAG
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 RECORDS = "records"  # JSON or Parquet, whose records tell the format
 
@@ -151,14 +152,19 @@ def binary_format(path: Path) -> str | None:
         raise bad_input(
             path,
             0,
-            "this is an old or password-protected Office file. Save it as .xlsx, with no password.",
+            tr(
+                "this is an old or password-protected Office file. Save it as .xlsx, with no "
+                "password."
+            ),
         )
     if start.startswith((ZIP_START, _GZIP)):
         raise bad_input(
             path,
             0,
-            "this is an archive, or an Office file other than .xlsx. Unpack it, or save it as "
-            ".xlsx or text, first.",
+            tr(
+                "this is an archive, or an Office file other than .xlsx. Unpack it, or save it as "
+                ".xlsx or text, first."
+            ),
         )
     return RECORDS if is_parquet(path) else "spacy" if is_doc_bin(path) else None
 
@@ -171,7 +177,7 @@ def file_format(path: Path, options: ReadOptions) -> str:
         return "brat"
     head = read_text(path, options.encoding, 4096).removeprefix(BYTE_ORDER_MARK)
     if head.count("\0") * 10 > len(head):
-        cause = "this is binary data, or UTF-16 text. For the latter add {option}."
+        cause = tr("this is binary data, or UTF-16 text. For the latter add {option}.")
         raise bad_input(path, 0, cause, option=Option("encoding", "utf-16-le"))
     if not head.strip() or _JSON_START.match(head) or (suffix in JSON_SUFFIXES and "{" in head):
         return RECORDS

@@ -19,6 +19,7 @@ from tagloom.corpus.formats.records import GUESSED, KEPT_ID, Record, Records, js
 from tagloom.corpus.formats.source import shown
 from tagloom.corpus.model import Document
 from tagloom.files import atomic_text
+from tagloom.translation import tr
 
 _OWN_KEYS = ("relations", "Comments", "annotation_approver")
 _IMPORTERS_KEYS = ("filename", "upload_name", "example_uuid", "#line_number")
@@ -35,7 +36,7 @@ def _mark(record: Record, span: object) -> Mark:
             return json_mark(record, {"start": start, "end": end, "label": label})
         case dict():
             return json_mark(record, span)
-    raise record.error(f'a span must be [start, end, "label"], not {shown(span)}.')
+    raise record.error(tr('a span must be [start, end, "label"], not {span}.', span=shown(span)))
 
 
 def _span_key(record: Record) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tagloom.corpus.formats.source import bad_input, name_of
+from tagloom.translation import tr
 
 PARTS_SUFFIX = ".parts"  # of a folder whose entries are each a corpus, in any format
 _RESUME_SUFFIX = ".tagloom-resume"
@@ -35,7 +36,7 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
         elif path.is_dir():
             yield from _walk(path, above | {real})
         elif not path.exists():
-            raise bad_input(path, 0, "this link leads nowhere. Mend it or remove it.")
+            raise bad_input(path, 0, tr("this link leads nowhere. Mend it or remove it."))
 
 
 def files_under(folder: Path, *suffixes: str) -> list[Path]:
@@ -89,16 +90,34 @@ def splits_in(path: Path) -> dict[str, list[Path]]:
     """
     if not (named := _named_splits(path)):
         return {"train": [path]}
-    advice = "Name each split's file or folder, or keep only one train, dev and test there."
+    advice = tr("Name each split's file or folder, or keep only one train, dev and test there.")
     for split, candidates in named.items():
         if len({_SHARD.sub("", each.name) for each in candidates}) > 1:
-            names = " and ".join(name_of(each.name) for each in candidates[:2])
-            raise bad_input(path, 0, f"{names} could both be the {split} split. {advice}")
+            first, second = (name_of(each.name) for each in candidates[:2])
+            raise bad_input(
+                path,
+                0,
+                tr(
+                    "{first} and {second} could both be the {split} split. {advice}",
+                    first=first,
+                    second=second,
+                    split=split,
+                    advice=advice,
+                ),
+            )
     taken = [each for candidates in named.values() for each in candidates]
     if len(set(taken)) < len(taken):
-        raise bad_input(path, 0, f"one entry is named for two splits. {advice}")
+        raise bad_input(path, 0, tr("one entry is named for two splits. {advice}", advice=advice))
     for entry in entries_of(path):
         is_corpus = entry.suffix.lower() == ".ann" or (entry.is_dir() and entry.name[0] != "_")
         if is_corpus and entry not in taken:
-            raise bad_input(path, 0, f"{name_of(entry.name)} is named for no split. {advice}")
+            raise bad_input(
+                path,
+                0,
+                tr(
+                    "{name} is named for no split. {advice}",
+                    name=name_of(entry.name),
+                    advice=advice,
+                ),
+            )
     return named

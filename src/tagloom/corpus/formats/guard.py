@@ -12,6 +12,7 @@ from tagloom.corpus.formats.source import bad_input, shown
 from tagloom.corpus.formats.suspects import Suspects, span_keys
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 _ENOUGH = 3  # spans or words; fewer may be so by chance
 _NO_WORD = re.compile(r"\d+([-.:]\d+)?|O|[BI]-\S+| ")
@@ -35,8 +36,10 @@ def _check_words(labelled: Sequence[Document]) -> None:
         raise bad_input(
             labelled[0].file,
             labelled[0].line,
-            "the words are all numbers, tags or blanks, such as {words}. Give "
-            "the column or key of the words with {option}.",
+            tr(
+                "the words are all numbers, tags or blanks, such as {words}. Give the column or "
+                "key of the words with {option}."
+            ),
             words=shown(" ".join(words[:5])),
             option=Option("text_key"),
         )
@@ -59,23 +62,28 @@ def _check_edges(path: Path, reading: Reading) -> None:
     is_explained = rule != usual and misfits(samples, rule) * 4 <= len(spans)
     if not is_explained and (len(cut) < _ENOUGH or len(cut) * 2 <= len(spans)):
         return
-    cause, remedy = "Correct them, or check that the text is as it was when it was labelled.", []
+    cause = tr("Correct them, or check that the text is as it was when it was labelled.")
+    remedy = []
     if is_explained and rule.unit.endswith(NO_RETURNS):
-        cause = (
+        cause = tr(
             "Offsets that do not count carriage returns would explain it: remove those from the "
             "text."
         )
     elif is_explained:
-        cause = "They would fit with {remedy}."
+        cause = tr("They would fit with {remedy}.")
         remedy = [Option("offsets", rule.unit)] * (rule.unit != usual.unit)
         remedy += [Option("ends", "included")] * rule.ends_included
     text, start, end = (cut or spans)[0]
     raise bad_input(
         path,
         0,
-        "most spans cut a word, as {phrase} does in {around}. "
-        + cause
-        + " If they are meant to, add {keep}.",
+        " ".join(
+            [
+                tr("most spans cut a word, as {phrase} does in {around}."),
+                cause,
+                tr("If they are meant to, add {keep}."),
+            ]
+        ),
         phrase=shown(text[start:end]),
         around=shown(text[max(0, start - 10) : end + 10]),
         remedy=tuple(remedy),

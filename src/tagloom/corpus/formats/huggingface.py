@@ -24,6 +24,7 @@ from tagloom.corpus.formats.word_lists import flattened, holds_tag_numbers, spre
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import OUTSIDE, TAG
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 Names = Mapping[str, Sequence[str]]  # for each key, what its whole numbers stand for
 
@@ -60,7 +61,7 @@ def _with_layers(
     if others := others + [key for key in tags if key not in known]:
         reading.notify("other_tags", others=", ".join(others), option="tag_column")
     if others := [key for key in others if "chunk" not in key and not is_guess_key(key)]:
-        cause = '"{key}" has no spans, but another key has. Read it with {option}.'
+        cause = tr('"{key}" has no spans, but another key has. Read it with {option}.')
         reading.suspect(first.error(cause, key=main, option=Option("tag_column", others[0])))
     return chosen
 
@@ -85,10 +86,10 @@ def _layers(sample: Sequence[Record], names: Names, reading: Reading) -> dict[st
     chosen = listed(options.tag_column)
     offers = [Option("tag_column", key) for key in keys or ["KEY"]]
     if sample and (absent := [key for key in chosen if key not in columns]):
-        cause = "there is no key {key}. Choose with {offers}."
+        cause = tr("there is no key {key}. Choose with {offers}.")
         raise sample[0].error(cause, key=shown(absent[0]), offers=offers)
     if not chosen and usual[1:]:
-        cause = "several keys hold tags. Choose with {offers}, or read them all with {all}."
+        cause = tr("several keys hold tags. Choose with {offers}, or read them all with {all}.")
         raise sample[0].error(cause, offers=offers, all=Option("tag_column", ",".join(usual)))
 
     def spelling_of(key: str) -> Spelling:
@@ -112,7 +113,14 @@ def _tags(record: Record, key: str, spelling: Spelling, length: int) -> list[str
     if record.fields.get(key) is None or (values and all(value == -1 for value in values)):
         return None
     if len(values) != length:
-        raise record.error(f'there are {length} tokens but {len(values)} "{key}". Correct the row.')
+        raise record.error(
+            tr(
+                'there are {length} tokens but {count} "{key}". Correct the row.',
+                length=length,
+                count=len(values),
+                key=key,
+            )
+        )
     tags = [tag for value in values if (tag := spelling[str(value)])]
     if len(tags) == length and (spelling.numbered or all(type(v) is str for v in values)):
         return tags
@@ -120,13 +128,22 @@ def _tags(record: Record, key: str, spelling: Spelling, length: int) -> list[str
         v for v in values if not spelling[str(v)] or not (spelling.numbered or type(v) is str)
     )
     if type(bad) is not int:
-        raise record.error(f'{shown(bad)} in "{key}" is not a tag. {TAG_HELP} Correct it.')
+        raise record.error(
+            tr(
+                '{bad} in "{key}" is not a tag. {help} Correct it.',
+                bad=shown(bad),
+                key=key,
+                help=tr(TAG_HELP),
+            )
+        )
     if spelling.numbered:
-        cause = '"{key}" holds {value}, which has no name. List them all with {option}.'
+        cause = tr('"{key}" holds {value}, which has no name. List them all with {option}.')
         raise record.error(cause, key=key, value=bad, option=Option("tag_names"))
     raise record.error(
-        '"{key}" holds numbers, and the file does not name them. List the tags from 0 up, as in '
-        "{option}.",
+        tr(
+            '"{key}" holds numbers, and the file does not name them. List the tags from 0 up, as '
+            "in {option}."
+        ),
         key=key,
         option=Option("tag_names", "O,B-PER,I-PER"),
     )
@@ -144,15 +161,23 @@ def _words(record: Record, token_key: str) -> tuple[list[str], list[int]]:
     """The words, and the edges of their sentences."""
     if token_key not in record.fields:
         raise record.error(
-            'there is no "{key}" key, only {keys}. Name the key that holds the tokens with '
-            "{option}.",
+            tr(
+                'there is no "{key}" key, only {keys}. Name the key that holds the tokens with '
+                "{option}."
+            ),
             key=token_key,
             keys=shown(list(record.fields)),
             option=Option("text_key"),
         )
     given, words = record.items(token_key), flattened(record.fields, token_key)
     if not all(isinstance(word, str) for word in words):
-        raise record.error(f'each of "{token_key}" must be text: {shown(words)}.')
+        raise record.error(
+            tr(
+                'each of "{token_key}" must be text: {words}.',
+                token_key=token_key,
+                words=shown(words),
+            )
+        )
     lengths = [len(words)] if words is given or not given else map(len, given)
     return [word or " " for word in words], list(accumulate(filter(None, lengths), initial=0))
 

@@ -13,6 +13,7 @@ from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import Records
 from tagloom.corpus.formats.source import bad_input, name_of, read_lines
 from tagloom.corpus.model import Document
+from tagloom.translation import tr
 
 _NAME = r"[^\W\d][\w.:/・-]{0,80}?"
 _TAG = re.compile(
@@ -129,10 +130,20 @@ def labelled(document: Document, names: Collection[str], reading: Reading) -> Do
             _, label, start = opened.pop()
             marks.append(Mark(start, length, label))
         else:
-            cause = f"</{name}> closes " + (f"<{opened[-1][0]}>" if opened else "nothing")
-            raise bad_input(document.file, document.line, f"{cause}. Correct the tags.")
+            if opened:
+                cause = tr(
+                    "</{name}> closes <{opened}>. Correct the tags.",
+                    name=name,
+                    opened=opened[-1][0],
+                )
+            else:
+                cause = tr("</{name}> closes nothing. Correct the tags.", name=name)
+            raise bad_input(document.file, document.line, cause)
     if opened:
-        cause = f"<{opened[-1][0]}> is never closed. Close it within the same line or cell."
+        cause = tr(
+            "<{opened}> is never closed. Close it within the same line or cell.",
+            opened=opened[-1][0],
+        )
         raise bad_input(document.file, document.line, cause)
     bare = replace(document, text="".join(pieces) + _unescaped(text[done:]))
     return with_marks(bare, marks, reading.account)

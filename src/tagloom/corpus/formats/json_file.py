@@ -16,6 +16,7 @@ from tagloom.corpus.formats.source import (
     read_text,
     shown,
 )
+from tagloom.translation import tr
 
 MAX_JSON_LINE_CHARACTERS = 100_000_000
 MAX_JSON_DEPTH = 100
@@ -78,18 +79,29 @@ def _object_at(text: str, start: int, path: Path, line: int) -> tuple[Any, int]:
         _check_value(value, text, start, end)
     except json.JSONDecodeError as error:
         line += text.count("\n", start, error.pos)
-        message = f"this is not valid JSON ({error.msg}: column {error.colno}). Correct it."
+        message = tr(
+            "this is not valid JSON ({problem}: column {column}). Correct it.",
+            problem=error.msg,
+            column=error.colno,
+        )
     except RecursionError:
-        message = f"the JSON nests deeper than the limit of {MAX_JSON_DEPTH} levels. Flatten it."
+        message = tr(
+            "the JSON nests deeper than the limit of {limit} levels. Flatten it.",
+            limit=MAX_JSON_DEPTH,
+        )
     except UnicodeEncodeError as error:
         half = shown(error.object[error.start])
-        message = f"{half} is half of a character, as of an emoji cut in two. Remove it."
+        message = tr(
+            "{half} is half of a character, as of an emoji cut in two. Remove it.", half=half
+        )
     except ValueError:
-        message = "a number has thousands of digits. Put it in quotes."
+        message = tr("a number has thousands of digits. Put it in quotes.")
     else:
         if isinstance(value, dict | list):
             return value, end
-        message = f"each record must be a JSON object, in braces, not {shown(value)}."
+        message = tr(
+            "each record must be a JSON object, in braces, not {value}.", value=shown(value)
+        )
     raise bad_input(path, line, message)
 
 
@@ -113,7 +125,7 @@ def _values_in(text: str, path: Path, line: int) -> Iterator[tuple[int, Any]]:
             yield line, value
         position = _after_blanks(text, position)
     if in_list:
-        raise bad_input(path, line, "the JSON list never closes. Export the file again.")
+        raise bad_input(path, line, tr("the JSON list never closes. Export the file again."))
 
 
 def json_values(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:

@@ -14,6 +14,7 @@ from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import KEPT_ID, Record, Records
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
+from tagloom.translation import tr
 
 MIN_KEYS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 _UNITS = ("code-points", "utf-16")  # older releases count UTF-16
@@ -44,7 +45,7 @@ def _is_detail(value: Mapping[str, Any]) -> bool:
 
 
 def _labels(record: Record, value: Mapping[str, Any]) -> list[Any]:
-    region = record.part(value, "a region")
+    region = record.part(value, tr("a region"))
     paths = region.items("taxonomy")
     levels = ["/".join(map(str, path)) if isinstance(path, list) else path for path in paths]
     return region.items("labels") or levels
@@ -57,8 +58,11 @@ def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
     for name, value in spans:
         if kind := next((_UNREAD_KINDS[key] for key in value if key in _UNREAD_KINDS), None):
             raise record.error(
-                f"{kind} tasks are not read, as their offsets do not count in one plain text. "
-                "Label the text in a project with a <Text> tag."
+                tr(
+                    "{kind} tasks are not read, as their offsets do not count in one plain text. "
+                    "Label the text in a project with a <Text> tag.",
+                    kind=kind,
+                )
             )
         is_more = (
             "labels" not in value and (name, str(value["start"]), str(value.get("end"))) in labelled

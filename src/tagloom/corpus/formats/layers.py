@@ -10,9 +10,10 @@ from tagloom.corpus.formats.offsets import Mark
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.model import Span
 from tagloom.corpus.tags import OUTSIDE, TAG, UNTYPED_LABEL, tags_to_spans
+from tagloom.translation import marked
 
 NO_TAG = "_"
-TAG_HELP = "Tags look like O, B-Part and I-Part."
+TAG_HELP = marked("Tags look like O, B-Part and I-Part.")
 
 Key = TypeVar("Key", int, str)
 

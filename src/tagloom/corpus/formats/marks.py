@@ -12,6 +12,7 @@ from tagloom.corpus.formats.records import Record
 from tagloom.corpus.formats.source import BYTE_ORDER_MARK, bad_input, shown
 from tagloom.corpus.model import Document, Span
 from tagloom.errors import InputError, Option
+from tagloom.translation import tr
 
 ADDRESS = re.compile(
     r"((https?|s3|gs|azure-blob|file)://|/data/)\S+|[\w./\\-]+\.(txt|html?|pdf|xml|json)"
@@ -33,11 +34,20 @@ def json_mark(
     start, end = whole_number(span.get("start")), whole_number(span.get("end"))
     label, quote, score = span.get("label"), span.get("text"), span.get("score")
     if start is None or end is None:
-        raise record.error(f"a span needs whole numbers as its start and end: {shown(span)}.")
+        raise record.error(
+            tr("a span needs whole numbers as its start and end: {span}.", span=shown(span))
+        )
     if type(label) not in (str, int) or not str(label).strip():
-        raise record.error(f"the span at {start}-{end} needs a label, not {shown(label)}.")
+        raise record.error(
+            tr(
+                "the span at {start}-{end} needs a label, not {label}.",
+                start=start,
+                end=end,
+                label=shown(label),
+            )
+        )
     if score is not None and (type(score) not in (int, float) or not abs(score) < math.inf):
-        raise record.error(f"a span's score must be a number, not {shown(score)}.")
+        raise record.error(tr("a span's score must be a number, not {score}.", score=shown(score)))
     quote = quote if isinstance(quote, str) else None
     return Mark(start, end, str(label).strip(), quote, score, line, refusal)
 
@@ -57,24 +67,30 @@ def _check_fit(document: Document, mark: Mark, found: tuple[int, int] | None) ->
     if ADDRESS.fullmatch(text):
         raise address_error(document)
     if mark.start > mark.end:
-        cause = "ends before it starts. Correct its offsets."
+        cause = tr(
+            "in document {id}, the {label} span at {start}-{end} ends before it starts. Correct "
+            "its offsets."
+        )
     elif found is None:
-        cause = (
-            "does not fit the text's {length:,} characters. Correct its offsets, or say how they "
-            "count with {option}: code-points, utf-16, graphemes, bytes or tokens."
+        cause = tr(
+            "in document {id}, the {label} span at {start}-{end} does not fit the text's "
+            "{length:,} characters. Correct its offsets, or say how they count with {option}: "
+            "code-points, utf-16, graphemes, bytes or tokens."
         )
     else:
-        cause = (
-            "should be {quote}, but the text there is {found}. If the text was edited after it "
-            "was labelled, restore it; otherwise correct the offsets."
+        cause = tr(
+            "in document {id}, the {label} span at {start}-{end} should be {quote}, but the text "
+            "there is {found}. If the text was edited after it was labelled, restore it; otherwise "
+            "correct the offsets."
         )
     raise bad_input(
         document.file,
         mark.line or document.line,
-        "in document {id}, the {label} span at {mark.start}-{mark.end} " + cause,
+        cause,
         id=shown(document.id),
         label=shown(mark.label),
-        mark=mark,
+        start=mark.start,
+        end=mark.end,
         length=len(text),
         quote=shown(mark.quote),
         found=found and shown(text[found[0] : found[1]]),
@@ -86,8 +102,11 @@ def address_error(document: Document) -> InputError:
     return bad_input(
         document.file,
         document.line,
-        f"the task holds the text's address, {shown(document.text)}, and not the text that its "
-        "spans are in. Put the text in its place.",
+        tr(
+            "the task holds the text's address, {text}, and not the text that its spans are in. "
+            "Put the text in its place.",
+            text=shown(document.text),
+        ),
     )
 
 

@@ -22,14 +22,19 @@ from tagloom.corpus.store import (
 )
 from tagloom.errors import Option
 from tagloom.files import atomic_text
+from tagloom.translation import tr
 
 
 def _check_version(record: Record) -> None:
     version = record.fields.get("version")
     if version is not None and version not in range(1, FORMAT_VERSION + 1):
         raise record.error(
-            f'"version" is {shown(version)}, and this Tagloom reads version {FORMAT_VERSION} of '
-            'its format. Upgrade Tagloom, or move a version of your own under "meta".'
+            tr(
+                '"version" is {version}, and this Tagloom reads version {supported} of its format. '
+                'Upgrade Tagloom, or move a version of your own under "meta".',
+                version=shown(version),
+                supported=FORMAT_VERSION,
+            )
         )
 
 
@@ -52,8 +57,11 @@ def _sentences(record: Record, text: str) -> tuple[Sentence, ...]:
     for part in record.parts("sentences"):
         if not _is_sentence(part.fields, sentences[-1].end if sentences else 0, len(text)):
             raise record.error(
-                f'sentence {len(sentences) + 1} does not fit the text: "offsets" must give each '
-                'word\'s start and end, in order. If you edited the text, remove "sentences".'
+                tr(
+                    'sentence {number} does not fit the text: "offsets" must give each word\'s '
+                    'start and end, in order. If you edited the text, remove "sentences".',
+                    number=len(sentences) + 1,
+                )
             )
         sentences.append(sentence_from_record(text, part.fields))
     return tuple(sentences)
@@ -72,8 +80,10 @@ def _document(record: Record, reading: Reading) -> Document:
     _check_version(record)
     if options.format is None and (other := record_format(record.fields)) not in (None, "tagloom"):
         raise record.error(
-            "this record looks like {other}, unlike those above it. If those have no spans, add "
-            "{option}; otherwise put each format in a file of its own.",
+            tr(
+                "this record looks like {other}, unlike those above it. If those have no spans, "
+                "add {option}; otherwise put each format in a file of its own."
+            ),
             other=other,
             option=Option("format", other),
         )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tagloom.errors import InputError, Option, TagloomError
+from tagloom.translation import tr
 
 WRITTEN_FORMATS = ("tagloom", "conll", "brat", "doccano", "label-studio")
 READ_FORMATS = (
@@ -20,7 +21,13 @@ def known_format(name: str, choices: tuple[str, ...]) -> str:
     for choice in choices:
         if choice.replace("-", "") == "".join(filter(str.isalnum, name.lower())):
             return choice
-    raise TagloomError(f"The format must be one of {', '.join(choices)}, not {name!r}.")
+    raise TagloomError(
+        tr(
+            "The format must be one of {choices}, not {name!r}.",
+            choices=", ".join(choices),
+            name=name,
+        )
+    )
 
 
 def listed(names: int | str | None) -> list[str]:
@@ -66,18 +73,23 @@ class ReadOptions:
         if isinstance(self.tag_column, str) and is_number(self.tag_column):
             object.__setattr__(self, "tag_column", int(self.tag_column))
         if "0" in listed(self.tag_column):
-            raise _refusal("{option} counts from 1, or from -1 for the last column.", "tag_column")
+            raise _refusal(
+                tr("{option} counts from 1, or from -1 for the last column."), "tag_column"
+            )
         for key, choices in (("offsets", OFFSET_UNITS), ("ends", ENDS)):
             if (given := getattr(self, key)) not in choices:
-                cause = "{option} must be one of {choices}, not {given!r}."
+                cause = tr("{option} must be one of {choices}, not {given!r}.")
                 raise _refusal(cause, key, choices=", ".join(choices), given=given)
         if self.span_fields is not None and len(listed(self.span_fields)) not in (2, 3):
-            raise _refusal("{option} takes START,END,LABEL or PHRASE,LABEL.", "span_fields")
+            raise _refusal(tr("{option} takes START,END,LABEL or PHRASE,LABEL."), "span_fields")
         if self.label_level is not None and self.label_level < 1:
-            raise _refusal("{option} counts from 1, the top level.", "label_level")
+            raise _refusal(tr("{option} counts from 1, the top level."), "label_level")
         try:
             "".encode(self.encoding)
         except (LookupError, ValueError):
             raise TagloomError(
-                f"{self.encoding!r} is not a text encoding. Try utf-8, cp932, cp1252 or utf-16."
+                tr(
+                    "{encoding!r} is not a text encoding. Try utf-8, cp932, cp1252 or utf-16.",
+                    encoding=self.encoding,
+                )
             ) from None

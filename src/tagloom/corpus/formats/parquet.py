@@ -8,6 +8,7 @@ from typing import Any
 
 from tagloom.corpus.formats import source
 from tagloom.corpus.formats.records import Record
+from tagloom.translation import tr
 
 MAX_PARQUET_VALUES = 500_000_000  # repeated values take no room in the file, so size cannot tell
 
@@ -23,7 +24,9 @@ def _opened(path: Path) -> Iterator[Any]:
             _check_unpacked_size(path, table.metadata)
             yield table
     except (pyarrow.ArrowException, OSError, UnicodeError) as error:
-        message = f"the Parquet file is damaged ({error}). Download or export it again."
+        message = tr(
+            "the Parquet file is damaged ({error}). Download or export it again.", error=error
+        )
         raise source.bad_input(path, 0, message) from None
 
 
@@ -34,8 +37,15 @@ def _check_unpacked_size(path: Path, metadata: Any) -> None:
         values > MAX_PARQUET_VALUES
         or sum(g.total_byte_size for g in groups) > source.MAX_FILE_BYTES
     ):
-        limits = f"{source.MAX_FILE_BYTES:,} bytes or {MAX_PARQUET_VALUES:,} values"
-        raise source.bad_input(path, 0, f"unpacked, it is over the limit of {limits}. Split it.")
+        raise source.bad_input(
+            path,
+            0,
+            tr(
+                "unpacked, it is over the limit of {bytes:,} bytes or {values:,} values. Split it.",
+                bytes=source.MAX_FILE_BYTES,
+                values=MAX_PARQUET_VALUES,
+            ),
+        )
 
 
 def is_parquet(path: Path) -> bool:

@@ -8,6 +8,7 @@ from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.source import bad_input, name_of, stream_lines
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 
 def _lines(path: Path, encoding: str, id_prefix: str = "") -> Iterator[Document]:
@@ -30,7 +31,7 @@ def read_lines(path: Path, reading: Reading) -> Iterator[Document]:
 
 def read_files(path: Path, reading: Reading) -> Iterator[Document]:
     if not path.is_dir():
-        cause = "{option} reads a folder, and this is not one."
+        cause = tr("{option} reads a folder, and this is not one.")
         raise bad_input(path, 0, cause, option=Option("format", "files"))
     for file in files_under(path, ".txt"):
         text = "".join(stream_lines(file, reading.options.encoding, "\n"))

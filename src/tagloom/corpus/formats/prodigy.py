@@ -9,6 +9,7 @@ from tagloom.corpus.formats.offsets import Mark
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import Record, Records
 from tagloom.corpus.model import Document
+from tagloom.translation import tr
 
 _OWN_KEYS = ("spans", "tokens", "answer", "relations")
 _UNITS = ("code-points", "utf-16")
@@ -26,7 +27,7 @@ def _mark(record: Record, span: Record, by_pieces: bool) -> Mark:
     first, last = fields.get("token_start"), fields.get("token_end")  # the end is inclusive
     tokens = record.items("tokens")
     if type(first) is int and type(last) is int and 0 <= first <= last < len(tokens):
-        words = [record.part(token, "a token").fields for token in tokens[first : last + 1]]
+        words = [record.part(token, tr("a token")).fields for token in tokens[first : last + 1]]
         by_tokens = {"start": words[0].get("start"), "end": words[-1].get("end")}
         fields = by_tokens | fields
         is_quoted = not by_pieces and all("text" in word for word in words)

@@ -8,6 +8,7 @@ from tagloom.corpus.formats.offsets import Mark
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.source import bad_input, name_of, read_lines, shown
 from tagloom.corpus.model import Document
+from tagloom.translation import tr
 
 PASSAGE = re.compile(r"([^|\s]+)\|([ta])\|(.*)")
 _SPAN = re.compile(r"([^\t]+)\t(\d{1,12})\t(\d{1,12})\t([^\t]*)\t([^\t]+)(\t.*)?")
@@ -34,11 +35,15 @@ def _articles(path: Path, encoding: str) -> Iterator[tuple[Document, list[Mark]]
         elif (span := _SPAN.fullmatch(line)) and span[1] == name and span[5].strip():
             marks.append(_mark(text, span, number))
         elif line.strip() and not (_RELATION.fullmatch(line) and not span):
-            cause = (
-                "is no PubTator line of the article above it. A span is ID, start, end, text "
-                "and label, parted by tabs."
+            raise bad_input(
+                path,
+                number,
+                tr(
+                    "{line} is no PubTator line of the article above it. A span is ID, start, end, "
+                    "text and label, parted by tabs.",
+                    line=shown(line),
+                ),
             )
-            raise bad_input(path, number, f"{shown(line)} {cause}")
     if name:
         yield Document(name, text, file=name_of(path), line=first), marks
 

@@ -16,6 +16,7 @@ from tagloom.corpus.model import Document
 from tagloom.corpus.wording import notice_text
 from tagloom.errors import InputError, Naming, as_flag
 from tagloom.messages import Message
+from tagloom.translation import ENGLISH, in_locale, tr
 
 SAMPLED_DOCUMENTS = 200
 _SHOWN_SPANS = 5
@@ -37,12 +38,15 @@ class Remarks:
 
     def lines(self, name: str, naming: Naming = as_flag) -> Iterator[str]:
         how = "; ".join(map(notice_text, self.how))
-        yield f"{name}: read as {self.format}" + (f" ({how})" if how else "")
+        yield tr("{name}: read as {format}", name=name, format=self.format) + (
+            f" ({how})" if how else ""
+        )
         if self.first_spans:
             phrases = (f"{shown(phrase)} ({label})" for phrase, label in self.first_spans)
-            yield f"  First spans: {', '.join(phrases)}"
+            yield "  " + tr("First spans: {phrases}", phrases=", ".join(phrases))
         yield from (f"  {notice_text(notice, naming)}" for notice in self.notices)
 
+    @in_locale(ENGLISH)
     def record(self) -> dict[str, Any]:
         def worded(messages: Iterable[Message]) -> list[dict[str, Any]]:
             return [{"message": notice_text(each), **each.record()} for each in messages]

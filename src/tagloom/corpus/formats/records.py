@@ -16,6 +16,7 @@ from tagloom.corpus.formats.source import (
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import TAG
 from tagloom.errors import InputError, Option
+from tagloom.translation import tr
 
 SAMPLED_RECORDS = 1000
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonlines", ".manifest")
@@ -32,12 +33,14 @@ class Record:
 
     def error(self, message: str, /, **values: object) -> InputError:
         if self.number > self.line:  # several records share the line
-            message = f"in record {self.number}, {message}"
+            message = tr("in record {number}, {message}", number=self.number, message=message)
         return bad_input(self.file, self.line, message, **values)
 
     def part(self, fields: object, what: str) -> "Record":
         if not isinstance(fields, dict):
-            raise self.error(f"{what} must be a JSON object, not {shown(fields)}.")
+            raise self.error(
+                tr("{what} must be a JSON object, not {fields}.", what=what, fields=shown(fields))
+            )
         return Record(fields, self.file, self.line, self.number)
 
     @property
@@ -50,11 +53,13 @@ class Record:
         """The list under a key; empty where the key is absent or null."""
         value = self.fields.get(key)
         if value is not None and not isinstance(value, list):
-            raise self.error(f'"{key}" must be a list, not {shown(value)}.')
+            raise self.error(
+                tr('"{key}" must be a list, not {value}.', key=key, value=shown(value))
+            )
         return value or []
 
     def parts(self, key: str) -> list["Record"]:
-        return [self.part(item, f'each of "{key}"') for item in self.items(key)]
+        return [self.part(item, tr('each of "{key}"', key=key)) for item in self.items(key)]
 
     def id(self) -> str | int:
         given = self.fields.get(KEPT_ID, self.fields.get("id"))
@@ -63,7 +68,9 @@ class Record:
         if isinstance(given, float) and given.is_integer():
             return int(given)
         if isinstance(given, bool) or not isinstance(given, str | int):
-            raise self.error(f'"id" must be text or a whole number, not {shown(given)}.')
+            raise self.error(
+                tr('"id" must be text or a whole number, not {given}.', given=shown(given))
+            )
         return given
 
     def meta(self, own_keys: Collection[str]) -> dict[str, Any]:
@@ -83,15 +90,19 @@ class Record:
         if text_key not in self.fields:
             keys = [key for key in self.fields if key != KEPT_ID]
             raise self.error(
-                'there is no "{key}" key, only {keys}. Name the key that holds the text with '
-                "{option}.",
+                tr(
+                    'there is no "{key}" key, only {keys}. Name the key that holds the text with '
+                    "{option}."
+                ),
                 key=text_key,
                 keys=shown(keys),
                 option=Option("text_key"),
             )
         text = self.fields[text_key]
         if not isinstance(text, str):
-            raise self.error(f'"{text_key}" must be text, not {shown(text)}.')
+            raise self.error(
+                tr('"{text_key}" must be text, not {text}.', text_key=text_key, text=shown(text))
+            )
         meta = self.meta({text_key, *own_keys})
         return Document(self.id(), text, meta=meta, file=self.file, line=self.line)
 

@@ -47,6 +47,7 @@ from tagloom.corpus.formats.records import JSON_SUFFIXES, Records, json_records
 from tagloom.corpus.formats.source import STANDARD_INPUT, bad_input, name_of, shown
 from tagloom.corpus.model import Document
 from tagloom.errors import Option, TagloomError
+from tagloom.translation import tr
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,9 @@ def _from_file(path: Path, reading: Reading) -> Iterator[Document]:
         elif name == "conllu" and isinstance(options.tag_column, int):
             name = "conll"  # the tags have a column of their own
     elif name is None or not FORMATS[name].streams:
-        raise bad_input(path, 0, "this is a pipe or a device. Save its content to a file first.")
+        raise bad_input(
+            path, 0, tr("this is a pipe or a device. Save its content to a file first.")
+        )
     if name is None or name == RECORDS or (read := FORMATS[name].read) is None:
         return _from_records([path], reading)
     reading.remarks.format = name
@@ -189,7 +192,7 @@ def _from_folder(folder: Path, reading: Reading) -> Iterator[Document]:
         reading.remarks.format = name
         return _checked(folder, read(folder, reading), reading)
     if not chosen:
-        raise bad_input(folder, 0, "the folder holds no files of a corpus. Check the path.")
+        raise bad_input(folder, 0, tr("the folder holds no files of a corpus. Check the path."))
     if len(named := by_split(chosen)) > 1 and not reading.options.text_only:
         first, second = (name_of(paths[0]) for paths in islice(named.values(), 2))
         reading.notify("splits_pooled", first=first, second=second)
@@ -221,12 +224,16 @@ def _with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
     for document in documents:
         if (key := str(document.id)) in first_uses:
             file, line = first_uses[key]
-            place = f"line {line}" if file == document.file else file
+            place = tr("line {line}", line=line) if file == document.file else file
             raise bad_input(
                 document.file,
                 document.line,
-                f"the id {shown(document.id)} was used before, in {place}. Give "
-                "each document an id of its own; one without an id is numbered by its place.",
+                tr(
+                    "the id {id} was used before, in {place}. Give each document an id of its own; "
+                    "one without an id is numbered by its place.",
+                    id=shown(document.id),
+                    place=place,
+                ),
             )
         first_uses[key] = (document.file, document.line)
         yield document
@@ -240,7 +247,7 @@ def _check_named_format(path: Path, options: ReadOptions) -> None:
     except TagloomError:
         return
     if has_spans:
-        cause = "it has no labels as {named}, but has spans as {found}. Leave out {option}."
+        cause = tr("it has no labels as {named}, but has spans as {found}. Leave out {option}.")
         found = by_content.remarks.format
         raise bad_input(path, 0, cause, named=options.format, found=found, option=Option("format"))
 
@@ -271,11 +278,13 @@ def _checked(path: Path, documents: Iterator[Document], reading: Reading) -> Ite
 
 def _from_path(path: Path, reading: Reading) -> Iterator[Document]:
     if path != STANDARD_INPUT and not path.exists():
-        raise bad_input(path, 0, "there is no such file or folder. Check the path.")
+        raise bad_input(path, 0, tr("there is no such file or folder. Check the path."))
     if path != STANDARD_INPUT and path.is_dir():
         return _from_folder(path, reading)
     if not path.is_file() and not reading.options.text_only:
-        raise bad_input(path, 0, "this is a pipe or a device. Save its content to a file first.")
+        raise bad_input(
+            path, 0, tr("this is a pipe or a device. Save its content to a file first.")
+        )
     return _checked(path, _from_file(path, reading), reading)
 
 
@@ -307,7 +316,10 @@ def output_format(path: Path, format: str | None = None) -> str:
     for name, each in FORMATS.items():
         if suffix in each.written_for:
             return name
-    message = f"the ending names no format. Add --to with one of {', '.join(WRITTEN_FORMATS)}."
+    message = tr(
+        "the ending names no format. Add --to with one of {formats}.",
+        formats=", ".join(WRITTEN_FORMATS),
+    )
     raise bad_input(path, 0, message)
 
 
@@ -321,7 +333,11 @@ def write_corpus(
     path = Path(path)
     format = output_format(path, format)
     if format != "brat" and path.exists() and not path.is_file():
-        raise bad_input(path, 0, f"this is not a file, and {format} is written to one. Name it.")
+        raise bad_input(
+            path,
+            0,
+            tr("this is not a file, and {format} is written to one. Name it.", format=format),
+        )
     write = FORMATS[format].write
     assert write is not None
     return write(path, documents, language)

@@ -19,6 +19,7 @@ from tagloom.corpus.formats.source import STANDARD_INPUT, bad_input, first_bytes
 from tagloom.corpus.formats.workbook import ZIP_START, Sheet
 from tagloom.errors import Option
 from tagloom.spreadsheet import distinct_names
+from tagloom.translation import tr
 
 _LABELS = re.compile(r"</|^[\[{].*[\]}]$|^(O|[BI]-\S+) (O|[BI]-)")
 
@@ -41,7 +42,7 @@ class Table:
         sample = list(islice(self._rest, SAMPLED_LINES))
         start = find_start([cells for _, cells in sample], options.text_key)
         if not start.width:
-            raise bad_input(path, 1, "the first row must name the columns.")
+            raise bad_input(path, 1, tr("the first row must name the columns."))
         self.has_titles = any(extent_of(cells) for _, cells in sample[: start.index])
         self.line, header = sample[start.index]
         self._seen = sample[start.index + 1 :]
@@ -68,8 +69,12 @@ class Table:
                     raise bad_input(
                         self.path,
                         line,
-                        f"the row has {extent} cells and the header has {width}. Name every "
-                        "column, and quote a cell that holds the separator.",
+                        tr(
+                            "the row has {extent} cells and the header has {width}. Name every "
+                            "column, and quote a cell that holds the separator.",
+                            extent=extent,
+                            width=width,
+                        ),
                     )
                 cells = [*cells, *[""] * width][:width]
             yield line, cells
@@ -95,7 +100,7 @@ class Table:
             index for index, each in enumerate(self.header) if folded(each) == folded(name)
         ]
         if len(found) > 1:
-            cause = "{count} columns are named {name!r}. Give its number with {option}."
+            cause = tr("{count} columns are named {name!r}. Give its number with {option}.")
             raise bad_input(
                 self.path, 0, cause, count=len(found), name=name, option=Option("text_key")
             )
@@ -108,7 +113,7 @@ class Table:
             raise bad_input(
                 self.path,
                 0,
-                "there is no column {name!r}. Choose with {option}: {names}.",
+                tr("there is no column {name!r}. Choose with {option}: {names}."),
                 name=name,
                 option=Option(option),
                 names=", ".join(map(repr, self.header[:50])),

@@ -11,6 +11,7 @@ from typing import Any
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.source import bad_input, stream_lines
 from tagloom.corpus.formats.word_lists import TEXT_WORDS, WORD_NAMES
+from tagloom.translation import tr
 
 Row = tuple[int, list[str]]  # with its line
 
@@ -151,6 +152,9 @@ def csv_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
         raise bad_input(
             path,
             line,
-            f"this row is not valid CSV ({error}). Look for a quotation mark that is not closed, "
-            "or not doubled inside a cell.",
+            tr(
+                "this row is not valid CSV ({error}). Look for a quotation mark that is not "
+                "closed, or not doubled inside a cell.",
+                error=error,
+            ),
         ) from None

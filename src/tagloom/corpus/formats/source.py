@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from tagloom.errors import InputError, Option
+from tagloom.errors import STANDARD_INPUT_NAME, InputError, Option
+from tagloom.translation import tr
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_LINE_CHARACTERS = 1_000_000
@@ -28,7 +29,7 @@ _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 def name_of(path: str | Path) -> str:
     """A path as text. Bytes that are not UTF-8, as from a Windows zip, are written %95."""
     if path == STANDARD_INPUT:
-        return "standard input"
+        return STANDARD_INPUT_NAME
     return _STRAY_BYTE.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", str(path))
 
 
@@ -45,7 +46,9 @@ def shown(value: object) -> str:
 
 def check_size(path: Path, limit: int | None = None) -> None:
     if path.stat().st_size > (limit := limit or MAX_FILE_BYTES):
-        message = f"the file is over the limit of {limit:,} bytes. Split it into parts."
+        message = tr(
+            "the file is over the limit of {limit:,} bytes. Split it into parts.", limit=limit
+        )
         raise bad_input(path, 0, message)
 
 
@@ -67,8 +70,10 @@ def _not_decodable(path: Path, line: int, encoding: str) -> InputError:
     return bad_input(
         path,
         line,
-        "the text is not {name}. Name its encoding with {option}, such as cp932, cp1252 or "
-        "utf-16, or save the file as UTF-8.",
+        tr(
+            "the text is not {name}. Name its encoding with {option}, such as cp932, cp1252 or "
+            "utf-16, or save the file as UTF-8."
+        ),
         name=encoding.upper(),
         option=Option("encoding"),
     )
@@ -101,7 +106,9 @@ def stream_lines(path: Path, encoding: str, newline: str | None, limit: int = 0)
             if _UNDECODABLE in line:
                 raise _not_decodable(path, number, encoding)
             if limit and len(line) > limit and line[-1] != "\n":
-                message = f"the line is over the limit of {limit:,} characters. Split it."
+                message = tr(
+                    "the line is over the limit of {limit:,} characters. Split it.", limit=limit
+                )
                 raise bad_input(path, number, message)
             if number > 1 or (line := line.removeprefix(BYTE_ORDER_MARK)):
                 yield line

@@ -12,6 +12,7 @@ from tagloom.corpus.formats.options import listed
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 _ENTITIES = "ents"
 _BLOCK = 1 << 20
@@ -36,7 +37,7 @@ def _docs(path: Path) -> list[Any]:
         from spacy.tokens import DocBin
         from spacy.vocab import Vocab
     except ModuleNotFoundError:
-        cause = (
+        cause = tr(
             "this is spaCy's own format, which needs spaCy. Install Tagloom with its `spacy` "
             "extra, or run `pip install spacy`."
         )
@@ -46,13 +47,17 @@ def _docs(path: Path) -> list[Any]:
         size = 0
         for block in _unpacked(path):
             if (size := size + len(block)) > source.MAX_FILE_BYTES:
-                limit = f"{source.MAX_FILE_BYTES:,} bytes"
                 raise source.bad_input(
-                    path, 0, f"unpacked, it is over the limit of {limit}. Split it."
+                    path,
+                    0,
+                    tr(
+                        "unpacked, it is over the limit of {bytes:,} bytes. Split it.",
+                        bytes=source.MAX_FILE_BYTES,
+                    ),
                 )
         return list(DocBin().from_disk(path).get_docs(Vocab()))
     except (zlib.error, ValueError, LookupError, TypeError, AssertionError) as error:
-        cause = f"the spaCy file is damaged ({source.shown(error)}). Save it again."
+        cause = tr("the spaCy file is damaged ({error}). Save it again.", error=source.shown(error))
         raise source.bad_input(path, 0, cause) from None
 
 
@@ -64,7 +69,7 @@ def _keys(path: Path, docs: list[Any], reading: Reading) -> list[str]:
     if groups and not set(wanted) <= set(groups):
         offers = [Option("spans_key", key) for key in groups]
         raise source.bad_input(
-            path, 0, "no spans are under that key. Choose with {offers}.", offers=offers
+            path, 0, tr("no spans are under that key. Choose with {offers}."), offers=offers
         )
     if not wanted and groups[1:]:
         reading.notify(

@@ -28,6 +28,7 @@ from tagloom.corpus.formats.span_lists import (
 )
 from tagloom.corpus.formats.span_rows import PHRASE_GAP
 from tagloom.errors import InputError, Option
+from tagloom.translation import tr
 
 Found = list[tuple[Record, dict[KeyPath, list[Item]]]]
 
@@ -223,7 +224,10 @@ def _chosen(layers: Sequence[Layer], found: Found, reading: Reading) -> Sequence
     if rivals:
         names = [each.name for each in (own[0], *rivals)]
         raise found[0][0].error(
-            "several keys hold different spans. Choose with {offers}, or read them all with {all}.",
+            tr(
+                "several keys hold different spans. Choose with {offers}, or read them all with "
+                "{all}."
+            ),
             offers=[Option("spans_key", name) for name in names],
             all=Option("spans_key", ",".join(names)),
         )
@@ -252,15 +256,15 @@ def _check_absent_key(name: str, records: Records, found: Found) -> None:
     """A key that was named and gave no spans must be there, and empty."""
     for record, lists in found:
         for path in (path for path in lists if is_named(path, name)):
-            cause = (
-                "{span} under {key} has no offsets, nor a phrase of the text. Name a span's "
-                "fields with {option}."
+            cause = tr(
+                "{span} under {key} has no offsets, nor a phrase of the text. Name a span's fields "
+                "with {option}."
             )
             option = Option("span_fields", "START,END,LABEL")
             span = shown(value_at(record.fields, path))
             raise record.error(cause, span=span, key=shown(name), option=option)
     for record in records.peek(1):
         if not any(is_named(p, name) for r in records.peek() for p, _ in paths_in(r.fields)):
-            cause = "there is no key {key}, only {keys}. Correct {option}."
+            cause = tr("there is no key {key}, only {keys}. Correct {option}.")
             keys = shown(list(record.fields))
             raise record.error(cause, key=shown(name), keys=keys, option=Option("spans_key"))

@@ -9,6 +9,7 @@ from tagloom.corpus.formats.marks import whole_number
 from tagloom.corpus.formats.records import Record
 from tagloom.corpus.formats.span_lists import LINE, is_span_key, role_of, words_of
 from tagloom.corpus.formats.word_lists import text_rank
+from tagloom.translation import tr
 
 ROWS = "(rows)"  # the key that a text's spans are gathered under
 
@@ -98,8 +99,12 @@ def _check_one_span(record: Record, keys: Sequence[str]) -> None:
     for key in keys:
         if words_of(key) and (first := by_words.setdefault(words_of(key), key)) != key:
             raise record.error(
-                f"{first!r} and {key!r} seem to belong to different spans. Give each span a row "
-                "of its own, and repeat the text."
+                tr(
+                    "{first!r} and {key!r} seem to belong to different spans. Give each span a row "
+                    "of its own, and repeat the text.",
+                    first=first,
+                    key=key,
+                )
             )
 
 

@@ -18,6 +18,7 @@ from tagloom.corpus.formats.span_lists import (
 from tagloom.corpus.formats.word_lists import are_tags
 from tagloom.corpus.model import Document
 from tagloom.errors import InputError, Option
+from tagloom.translation import tr
 
 _OFFSETS = re.compile(r"(?<![\d/:.-])\d{1,5}[ ,;:-]{1,2}\d{1,5}(?![\d/.-])")
 _WORD = re.compile(r"\w{3,}")
@@ -71,7 +72,7 @@ def _points_into(value: Any, text: str) -> bool:
 def _sure_signs(document: Document) -> Iterator[InputError]:
     place = (document.file, document.line)
     if keys := span_keys(document):
-        cause = "no spans were read, but {key} seems to hold some. Read them with {option}."
+        cause = tr("no spans were read, but {key} seems to hold some. Read them with {option}.")
         yield bad_input(
             *place, cause, key=shown(keys[0]), option=Option("spans_key", ",".join(keys))
         )
@@ -79,13 +80,22 @@ def _sure_signs(document: Document) -> Iterator[InputError]:
         name = ".".join(path)
         words = value.split() if isinstance(value, str) and "-" in value else value
         if isinstance(words, list) and "O" in words and are_tags(words) and set(words) != {"O"}:
-            cause = "seems to hold tags, but not one for each word of the text."
-            yield bad_input(*place, f'{shown(name)} {cause} List the words under "tokens".')
+            yield bad_input(
+                *place,
+                tr(
+                    "{name} seems to hold tags, but not one for each word of the text. List the "
+                    'words under "tokens".',
+                    name=shown(name),
+                ),
+            )
         if is_span_key(path[-1]) and _is_filled(value, document.text):
             yield bad_input(
                 *place,
-                "no spans were read, but {key} seems to hold some: {value}. Give each span there "
-                'the shape [start, end, "label"], or name its fields with {spans} {fields}.',
+                tr(
+                    "no spans were read, but {key} seems to hold some: {value}. Give each span "
+                    'there the shape [start, end, "label"], or name its fields with {spans} '
+                    "{fields}."
+                ),
                 key=shown(name),
                 value=shown(value),
                 spans=Option("spans_key", name),
@@ -99,7 +109,7 @@ def _markup(document: Document) -> Iterator[InputError]:
     for key, text in texts.items():
         if "<" in text and (names := inline.tag_names([text]) - inline.HTML):
             options = (Option("format", "inline"), *([Option("text_key", key)] if key else []))
-            cause = (
+            cause = tr(
                 "no spans were read, but the text has tags such as <{name}>. Read them with "
                 "{options}."
             )
@@ -107,8 +117,11 @@ def _markup(document: Document) -> Iterator[InputError]:
         elif _MARKUP.search(text, 0, 300):
             yield bad_input(
                 *place,
-                f"no spans were read, but {shown(text)} seems to mark some, in a way that is not "
-                "read. Write them as <Part>feed pump</Part>, or a word and its tag on each line.",
+                tr(
+                    "no spans were read, but {text} seems to mark some, in a way that is not read. "
+                    "Write them as <Part>feed pump</Part>, or a word and its tag on each line.",
+                    text=shown(text),
+                ),
             )
 
 
@@ -138,9 +151,9 @@ class Suspects:
         if self._sure or self._marked >= least:
             return self._sure or self._markup
         if max(self._lists.values(), default=0) >= least:
-            cause = (
-                "no spans were read, but {keys} seem to list some. Read them with {option}; a "
-                "span with no label then takes its key's name."
+            cause = tr(
+                "no spans were read, but {keys} seem to list some. Read them with {option}; a span "
+                "with no label then takes its key's name."
             )
             option = Option("spans_key", ",".join(self._lists))
             return bad_input(self._file, 0, cause, keys=shown([*self._lists]), option=option)

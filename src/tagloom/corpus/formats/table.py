@@ -29,6 +29,7 @@ from tagloom.corpus.formats.span_rows import (
 )
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 
@@ -88,18 +89,18 @@ def _are_offsets(rows: Sequence[dict[str, Any]], text: str, first: str, second: 
 def _suspect_spans(path: Path, rows: Sequence[dict[str, Any]], text: str, reading: Reading) -> None:
     numbers = [key for key in number_keys(rows) if key != "id"][:20]
     if role_of(text) == "label" and {"start", "end"} <= set(map(role_of, numbers)):
-        cause = "the rows have offsets and labels, but no text. Add a column that holds it."
+        cause = tr("the rows have offsets and labels, but no text. Add a column that holds it.")
         reading.suspect(bad_input(path, 0, cause))
     for start, end in combinations(numbers, 2):
         if _are_offsets(rows, text, start, end):
-            cause = (
-                "the columns {start!r} and {end!r} seem to be offsets. Name them, and the "
-                "label's, with {option}."
+            cause = tr(
+                "the columns {start!r} and {end!r} seem to be offsets. Name them, and the label's, "
+                "with {option}."
             )
             option = Option("span_fields", f"{start},{end},LABEL")
             reading.suspect(bad_input(path, 0, cause, start=start, end=end, option=option))
     if phrases := phrase_keys(rows, text):
-        cause = (
+        cause = tr(
             "the cells of {names} are phrases of the text. To read each column as a label, add "
             "{spans}. If another column gives each phrase's label, add {fields} instead."
         )
@@ -137,7 +138,7 @@ def _by_rows(table: Table, records: Records, reading: Reading) -> Iterator[Docum
         return any_json.read(Records(lambda: by_text(records.search(), text, keys)), reading)
     _suspect_spans(table.path, rows, text, reading)
     if table.sheet and table.sheet.others:
-        cause = "the sheet {name!r} has no spans, and there are others. Choose with {offers}."
+        cause = tr("the sheet {name!r} has no spans, and there are others. Choose with {offers}.")
         offers = [Option("sheet", name) for name in (*table.sheet.others, table.sheet.name)]
         reading.suspect(bad_input(table.path, 0, cause, name=table.sheet.name, offers=offers))
     reading.explain("text_under", text=text)

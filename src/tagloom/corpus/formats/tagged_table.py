@@ -11,6 +11,7 @@ from tagloom.corpus.formats.source import shown
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
 from tagloom.spreadsheet import safe_cell
+from tagloom.translation import tr
 
 _SPANS_COLUMN = re.compile(r"spans( \(\d+\))?")
 
@@ -72,8 +73,10 @@ def _check_unedited(record: Record, text: str, spans: str, labels: Sequence[str]
         cells = _label_cells(record, label)
         if cells and " ".join(found.get(label, ())).split() not in cells:
             raise record.error(
-                "the column {label} was edited, and no longer agrees with {spans}. To read the "
-                "phrases in the labels' columns instead, add {option}.",
+                tr(
+                    "the column {label} was edited, and no longer agrees with {spans}. To read the "
+                    "phrases in the labels' columns instead, add {option}."
+                ),
                 label=shown(label),
                 spans=shown(spans),
                 option=Option("spans_key", ",".join(labels)),

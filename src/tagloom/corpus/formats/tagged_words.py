@@ -25,6 +25,7 @@ from tagloom.corpus.formats.tokens import TokenText
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import OUTSIDE
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 _BRACKET = re.compile(r"\(\w+\*")
 _STOPS = frozenset([".", "!", "?", "。", "．", "！", "？"])
@@ -64,8 +65,10 @@ def _named_column(path: Path, choice: str, names: Sequence[str], word: int, widt
         raise bad_input(
             path,
             0,
-            "{option} is not a tag column; the file has {width} columns. "
-            "Give a number from 2, or -1 for the last.",
+            tr(
+                "{option} is not a tag column; the file has {width} columns. Give a number from 2, "
+                "or -1 for the last."
+            ),
             option=Option("tag_column", choice),
             width=width,
         )
@@ -118,7 +121,9 @@ def find_roles(
         if told := [at for at in tagged if at not in chosen]:
             reading.notify("other_tags", others=f"column {_numbers(told)}", option="tag_column")
         if others:
-            cause = "column {main} has no spans, but column {others} has. Read it with {option}."
+            cause = tr(
+                "column {main} has no spans, but column {others} has. Read it with {option}."
+            )
             values = {"main": main + 1, "option": Option("tag_column", _numbers(others))}
             reading.suspect(bad_input(path, 0, cause, others=_numbers(others), **values))
     elif chosen:
@@ -134,20 +139,30 @@ def find_roles(
 
 def _suspect_another(path: Path, tagged: Sequence[int], reading: Reading) -> None:
     if tagged and not reading.options.one_layer:
-        cause = "the column that was named has no spans, but another has. Read it with {option}."
+        cause = tr(
+            "the column that was named has no spans, but another has. Read it with {option}."
+        )
         reading.suspect(bad_input(path, 0, cause, option=Option("tag_column", tagged[-1] + 1)))
 
 
 def _suspect_unnamed_tags(path: Path, counts: Mapping[int, Counter[str]], reading: Reading) -> None:
     for at, count in reversed(list(counts.items())):
         if example := next(filter(_BRACKET.fullmatch, count), None):
-            cause = f"column {at + 1} seems to mark spans with brackets, such as {shown(example)}."
-            reading.suspect(bad_input(path, 0, f"{cause} Those are not read. {TAG_HELP}"))
+            cause = tr(
+                "column {number} seems to mark spans with brackets, such as {example}. Those are "
+                "not read. {help}",
+                number=at + 1,
+                example=shown(example),
+                help=tr(TAG_HELP),
+            )
+            reading.suspect(bad_input(path, 0, cause))
         elif may_hold_tags(count):
-            cause = "column {number} seems to hold tags, such as {example}. Read it with {option}."
+            cause = tr(
+                "column {number} seems to hold tags, such as {example}. Read it with {option}."
+            )
             option = Option("tag_column", at + 1)
             if all(map(str.isdecimal, count)):
-                cause = (
+                cause = tr(
                     "column {number} seems to hold numbered tags. Name them from 0 up, as in "
                     "{option}."
                 )
@@ -170,8 +185,13 @@ def _column(path: Path, block: Block, index: int) -> list[str]:
         return [row[index] for row in block.rows]
     except IndexError:
         line, row = next(r for r in zip(block.lines, block.rows, strict=True) if len(r[1]) <= index)
-        message = f"{shown(' '.join(row))} has only {len(row)} of the file's columns."
-        raise bad_input(path, line, f"{message} Add what is missing, or remove the line.") from None
+        message = tr(
+            "{row} has only {count} of the file's columns. Add what is missing, or remove the "
+            "line.",
+            row=shown(" ".join(row)),
+            count=len(row),
+        )
+        raise bad_input(path, line, message) from None
 
 
 def _tags(path: Path, block: Block, cells: list[str], spelling: Spelling) -> list[str]:
@@ -179,11 +199,11 @@ def _tags(path: Path, block: Block, cells: list[str], spelling: Spelling) -> lis
     if len(tags) < len(cells):
         line, cell = next(e for e in zip(block.lines, cells, strict=True) if not spelling[e[1]])
         if spelling.numbered:
-            cause = "the tag {cell} has no name. List them all, from 0 up, with {option}."
+            cause = tr("the tag {cell} has no name. List them all, from 0 up, with {option}.")
             raise bad_input(path, line, cause, cell=shown(cell), option=Option("tag_names"))
-        cause = "{cell} is not a tag. {help} Correct it, or name another column with {option}."
+        cause = tr("{cell} is not a tag. {help} Correct it, or name another column with {option}.")
         option = Option("tag_column")
-        raise bad_input(path, line, cause, cell=shown(cell), help=TAG_HELP, option=option)
+        raise bad_input(path, line, cause, cell=shown(cell), help=tr(TAG_HELP), option=option)
     return tags
 
 

@@ -11,6 +11,7 @@ from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.source import bad_input, name_of, read_lines, shown
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 SIGNATURE = "#FORMAT=WebAnno TSV 3"
 
@@ -73,21 +74,25 @@ def _parse(path: Path, encoding: str) -> tuple[str, list[_Column]]:
                     raise bad_input(
                         path,
                         number,
-                        "the offsets do not follow from the sentence before. Export the file "
-                        "again.",
+                        tr(
+                            "the offsets do not follow from the sentence before. Export the file "
+                            "again."
+                        ),
                     )
                 text, sentence = "\n".join(sentence), []
                 pieces += ["\n" * (start - length), text]
                 length = start + utf16_offsets(text)[-1]
             if len(cells := token[5].rstrip("\t").split("\t")) < len(columns):
                 raise bad_input(
-                    path, number, "the line lacks a layer's cell. Export the file again."
+                    path, number, tr("the line lacks a layer's cell. Export the file again.")
                 )
             for column, cell in zip(columns, cells, strict=False):
                 column.add(cell, start, end, number)
         elif line.strip() and line[0] != "#":
             raise bad_input(
-                path, number, f"{shown(line)} is not WebAnno TSV 3. Export the file again."
+                path,
+                number,
+                tr("{line} is not WebAnno TSV 3. Export the file again.", line=shown(line)),
             )
     return "".join(pieces), columns
 
@@ -113,10 +118,14 @@ def _chosen(path: Path, columns: Sequence[_Column], reading: Reading) -> list[_C
     if any(name not in by_name for name in wanted) or (
         not wanted and usual[1:] and not reading.options.text_only
     ):
-        cause = "there is no such layer." if wanted else "several layers hold spans."
+        cause = (
+            tr("there is no such layer. Choose with {offers}.")
+            if wanted
+            else tr("several layers hold spans. Choose with {offers}.")
+        )
         names = [each.layer for each in usual] or [*layers]
         offers = [Option("tag_column", name) for name in dict.fromkeys([*names, ",".join(names)])]
-        raise bad_input(path, 0, cause + " Choose with {offers}.", offers=offers)
+        raise bad_input(path, 0, cause, offers=offers)
     return [by_name[name] for name in wanted] or usual
 
 

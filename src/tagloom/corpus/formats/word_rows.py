@@ -22,6 +22,7 @@ from tagloom.corpus.formats.tagged_words import Block, documents_of, find_roles
 from tagloom.corpus.formats.word_lists import WORD_NAMES
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import OUTSIDE
+from tagloom.translation import tr
 
 _SENTENCE_NAME = re.compile(r"(?i)sent|^文|utterance|^(line|text|row)[ _]?(id|no|#)")
 _DOCUMENT_NAME = re.compile(r"(?i)doc|file|article|report|文書|記事")
@@ -76,10 +77,12 @@ def _blocks(
     for line, given in rows:
         cells = [cell.strip(" ") for cell in given]
         if "\n" in cells[word].strip():
-            cause = f"the word {shown(cells[word])} runs over several lines."
-            raise bad_input(
-                table.path, line, f'{cause} A quotation mark as a word is written """".'
+            cause = tr(
+                "the word {word} runs over several lines. A quotation mark as a word is written "
+                '"""".',
+                word=shown(cells[word]),
             )
+            raise bad_input(table.path, line, cause)
         is_mark = bool(DOCUMENT_START.match(cells[word]))
         new_name = cells[document] if document is not None and cells[document] else name
         new_number = cells[sentence] if sentence is not None and cells[sentence] else number

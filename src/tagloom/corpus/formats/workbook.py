@@ -13,6 +13,7 @@ from typing import Any
 from tagloom.corpus.formats.source import bad_input, check_size, shown
 from tagloom.errors import Option
 from tagloom.spreadsheet import MAX_SHEET_ROWS
+from tagloom.translation import tr
 
 ZIP_START = b"PK\x03\x04"
 MAX_UNPACKED_BYTES = 1_000_000_000
@@ -46,8 +47,16 @@ def _check_unpacked_size(path: Path) -> None:
     streamed = ("xl/worksheets/", "xl/sharedStrings", "xl/media/", "xl/pivotCache/", "xl/calcChain")
     held = sum(part.file_size for part in parts if not part.filename.startswith(streamed))
     if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES or held > _MAX_STYLE_BYTES:
-        limit = f"{MAX_UNPACKED_BYTES:,} bytes, or {_MAX_STYLE_BYTES:,} beside its cells"
-        raise bad_input(path, 0, f"unpacked, it is over the limit of {limit}. Save it as CSV.")
+        raise bad_input(
+            path,
+            0,
+            tr(
+                "unpacked, it is over the limit of {limit:,} bytes, or {styles:,} beside its "
+                "cells. Save it as CSV.",
+                limit=MAX_UNPACKED_BYTES,
+                styles=_MAX_STYLE_BYTES,
+            ),
+        )
 
 
 @contextmanager
@@ -64,13 +73,12 @@ def _opened(path: Path) -> Iterator[Any]:
             ) as book:
                 yield book
         except _DAMAGE as error:
-            cause = (
-                "the workbook is damaged, or declares XML entities "
-                f"({shown(error.__cause__ or error)})."
+            cause = tr(
+                "the workbook is damaged, or declares XML entities ({error}). Open it in a "
+                "spreadsheet, and save it again.",
+                error=shown(error.__cause__ or error),
             )
-            raise bad_input(
-                path, 0, f"{cause} Open it in a spreadsheet, and save it again."
-            ) from None
+            raise bad_input(path, 0, cause) from None
 
 
 def _rows(path: Path, sheet: Any) -> Iterator[tuple[int, Sequence[Any]]]:
@@ -80,11 +88,20 @@ def _rows(path: Path, sheet: Any) -> Iterator[tuple[int, Sequence[Any]]]:
     cells = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number > MAX_SHEET_ROWS:
-            cause = f"the sheet is over the limit of {MAX_SHEET_ROWS:,} rows. Split it."
+            cause = tr(
+                "the sheet is over the limit of {limit:,} rows. Split it.", limit=MAX_SHEET_ROWS
+            )
             raise bad_input(path, 0, cause)
         if (cells := cells + len(row)) > most:
-            cause = f"the sheet is nearly all gaps, and over its limit of {most:,} cells."
-            raise bad_input(path, number, f"{cause} Delete the empty columns, or save it as CSV.")
+            raise bad_input(
+                path,
+                number,
+                tr(
+                    "the sheet is nearly all gaps, and over its limit of {most:,} cells. Delete "
+                    "the empty columns, or save it as CSV.",
+                    most=most,
+                ),
+            )
         yield number, row
 
 
@@ -110,7 +127,7 @@ class Sheet:
             ]:
                 return named[0]
             names = ", ".join(repr(sheet.title) for sheet in sheets)
-            cause = "there is no sheet {name!r}. Choose one with {option}: {names}."
+            cause = tr("there is no sheet {name!r}. Choose one with {option}: {names}.")
             raise bad_input(
                 self._path, 0, cause, name=self._wanted, option=Option("sheet"), names=names
             )

@@ -18,6 +18,7 @@ from tagloom.corpus.formats.source import bad_input, check_size, name_of, read_t
 from tagloom.corpus.formats.span_lists import role_of
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
+from tagloom.translation import tr
 
 MAX_XML_BYTES = 200_000_000
 MAX_XML_DEPTH = 100
@@ -57,10 +58,12 @@ def _parse(path: Path, encoding: str) -> _Element:
     text = read_text(path, encoding)
     prolog = found[0] if (found := _PROLOG.match(text)) else ""
     if "<!DOCTYPE" in text[: len(prolog) + 20] and "<!ENTITY" in text:
-        raise bad_input(path, 0, "XML entities are not expanded. Write their text out instead.")
+        raise bad_input(path, 0, tr("XML entities are not expanded. Write their text out instead."))
     if text.count("<") - text.count("</") > MAX_XML_ELEMENTS:
         raise bad_input(
-            path, 0, f"it is over the limit of {MAX_XML_ELEMENTS:,} elements. Split it."
+            path,
+            0,
+            tr("it is over the limit of {limit:,} elements. Split it.", limit=MAX_XML_ELEMENTS),
         )
     stack = [top := _Element("", {}, 1)]
     parser = expat.ParserCreate()
@@ -68,7 +71,10 @@ def _parse(path: Path, encoding: str) -> _Element:
 
     def start(name: str, attributes: dict[str, str]) -> None:
         if len(stack) > MAX_XML_DEPTH + 1:
-            cause = f"the XML nests deeper than the limit of {MAX_XML_DEPTH} levels. Flatten it."
+            cause = tr(
+                "the XML nests deeper than the limit of {limit} levels. Flatten it.",
+                limit=MAX_XML_DEPTH,
+            )
             raise bad_input(path, parser.CurrentLineNumber, cause)
         stack[-1].content.append(element := _Element(name, attributes, parser.CurrentLineNumber))
         stack.append(element)
@@ -81,11 +87,13 @@ def _parse(path: Path, encoding: str) -> _Element:
             parser.Parse(piece)
         parser.Parse("</file>", True)
     except expat.ExpatError as error:
-        cause = (
-            f"this is not valid XML ({expat.ErrorString(error.code)}: column {error.offset + 1})."
+        cause = tr(
+            "this is not valid XML ({problem}: column {column}). Close every tag, and write & as "
+            "&amp; and < as &lt;.",
+            problem=expat.ErrorString(error.code),
+            column=error.offset + 1,
         )
-        advice = "Close every tag, and write & as &amp; and < as &lt;."
-        raise bad_input(path, error.lineno, f"{cause} {advice}") from None
+        raise bad_input(path, error.lineno, cause) from None
     return top.children[0]
 
 
@@ -195,7 +203,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
         record = Record(fields if isinstance(fields, dict) else {"text": fields}, file, 1, 1)
         return any_json.read(Records(lambda: iter([record])), reading)
     if key and key not in names:
-        cause = "no <{key}> holds tags, only {names}. Correct {option}."
+        cause = tr("no <{key}> holds tags, only {names}. Correct {option}.")
         raise bad_input(
             path, 0, cause, key=key, names=shown(sorted(names)), option=Option("text_key")
         )
