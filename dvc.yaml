@@ -47,7 +47,12 @@ stages:
       - out/settings/corpus.json
       - out/settings/other.json
       - out/code/prepare.json
-    outs: [out/corpus/a, out/corpus/b, reports/corpus, out/made/prepare.json]
+    outs:
+      - out/corpus/a
+      - out/corpus/b
+      - out/corpus/unlabelled.jsonl
+      - reports/corpus
+      - out/made/prepare.json
 
   # The CRFsuite tagger and the sharing chain come first, so that a model is soon ready.
 
@@ -301,6 +306,48 @@ stages:
       - out/code/ensemble.json
     outs: [out/systems/ensemble, out/made/ensemble.json]
 
+  teacher:
+    desc: Choose the fast model's teacher
+    meta: {when: teaches}
+    cmd: python -m stages teacher
+    deps:
+      - out/corpus/a
+      - out/probe
+      - out/systems/variants
+      - out/systems/crf
+      - out/systems/ensemble
+      - out/systems/glossary
+      - out/systems/sharing
+      - out/settings/plan.json
+      - out/settings/fast-enabled.json
+      - out/settings/evaluation.json
+      - out/code/teacher.json
+    outs: [out/teacher, out/made/teacher.json]
+
+  lessons:
+    desc: Tag the archive
+    meta: {when: teaches}
+    cmd: python -m stages lessons
+    deps:
+      - out/corpus/a
+      - out/corpus/unlabelled.jsonl
+      - out/teacher
+      - out/settings/teaching.json
+      - out/code/lessons.json
+    outs: [out/lessons, out/made/lessons.json]
+
+  student:
+    desc: Train the fast model
+    meta: {when: teaches}
+    cmd: python -m stages student
+    deps:
+      - out/corpus/a
+      - out/teacher
+      - out/lessons
+      - out/settings/fast.json
+      - out/code/student.json
+    outs: [out/systems/fast, out/made/student.json]
+
   summary:
     desc: Score and compare
     cmd: python -m stages summary all
@@ -321,9 +368,33 @@ stages:
       - out/corpus/a
       - out/systems
       - out/summary/all.json
+      - out/teacher
       - out/code/locale.json
       - out/code/export.json
-    outs: [out/model, out/made/export.model.all.json]
+    outs: [out/model, out/held-out.jsonl, out/made/export.model.all.json]
+
+  export_fast:
+    desc: Save the fast model
+    meta: {when: teaches}
+    cmd: python -m stages export model-fast all
+    deps:
+      - out/corpus/a
+      - out/systems/fast
+      - out/summary/all.json
+      - out/code/locale.json
+      - out/code/export.json
+    outs: [out/model-fast, out/made/export.model-fast.all.json]
+
+  curve:
+    desc: Forecast what more labels give
+    cmd: python -m stages curve
+    deps:
+      - out/corpus/a
+      - out/probe
+      - out/systems/variants
+      - out/settings/plan.json
+      - out/code/curve.json
+    outs: [out/curve.json, out/made/curve.json]
 
   review:
     desc: List suspect labels
@@ -347,7 +418,13 @@ stages:
       - out/corpus/a
       - out/systems
       - out/model
+      - out/model-fast
       - out/model-crf
+      - out/held-out.jsonl
+      - out/curve.json
+      - out/settings/corpus.json
+      - out/settings/other.json
+      - out/settings/sharing.json
       - out/settings/plan.json
       - out/settings/report.json
       - out/code/locale.json

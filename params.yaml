@@ -4,6 +4,7 @@
 corpus:
   files:
     train: data/reports.jsonl
+    archive: data/maintenance.jsonl   # unlabelled text; any labels in it are passed over
     # dev: data/dev.jsonl      # if not given, it comes from train: a share, or split.folds
     # test: data/test.jsonl
   language: auto               # or a code such as en, es, ja
@@ -60,6 +61,11 @@ sharing:
 # Combines the variants and the CRF, with weights fitted on held-out text.
 ensemble:
   enabled: false
+
+# The fast model: a small network that learns from the best system's tags on the archive.
+fast:
+  enabled: true
+  max_words: 12000             # that the teacher tags
 
 evaluation:
   match: exact                 # exact, head or overlap

@@ -26,7 +26,7 @@ from tagloom.encoding.store import VectorStore
 from tagloom.neural.batches import EpochPlanner
 from tagloom.neural.checkpoint import TrainingState
 from tagloom.neural.settings import TrainSettings
-from tagloom.neural.tagger import NeuralTagger
+from tagloom.neural.tagger import NeuralTagger, SharedEncoder
 from tagloom.neural.train import new_state, train_network, update
 
 TRIES = 3  # Flair's figure is the best of three or four too, one at each batch size
@@ -79,7 +79,7 @@ def main(scratch: Path) -> None:
 
     def tag() -> None:
         maker = ViewMaker(ViewPlan.of(ViewSettings()))
-        tagger = NeuralTagger(encoder, [state.network], maker, VotePlan(rule="hard"))
+        tagger = NeuralTagger(SharedEncoder(encoder), [state.network], maker, VotePlan(rule="hard"))
         texts = (Document(at, " ".join(row["words"])) for at, row in enumerate(rows))
         list(tagger.predict([segment(text, "en") for text in texts]))
 

@@ -49,12 +49,14 @@ def cut_after(documents: Sequence[Document], count: int) -> tuple[list[Document]
 
 
 def write_slices(source: Path, folder: Path, tuning: bool) -> None:
-    """The splits, and a glossary of the spans in the training text that is left over."""
+    """The splits, and of the training text that is left over, an archive and a glossary."""
     splits = {s: read_corpus(source / name).documents for s, name in FILES[source.name].items()}
     if "dev" in splits:
         splits["train"], unused = cut_after(splits["train"], 500)
         splits["dev"] = cut_after(splits["dev"], 200)[0]
         terms = {(d.text[s.start : s.end], s.label) for d in unused for s in d.spans or ()}
+        hidden = (replace(each, spans=None) for each in unused)
+        write_corpus(folder / "archive.jsonl", hidden, "tagloom")
         write_csv(folder / "glossary.csv", ("term", "label"), sorted(terms))
     else:
         splits["train"], splits["dev"] = cut_after(splits["train"], 1000)
@@ -114,7 +116,8 @@ def main(
         if not project.marker.exists():
             write_slices(corpora / name, folder, tuning)
             terms = [f"--glossary={folder}/glossary.csv"] * glossary
-            tagloom("init", project.root, *given_files(folder), *terms)
+            archive = [f"--archive={each}" for each in folder.glob("archive.jsonl")]
+            tagloom("init", project.root, *given_files(folder), *terms, *archive)
         params = edited(project.params.read_text("utf-8"), YAML(typ="safe").load(changes))
         project.params.write_text(params, "utf-8")
         seconds, _, peak = tagloom("run", project.root)

@@ -5,22 +5,33 @@ import shlex
 
 from tagloom.code import code_record
 from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.store import save_documents
 from tagloom.evaluation.summary import Summary
+from tagloom.fast.teacher import Teacher
+from tagloom.fast.wording import WORDS as FAST_WORDS
 from tagloom.files import read_json
 from tagloom.layout import Layout
-from tagloom.tagging.export import export_model
+from tagloom.messages import Message
+from tagloom.predictions import load_spans
+from tagloom.tagging.export import export_model, export_nothing
 from tagloom.translation import in_locale, tr
 from tagloom.workspace.installed import release
 
 
 def main(project: Layout, model: str, scope: str) -> None:
-    summary = Summary.load(project.summary(scope))
-    result, run = summary.saved_as(model)
-    made_with = {"tagloom": release(), **code_record(__name__)["libraries"]}
-    corpus, folder = Prepared(project.corpus), project.model(model)
-    corrected = summary.models[model].corrected
+    summary, folder = Summary.load(project.summary(scope)), project.model(model)
     with in_locale(read_json(project.locale)["locale"]):
-        export_model(result.system, run, corpus, summary.match, made_with, folder, corrected)
+        if model not in summary.models:
+            export_nothing(folder, FAST_WORDS(Message("off")))
+            return
+        result, run = summary.saved_as(model)
+        made_with = {"tagloom": release(), **code_record(__name__)["libraries"]}
+        corpus, corrected = Prepared(project.corpus), summary.models[model].corrected
+        teacher = Teacher.load(project.teacher) if model == "model" else None
+        int8 = bool(teacher and teacher.int8 and teacher.name == result.system.name)
+        export_model(result.system, run, corpus, summary.match, made_with, folder, corrected, int8)
+    if model == "model":
+        save_documents(project.held_out, load_spans(result.system.predictions("test", run), "test"))
     if scope == "early" and not result.system.unusable:
         # In full, since the user may have started the run from another folder.
         path = shlex.quote(str(folder.resolve()))

@@ -2,10 +2,14 @@
 
 import logging
 
+from tagloom.corpus.added import ADDED, no_labels_yet
+from tagloom.corpus.archive import ARCHIVE, SAMPLE_FILE, draw
 from tagloom.corpus.describe import count_lines, notice_lines, save_corpus, save_report
+from tagloom.corpus.model import SPLITS
 from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.corpus.sources import Source, load_sources
+from tagloom.corpus.sources import Source, load_sources, with_added
+from tagloom.corpus.store import load_documents, save_documents
 from tagloom.errors import TagloomError
 from tagloom.files import read_json
 from tagloom.glossary.terms import GLOSSARY_FILE
@@ -17,8 +21,23 @@ log = logging.getLogger("tagloom")
 
 def prepared(project: Layout, section: str, corpus: CorpusSettings) -> PreparedCorpus:
     sources: dict[str, Source] = {}
-    for split in (each for each in corpus.files if each != "glossary"):
+    for split in (each for each in corpus.files if each in SPLITS):
         sources |= load_sources(project.read / f"{section}-{split}")
+    if "added" in corpus.files:
+        sources, void = with_added(
+            sources, load_sources(project.read / f"{section}-{ADDED}")[ADDED]
+        )
+        if void:
+            log.warning(
+                tr(
+                    "Documents in {folder} that are not used, as you have since changed them in "
+                    "the corpus's own files: {count:,}.",
+                    folder=corpus.files["added"],
+                    count=void,
+                )
+            )
+    if section == "corpus" and not sources.keys() & {"train", ADDED}:
+        raise TagloomError(no_labels_yet())
     try:
         return prepare_corpus(sources, corpus, fill_splits=section == "corpus")
     except TagloomError as error:
@@ -32,6 +51,9 @@ def main(project: Layout) -> None:
     glossary = project.read / "corpus-glossary" / GLOSSARY_FILE
     save_corpus(project.corpus, corpus, read_json(glossary) if "glossary" in own.files else None)
     save_corpus(project.other, other)
+    sample = project.read / f"corpus-{ARCHIVE}" / SAMPLE_FILE
+    archive = load_documents(sample) if "archive" in own.files else []
+    save_documents(project.sample, draw([*corpus.unlabelled, *archive]))
     summary = save_report(project.corpus_report, corpus, other)
     for name, title, each in (("a", tr("Corpus"), corpus), ("b", tr("Other corpus"), other)):
         if counts := summary[name]:

@@ -1,10 +1,14 @@
 """Read one of a corpus's files or folders, whatever its format."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
+from tagloom.corpus.added import ADDED
+from tagloom.corpus.archive import ARCHIVE, SAMPLE_FILE, archive_documents, draw
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.corpus.sources import read_sources, save_sources
+from tagloom.corpus.sources import added_source, read_sources, save_sources
+from tagloom.corpus.store import save_documents
 from tagloom.errors import Option, as_key, options_named
 from tagloom.files import write_json
 from tagloom.glossary.table import read_glossary
@@ -26,7 +30,15 @@ def main(project: Layout, section: str, split: str) -> None:
             terms = read_glossary(Path(settings.files["glossary"]), settings.encoding)
             write_json(folder / GLOSSARY_FILE, terms)
             return
-        sources = read_sources(settings, split)
+        if split == ARCHIVE:
+            with options_named(lambda option: key_of(replace(option, key=f"archive.{option.key}"))):
+                options = settings.archive_options(settings.language)
+                sample = draw(archive_documents(Path(settings.files["archive"]), options))
+            save_documents(folder / SAMPLE_FILE, sample)
+            return
+        sources = (
+            {ADDED: added_source(settings)} if split == ADDED else read_sources(settings, split)
+        )
     save_sources(folder, sources)
     for source in sources.values():
         name = tr("{path}, {count:,} documents", path=source.path, count=len(source.documents))

@@ -1,8 +1,11 @@
 """Writes the report, the data for `dvc plots`, and the list of what made each result."""
 
 from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.curve.forecast import Curve
 from tagloom.evaluation.summary import Summary
 from tagloom.files import atomic_text, read_json, write_json
+from tagloom.history.change import change_since_last
 from tagloom.layout import Layout
 from tagloom.predictions import load_spans
 from tagloom.report.mistakes import find_outcomes
@@ -11,7 +14,10 @@ from tagloom.report.plots import save_plots
 from tagloom.report.results import Results
 from tagloom.report.settings import ReportSettings
 from tagloom.review.findings import load_findings
+from tagloom.sharing.settings import SharingSettings
 from tagloom.sharing.status import why_off
+from tagloom.tagging.manifest import read_manifest
+from tagloom.translation import in_locale
 from tagloom.workspace.made import load_steps, versions_by_step
 from tagloom.workspace.plan import Plan
 from tagloom.workspace.speed import measure_speeds
@@ -21,6 +27,7 @@ def main(project: Layout) -> None:
     summary, off = Summary.load(project.summary()), why_off(project.sharing_report)
     chosen, run = summary.saved_as("model")
     predicted = load_spans(chosen.system.predictions("dev", run), "dev")
+    own, other = (CorpusSettings.load(project.part(each)) for each in ("corpus", "other"))
     results = Results(
         summary,
         find_outcomes(Prepared(project.corpus).split("dev"), predicted, summary.match),
@@ -30,8 +37,14 @@ def main(project: Layout) -> None:
         findings=load_findings(project.review),
         steps=load_steps(project.made, Plan.load(project.part("plan"))),
         speeds=measure_speeds(project),
+        name=project.root.resolve().name,
+        curve=Curve.model_validate(read_json(project.curve)),
+        change=change_since_last(project, summary.match),
+        held_out={} if chosen.system.unusable else read_manifest(project.model("model")).held_out,
+        files=(own.files.get("train") or own.files["added"], other.files.get("train", "")),
+        threshold=SharingSettings.load(project.part("sharing")).threshold,
     )
-    with atomic_text(project.page) as stream:
+    with atomic_text(project.page) as stream, in_locale(read_json(project.locale)["locale"]):
         stream.write(render_page(results, ReportSettings.load(project.part("report")).include_text))
     save_plots(project.plots, results)
     write_json(project.versions, {"version": 1, "steps": versions_by_step(results.steps)})

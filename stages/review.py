@@ -3,6 +3,7 @@
 import logging
 
 from tagloom.corpus.folds import fold_count
+from tagloom.corpus.origin import only_trains
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.tags import tag_set
 from tagloom.layout import Layout
@@ -27,7 +28,9 @@ def main(project: Layout) -> None:
         if split != "test" or review.include_test
     }
     known = [document for split in splits.values() for document in split.documents]
-    findings = rank(splits, tag_set(corpus.labels), known)
+    known += filter(only_trains, corpus.split("train") if "train" not in splits else ())
+    ranked = rank(splits, tag_set(corpus.labels), known)
+    findings = [each for each in ranked if each.score >= review.min_score]
     save_findings(project.review, findings[: review.max_findings])
     if (weaker := len(findings) - review.max_findings) > 0:
         logging.getLogger("tagloom").warning(

@@ -3,6 +3,7 @@
 import logging
 
 from tagloom.encoding.locate import check_encoder_exists
+from tagloom.fast.settings import FastSettings, Teaching
 from tagloom.files import atomic_folder, write_json
 from tagloom.layout import Layout
 from tagloom.neural.settings import FoldSettings
@@ -25,6 +26,9 @@ def parts_of(params: Params) -> dict[str, Settings]:
     parts["sharing-inputs"] = SharingInputs(
         **params.sharing.model_dump(include=set(SharingInputs.model_fields))
     )
+    parts["fast"] = params.fast
+    parts["fast-enabled"] = FastSettings(enabled=params.teaches)
+    parts["teaching"] = Teaching(minutes=params.fast.minutes, max_words=params.fast.max_words)
     parts["plan"] = Plan(run=params.run, seeds=params.seeds, folds=params.folds)
     parts["probe"] = ProbeSettings(encoders={n: params.variants[n].encoder for n in params.run})
     parts["seeds"] = Plan(run=[], seeds=params.seeds)

@@ -32,7 +32,7 @@ def set_params(root, **changes):
 
 def make(root, train, other=None, /, **changes):
     create_project(root, Request(train=train, other=other))
-    set_params(root, **changes)
+    set_params(root, **{"fast": {"enabled": False}} | changes)
     return Layout(root)
 
 

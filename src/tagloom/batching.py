@@ -1,7 +1,10 @@
 """Batches that need no padding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from itertools import groupby
+from typing import TypeVar
+
+Item = TypeVar("Item", bound=Sized)
 
 
 def equal_length_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -29,3 +32,15 @@ def filled_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         held += lengths[at]
     if batch:
         yield batch
+
+
+def in_order_batches(
+    items: Sequence[Item], budget: float, most: int | None = None
+) -> Iterator[Sequence[Item]]:
+    """Runs of items that just reach `budget` positions, or have `most` items."""
+    start = held = 0
+    for end, item in enumerate(items, 1):
+        held += len(item)
+        if held >= budget or end - start == most or end == len(items):
+            yield items[start:end]
+            start, held = end, 0

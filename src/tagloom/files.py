@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shlex
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -70,3 +71,11 @@ def read_json(path: Path) -> Any:
 def digest_of(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def typed(path: Path) -> str:
+    """As a person would type it in a shell."""
+    try:
+        return shlex.quote(os.path.relpath(path))
+    except ValueError:  # it is on another of Windows's drives
+        return shlex.quote(str(path))

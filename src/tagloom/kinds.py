@@ -8,40 +8,48 @@ from tagloom.crf.wording import WORDS as CRF_WORDS
 from tagloom.ensemble.tagger import EnsembleTagger
 from tagloom.ensemble.wording import WORDS as ENSEMBLE_WORDS
 from tagloom.errors import TagloomError
+from tagloom.fast.wording import WORDS as FAST_WORDS
 from tagloom.messages import Wording
 from tagloom.neural.wording import WORDS as NEURAL_WORDS
-from tagloom.predictions import Predictor
+from tagloom.predictions import Loading, Predictor
 from tagloom.translation import tr
 
 
 @dataclass(frozen=True)
 class Kind:
-    # From a `tagger` folder and another place for its encoder. Each imports its own library
-    # when called, so that a CRF needs no torch.
-    load: Callable[[Path, str | None], Predictor]
+    # From a `tagger` folder. Each imports its library when called, so a CRF needs no torch.
+    load: Callable[[Path, Loading], Predictor]
     words: Wording
     one_core: bool  # so bulk tagging runs a process for each core
     timed_words: int  # about what it tags in a second
 
 
-def _crf(folder: Path, encoder: str | None) -> Predictor:
+def _crf(folder: Path, loading: Loading) -> Predictor:
     from tagloom.crf.tagger import CrfTagger
 
     return CrfTagger.load(folder)
 
 
-def _neural(folder: Path, encoder: str | None) -> Predictor:
+def _neural(folder: Path, loading: Loading) -> Predictor:
     from tagloom.neural.tagger import NeuralTagger
 
-    return NeuralTagger.load(folder, encoder)
+    return NeuralTagger.load(folder, loading)
 
 
-def _ensemble(folder: Path, encoder: str | None) -> Predictor:
-    return EnsembleTagger(folder, lambda name, member: kind_of(name, member).load(member, encoder))
+def _fast(folder: Path, loading: Loading) -> Predictor:
+    from tagloom.fast.student import Student
+    from tagloom.fast.tagger import FastTagger
+
+    return FastTagger(Student.load(folder))
+
+
+def _ensemble(folder: Path, loading: Loading) -> Predictor:
+    return EnsembleTagger(folder, lambda name, member: kind_of(name, member).load(member, loading))
 
 
 KINDS = {
     "crf": Kind(_crf, CRF_WORDS, one_core=True, timed_words=20_000),
+    "fast": Kind(_fast, FAST_WORDS, one_core=True, timed_words=20_000),
     "neural": Kind(_neural, NEURAL_WORDS, one_core=False, timed_words=1_500),
     "ensemble": Kind(_ensemble, ENSEMBLE_WORDS, one_core=False, timed_words=1_000),
 }

@@ -28,7 +28,7 @@ def legal_starts(tags: Sequence[str]) -> Scores:
     return np.where([may_follow(OUTSIDE, tag) for tag in tags], 0.0, -np.inf)
 
 
-def _steps(lengths: Sequence[int]) -> list[Indices]:
+def steps_of(lengths: Sequence[int]) -> list[Indices]:
     """For each position, the rows of the sentences that reach it, longest sentence first."""
     sizes = np.asarray(lengths, np.intp)
     order = np.argsort(-sizes, kind="stable")
@@ -44,7 +44,7 @@ def best_paths(
 
     `emissions` is (words, tags), `transitions` (from, to), and `openings` (tags,).
     """
-    steps = _steps(lengths)
+    steps = steps_of(lengths)
     arrivals = np.ascontiguousarray(transitions.T)  # (to, from)
     best = np.empty_like(emissions)
     best[steps[0]] = emissions[steps[0]] + openings
@@ -72,7 +72,7 @@ def tag_marginals(
     emissions: Scores, lengths: Sequence[int], transitions: Scores, openings: Scores
 ) -> Scores:
     """(words, tags): the share of all paths' probability that gives the word that tag."""
-    steps = _steps(lengths)
+    steps = steps_of(lengths)
     emit = _weights(emissions, emissions.max(axis=1, keepdims=True))
     move = _weights(transitions, transitions.max())
     forward, backward = np.empty_like(emit), np.ones_like(emit)

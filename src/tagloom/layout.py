@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # Each saved model's folder, and the kind of tagger that it is kept for.
-MODELS: dict[str, str | None] = {"model": None, "model-crf": "crf"}
+MODELS: dict[str, str | None] = {"model": None, "model-fast": "fast", "model-crf": "crf"}
 VECTOR_CACHE = "TAGLOOM_VECTOR_CACHE"
 
 
@@ -26,6 +26,7 @@ class Layout:
     pipeline = _At("dvc.yaml")
     lock = _At("dvc.lock")
     data = _At("data")
+    added = _At("data/added")
     set_aside = _At("set-aside")
     quick = _At("quick")  # a project of its own, for `run --quick`
     own_code = _At("src")  # the checkout has one, as do projects of format 1
@@ -38,6 +39,7 @@ class Layout:
     read = _At("out/read")
     corpus = _At("out/corpus/a")
     other = _At("out/corpus/b")
+    sample = _At("out/corpus/unlabelled.jsonl")
     cross_predict = _At("out/sharing/cross-predict")
     candidates = _At("out/sharing/candidates")
     agreement = _At("out/sharing/agreement")
@@ -53,6 +55,11 @@ class Layout:
     glossary_crf = _At("out/systems/glossary")
     ensemble = _At("out/systems/ensemble")
     conditions = _At("out/systems/sharing")
+    teacher = _At("out/teacher")
+    lessons = _At("out/lessons")
+    student = _At("out/systems/fast")
+    held_out = _At("out/held-out.jsonl")  # what out/model said of the test text
+    curve = _At("out/curve.json")
 
     scores = _At("reports/summary.json")
     versions = _At("reports/versions.json")
@@ -68,6 +75,7 @@ class Layout:
     checkpoints = _At(".tagloom/checkpoints")
     speeds = _At(".tagloom/speed-by-model.json")
     origins = _At(".tagloom/origins.json")
+    offers = _At(".tagloom/offered.json")
     last_lock = _At(".tagloom/last.lock")
     log = _At(".tagloom/run.log")
     busy = _At(".tagloom/run.lock")

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from tagloom.corpus.model import Document, Span
 from tagloom.corpus.store import load_documents, save_documents
 from tagloom.corpus.words import in_layer, with_word_spans, word_spans_of
 from tagloom.files import atomic_path
+from tagloom.lattice import Indices, best_paths, legal_starts, legal_transitions
 
 FORMAT_VERSION = 1
 LEAST_LEAD = 0.2
@@ -44,6 +45,15 @@ class Predictor(Protocol):
         """For each of `sentences_of(documents)`."""
 
 
+@dataclass(frozen=True)
+class Loading:
+    """How to open a tagger's encoders."""
+
+    encoder: str | None = None  # another place for them
+    int8: bool = False  # where that is faster
+    opened: dict[Any, Any] = field(default_factory=dict)  # so that an ensemble's members share one
+
+
 def with_raw_scores(
     spans: Sequence[Span], marginals: NDArray[np.float32], tags: Sequence[str]
 ) -> tuple[Span, ...]:
@@ -56,6 +66,50 @@ def with_raw_scores(
             links.append(1 - marginals[span.end, begin + 1])
         scored.append(replace(span, score=round(min(1.0, max(0.0, float(min(links)))), 4)))
     return tuple(scored)
+
+
+def _strays(path: Indices, lengths: Sequence[int]) -> NDArray[np.bool_]:
+    """The I tags that continue no span of their label. Tags are numbered as by `tag_set`."""
+    before = np.roll(path, 1)
+    before[np.cumsum(lengths) - lengths] = 0
+    strays: NDArray[np.bool_] = (
+        (path > 0) & (path % 2 == 0) & (before != path) & (before != path - 1)
+    )
+    return strays
+
+
+def along_paths(
+    path: Indices, marginals: NDArray[np.float32], lengths: Sequence[int], tags: Sequence[str]
+) -> list[SentencePrediction]:
+    """For sentences end to end: `tags_to_spans` and `with_raw_scores`, all at once."""
+    path, words, edges = path - _strays(path, lengths), np.arange(len(path)), np.cumsum(lengths)
+    starts = np.flatnonzero(path % 2)
+    breaks = np.append(np.flatnonzero((path % 2 == 1) | (path == 0)), len(path))
+    ends = breaks[np.searchsorted(breaks, starts, side="right")]
+    owners = np.searchsorted(edges, starts, side="right")
+    links = np.append(marginals[words, path], np.float32(1))
+    weakest = np.minimum.reduceat(links, np.stack([starts, ends], axis=1).ravel())[::2]
+    goes_on = marginals[np.minimum(ends, len(path) - 1), path[starts] + 1] * (ends < edges[owners])
+    scores, shifts = np.minimum(weakest, 1 - goes_on).clip(0, 1), (edges - lengths)[owners]
+    spans: list[list[Span]] = [[] for _ in lengths]
+    columns = (owners, starts - shifts, ends - shifts, path[starts], scores)
+    for owner, start, end, tag, score in zip(*(each.tolist() for each in columns), strict=True):
+        spans[owner].append(Span(start, end, tags[tag][2:], round(score, 4)))
+    ranges = zip(spans, pairwise(accumulate(lengths, initial=0)), strict=True)
+    return [SentencePrediction(tuple(own), marginals[start:end]) for own, (start, end) in ranges]
+
+
+def decoded(
+    marginals: NDArray[np.float32], lengths: Sequence[int], tags: Sequence[str]
+) -> list[SentencePrediction]:
+    """The best legal path through each sentence's marginals. Mostly it is each word's best tag."""
+    path, owners = marginals.argmax(axis=1), np.repeat(np.arange(len(lengths)), lengths)
+    if len(illegal := np.unique(owners[_strays(path, lengths)])):
+        words = np.isin(owners, illegal)
+        scores = np.log(marginals[words].astype(np.float64) + 1e-30)
+        rules = legal_transitions(tags), legal_starts(tags)
+        path[words] = best_paths(scores, [lengths[at] for at in illegal], *rules)
+    return along_paths(path, marginals, lengths, tags)
 
 
 def stacked(

@@ -11,6 +11,13 @@ def start_worker() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
+def start_one_core_worker() -> None:
+    """It must run before numpy is imported, which is when BLAS reads these."""
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    start_worker()
+
+
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()

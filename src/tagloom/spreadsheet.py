@@ -2,21 +2,26 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_path, atomic_text
 from tagloom.translation import tr
+from tagloom.widths import width_of
 
 MAX_SHEET_ROWS = 1_048_576
+TALLY_MARK = "Tagloom"
+_NOT_IN_A_TITLE = re.compile(r"[\\/*?:\[\]'\x00-\x1f]")
 _MAX_CELL_CHARACTERS = 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _FORMULA_MARKS = tuple("=+-@＝＋－＠")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+|%)?|-")
+
+Sheets = Iterable[tuple[str, Sequence[str], Iterable[Sequence[object]]]]  # title, header and rows
 
 
 def safe_cell(value: object) -> object:
@@ -75,7 +80,31 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Iterable[ob
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)
-    sheet = book.create_sheet()
+    _fill(book.create_sheet(), header, rows)
+    with atomic_path(path) as draft:
+        book.save(draft)
+
+
+def write_sheets(path: Path, sheets: Sheets) -> None:
+    """A workbook to read: its columns fit their first rows, and its headers stay in view."""
+    from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    book.properties.lastModifiedBy = TALLY_MARK  # which Excel replaces, once a person saves it
+    for title, header, rows in sheets:
+        sheet, rest = book.create_sheet(_NOT_IN_A_TITLE.sub("_", title)[:28]), iter(rows)
+        first = list(islice(rest, 100))
+        for number, cells in enumerate(zip(header, *first, strict=False), 1):
+            width = min(100, 3 + max(width_of(str(cell)) for cell in cells))
+            sheet.column_dimensions[get_column_letter(number)].width = width
+        sheet.freeze_panes = "A2"
+        _fill(sheet, header, chain(first, rest))
+    with atomic_path(path) as draft:
+        book.save(draft)
+
+
+def _fill(sheet: Any, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     try:
         for number, row in enumerate(chain([header], rows), 1):
             if number > MAX_SHEET_ROWS:
@@ -89,8 +118,26 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Iterable[ob
     except BaseException:
         sheet.close()
         raise
-    with atomic_path(path) as draft:
-        book.save(draft)
+
+
+def write_parquet(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], types: Mapping[str, str]
+) -> None:
+    """A column that `types` does not name is text."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def column(name: str, cells: Iterable[object]) -> Any:
+        if name in types:
+            return pa.array([None if cell == "" else cell for cell in cells], types[name])
+        return pa.array([str(cell).encode("utf-8", "replace") for cell in cells], "string")
+
+    schema, rest = pa.schema([(name, types.get(name, "string")) for name in header]), iter(rows)
+    with atomic_path(path) as draft, pq.ParquetWriter(draft, schema) as writer:
+        while batch := list(islice(rest, 50_000)):
+            writer.write_table(
+                pa.table(list(map(column, header, zip(*batch, strict=True))), schema=schema)
+            )
 
 
 def distinct_names(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:

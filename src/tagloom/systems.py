@@ -2,6 +2,7 @@
 
 system.json                 a `System`
 runs/RUN/tagger/            what a saved model holds
+runs/RUN/apart/             with folds: the same, from all but one fold
 runs/RUN/dev.*, test.*      predictions, as `save_predictions` writes them
 folds/RUN/train.*           the same for the training split, out of fold; optional
 """
@@ -28,9 +29,10 @@ class System(BaseModel):
     about: list[Message]  # worded by its kind
     entry: tuple[str, ...]  # its place in reports/summary.json. The first key is its family
     # A candidate may be saved as a model, a challenger only if it is clearly the best on dev,
-    # and a reference never.
-    role: Literal["candidate", "challenger", "reference"] = "candidate"
+    # and a reference never. A student is saved only as the model of its own kind.
+    role: Literal["candidate", "challenger", "reference", "student"] = "candidate"
     corpus: Literal["a", "b"] = "a"  # on which it is scored
+    fold: int | None = None  # if it is scored on this fold alone
     against: str | None = None  # the system that its verdict compares it with
     mcnemar_against: str | None = None
     runs: list[str] = [ONLY_RUN]
@@ -40,6 +42,9 @@ class System(BaseModel):
 
     def tagger(self, run: str = ONLY_RUN) -> Path:
         return self.folder / "runs" / run / "tagger"
+
+    def apart(self, run: str = ONLY_RUN) -> Path:
+        return self.folder / "runs" / run / "apart"
 
     def predictions(self, split: str, run: str = ONLY_RUN) -> Path:
         return predictions_in(self.folder, split, run)

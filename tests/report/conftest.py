@@ -6,13 +6,16 @@ import pytest
 from tagloom.corpus.describe import corpus_counts
 from tagloom.corpus.model import Document, Sentence, Span
 from tagloom.corpus.prepare import PreparedCorpus
+from tagloom.curve.forecast import Curve, Point
 from tagloom.evaluation.summary import Choice, summarise
 from tagloom.evaluation.system import score_system
+from tagloom.history.runs import Change
 from tagloom.messages import Message
 from tagloom.report.mistakes import find_outcomes
 from tagloom.report.results import Results
 from tagloom.review.findings import Finding, Quote
 from tagloom.systems import System
+from tagloom.tagging.manifest import HeldOut, Step
 
 CURVE = [{"updates": n, "dev_f1": n / 10, "dev_loss": 1 / n} for n in (1, 2, 3)]
 
@@ -67,6 +70,20 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
         steps=[
             {"stage": "train", "arguments": {"variant": name}, "seconds": 50} for name in scores
         ],
+        name="plant",
+        curve=Curve(words=900, points=[Point(words=n, f1=n / 1000) for n in (100, 200, 400)]),
+        change=Change(
+            against=1,
+            documents=9,
+            verdict="helps",
+            difference=0.1,
+            low=0.05,
+            high=0.15,
+            seeds_covered=True,
+        ),
+        held_out={
+            labels[0]: HeldOut(gold=40, right=30, steps=[Step(score=0.7, right=24, bound=0.9)])
+        },
         speeds={"model": 400, "model-crf": 30_000},
     )
 

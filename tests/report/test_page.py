@@ -5,14 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagloom.corpus.model import Document, Span
+from tagloom.curve.forecast import Curve, Point
 from tagloom.evaluation.scores import score_documents
 from tagloom.messages import Message
 from tagloom.neural.settings import Variant
 from tagloom.neural.system import describe_variant
+from tagloom.pages.scales import linear_scale
+from tagloom.report.advice import advise
+from tagloom.report.examples import choose_examples
 from tagloom.report.mistakes import count_confusions, find_outcomes
 from tagloom.report.page import render_page
 from tagloom.report.results import described
-from tagloom.report.scales import linear_scale
 
 spans = st.lists(
     st.builds(
@@ -54,11 +57,41 @@ def test_a_scale_covers_its_values_with_a_few_ticks(values):
     assert 2 <= len(set(ticks)) == len(ticks) <= 8
 
 
-def test_the_verdict_comes_first_in_plain_words(results_of):
-    summary = render_page(results_of(), True).split('id="differences"')[0]
-    assert "The chosen model is <em>baseline</em>" in summary
-    assert "it found\n  <b>25%</b>" in summary
-    assert "<b>perfect</b> gains 75.0 points of F over baseline" in summary
+def test_the_first_screen_needs_no_training(results_of):
+    first = re.search(r'<section id="summary">.*?</section>', render_page(results_of(), True), re.S)
+    words = " ".join(re.sub("<.*?>", "", first[0]).split())
+    assert "This model marks Part and Trouble in text." in words
+    assert "How much it finds25%" in words
+    assert "These figures are rough. They come from 24 labelled phrases" in words
+    assert "Label more text." in words
+    assert not re.search(r"\b(span|F|precision|recall|baseline|dev|seed|CRF)s?\b", words)
+
+
+def test_the_next_step_follows_from_the_results(results_of):
+    results = results_of()
+    assert advise(replace(results, findings=results.findings * 5)).step == "review"
+    results.summary.models["model"].corrected = {"f1": 0.9, "f1_low": 0.88, "f1_high": 0.92}
+    assert (advise(results).step, advise(results).trust) == ("tag", "steady")
+    steep = Curve(words=9, points=[Point(words=n, f1=1 - 0.9 / n) for n in (1, 2, 4)])
+    assert advise(replace(results, curve=steep)).step == "label"
+
+
+def test_a_verdict_keeps_its_caveat_and_a_higher_test_score_is_owned(results_of):
+    page = render_page(results_of(), True)
+    assert "Helped: perfect." in page
+    assert "does not cover the luck of training" in page
+    assert "perfect scored higher than the saved system" in page
+
+
+def test_words_inside_another_span_are_not_said_to_have_none():
+    text, whole = "feed pump seal", Span(0, 14, "Part")
+    outcomes = find_outcomes(
+        [Document(1, text, (whole,))],
+        [Document(1, text, (Span(0, 4, "Part"), Span(10, 14, "Part")))],
+        "exact",
+    )
+    (spurious,) = (each for each in choose_examples(outcomes, 9) if each.kind == "spurious")
+    assert (spurious.gold.marked, spurious.gold.label) == (text, "Part")
 
 
 def test_one_switch_leaves_out_all_corpus_text(results_of):
@@ -73,9 +106,9 @@ def test_the_page_stays_small_and_says_what_it_left_out(results_of):
     labels = [f"label {number}" for number in range(40)]
     page = render_page(results_of("&" * 500, labels, documents=2100), True)
     assert len(page.encode()) < 5_000_000
-    shown = re.search(r"capped at ([\d,]+) of the 2,100 errors", page)[1]
+    shown = re.search(r"Only ([\d,]+) of 2,100 are shown", page)[1]
     assert page.count("<li data-kind") == int(shown.replace(",", "")) < 2000
-    assert "first 30 of 40 labels" in page
+    assert "Only 30 of 40 are shown" in page
 
 
 def test_a_run_with_nothing_to_show(results_of):
@@ -84,7 +117,12 @@ def test_a_run_with_nothing_to_show(results_of):
     results.chosen.system.curves = {}
     nothing = {"outcomes": [], "findings": [], "steps": [], "speeds": {}}
     page = render_page(replace(results, sharing_off=Message("disabled"), **nothing), True)
-    for words in ("Nothing was compared", "No system", "no errors", "was off", "No stage"):
+    for words in (
+        "Nothing was compared",
+        "no errors",
+        "No label looks wrong",
+        "too little labelled",
+    ):
         assert words in page
 
 

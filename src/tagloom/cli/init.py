@@ -37,6 +37,13 @@ def init(
         Path | None,
         typer.Option(help="A table of term, label and optional preferred form, as evidence."),
     ] = None,
+    archive: Annotated[
+        Path | None,
+        typer.Option(help="Unlabelled text, in any form that `tag` reads, to learn and pick from."),
+    ] = None,
+    archive_column: Annotated[
+        str | None, typer.Option(help="The archive's column or key that holds the text.")
+    ] = None,
     language: Annotated[
         str | None, typer.Option(help="A code such as en, es or ja; detected if not given.")
     ] = None,
@@ -58,7 +65,9 @@ def init(
     from tagloom.workspace.update import update_project
 
     files = (train or None, dev or None, test or None, other or None)
-    request = Request(*files, language, encoding, encoder, layout, glossary)
+    request = Request(
+        *files, language, encoding, encoder, layout, glossary, archive, archive_column
+    )
     if update:
         if request != Request():
             raise TagloomError(
@@ -73,4 +82,5 @@ def init(
     typer.echo(
         tr("Made a project in {folder}. Its settings are in params.yaml. Next:", folder=folder)
     )
-    typer.echo(f"  cd {shlex.quote(str(folder))} && tagloom run")
+    command = "next batch.json" if archive and not train else "run"
+    typer.echo(f"  cd {shlex.quote(str(folder))} && tagloom {command}")

@@ -8,7 +8,20 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from tagloom.cli import check, compare, convert, init, pack, review, run, score, serve, tag
+from tagloom.cli import (
+    check,
+    compare,
+    convert,
+    init,
+    loop,
+    pack,
+    review,
+    run,
+    score,
+    serve,
+    tag,
+    tally,
+)
 from tagloom.cli.guard import plain_errors
 from tagloom.errors import TagloomError
 from tagloom.machine import tune_torch
@@ -26,6 +39,10 @@ for command in (
     init.init,
     run.run,
     tag.tag,
+    tally.tally,
+    loop.next_batch,
+    loop.add,
+    loop.history,
     serve.serve,
     pack.pack,
     run.clean,
@@ -34,7 +51,7 @@ for command in (
     score.score,
     compare.compare,
 ):
-    app.command()(command)
+    app.command("next" if command is loop.next_batch else None)(command)
 app.add_typer(review.app, name="review")
 
 _LOCALE = inspect.Parameter(
@@ -83,7 +100,7 @@ def main() -> None:
             raise TagloomError(
                 tr(
                     "This needs {name}, which is not installed. The small install only tags and "
-                    "serves with a CRF, such as out/model-crf. Install the full Tagloom.",
+                    "serves with out/model-fast or out/model-crf. Install the full Tagloom.",
                     name=error.name,
                 )
             ) from None

@@ -38,9 +38,13 @@ def tag(
     output_format: Annotated[
         str | None,
         typer.Option(
-            "--to", help="csv, xlsx or a corpus format. By default, the output's name decides."
+            "--to",
+            help="csv, xlsx, parquet or a corpus format. By default, the output's name decides.",
         ),
     ] = None,
+    by_span: Annotated[
+        bool, typer.Option("--by-span", help="A row for each span, in CSV, Excel or Parquet.")
+    ] = False,
     encoding: Annotated[str, typer.Option(help="The input's text encoding.")] = "utf-8",
     column: Annotated[
         str | None, typer.Option(help="The table's column to tag, by name or by number from 1.")
@@ -52,9 +56,14 @@ def tag(
     encoder: EncoderCopy = None,
     min_score: MinScore = None,
     min_precision: MinPrecision = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Never run an encoder in 8-bit integers for speed.")
+    ] = False,
     workers: Annotated[
         int | None,
-        typer.Option(min=1, max=256, help="Processes for a CRF; by default, one a core."),
+        typer.Option(
+            min=1, max=256, help="Processes for a CRF or fast model; by default, one a core."
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(help="Tag on the Dask cluster at this address.")
@@ -69,13 +78,16 @@ def tag(
     from tagloom.tagging.model import Model
     from tagloom.tagging.sources import InputOptions, Source
 
-    loaded = Model(model, encoder)
+    loaded = Model(model, encoder, bulk=not exact)
     keep = announced_filter(loaded.manifest, min_score, min_precision)
     options = InputOptions(input_format, encoding, column, text_key, sheet)
     texts = Source(source, options, loaded.manifest.language)
-    destination = Destination(output, output_format)
+    destination = Destination(output, output_format, by_span)
     if workers is not None and (scheduler is not None or not loaded.kind.one_core):
-        typer.echo(tr("--workers is ignored: it applies to a CRF model on this machine."), err=True)
+        typer.echo(
+            tr("--workers is ignored: it applies to a CRF or a fast model on this machine."),
+            err=True,
+        )
     try:
         totals = BulkRun(loaded, texts, destination, workers, scheduler, restart, keep).run()
     except KeyboardInterrupt:

@@ -111,3 +111,10 @@ def japanese_parts_of_speech(text: str, starts: Iterable[int]) -> list[str]:
             parts.append(part)
     parts.append("")
     return [parts[bisect_right(ends, start)] for start in starts]
+
+
+def japanese_lemmas(text: str) -> list[str]:
+    """Each word's dictionary form. One that the dictionary lacks stays as it is."""
+    parse = _mecab("-O", "", "-F", r"%f[7]\s", "-U", r"%m\s", "-E", "").parse
+    parts = (text[at : at + _MECAB_CHARACTERS] for at in range(0, len(text), _MECAB_CHARACTERS))
+    return [lemma for part in parts for lemma in parse(part.replace("Ð", "D")).split()]

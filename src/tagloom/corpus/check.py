@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tagloom.corpus.agreement import Agreement, versions_by_file
 from tagloom.corpus.describe import corpus_counts, count_lines, duplicates_of, notice_lines
-from tagloom.corpus.findings import Finding, findings_of, mentions_of
+from tagloom.corpus.findings import Finding, disputed, findings_of, mentions_of
 from tagloom.corpus.formats.reading import Remarks
 from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS
@@ -29,10 +30,11 @@ class CheckReport:
     span_words: Mapping[str, Mapping[str, int]]  # by label
     findings: Sequence[Finding]
     notices: Sequence[str]
+    agreement: Mapping[str, Any] | None  # where several people labelled one text
 
     def record(self) -> dict[str, Any]:
         findings = [each.record() for each in self.findings]
-        details = {"span_words": self.span_words, "findings": findings}
+        details = {"span_words": self.span_words, "agreement": self.agreement, "findings": findings}
         files = {
             "formats": {path: each.format for path, each in self.remarks.items()},
             "reading": {path: each.record() for path, each in self.remarks.items()},
@@ -54,6 +56,15 @@ class CheckReport:
                 f"{count['train']:8}{count['dev']:7}{count['test']:7}"
                 f"{words['median']:8}{words['p95']:5}{words['longest']:9}  {label}"
             )
+        if agreement := self.agreement:
+            yield "\n" + tr(
+                "{people} people labelled {documents:,} of the same documents. Their agreement, as "
+                "an F, is {f1:.1f}. By label:",
+                people=len(agreement["people"]),
+                documents=agreement["documents"],
+                f1=100 * agreement["f1"],
+            )
+            yield from (f"{100 * f1:8.1f}  {label}" for label, f1 in agreement["by_label"].items())
         by_kind = defaultdict(list)
         for finding in self.findings:
             by_kind[finding.kind].append(finding)
@@ -100,12 +111,18 @@ def check_corpus(paths: Mapping[str, Sequence[Path]], settings: CorpusSettings) 
         lengths[mention.span.label].append(len(mention.words))
     span_words = {label: _spread(sorted(values)) for label, values in sorted(lengths.items())}
     usual = {label: words["p95"] for label, words in span_words.items()}
+    noted = (each for source in sources.values() for each in source.remarks.versions)
+    versions = [*noted] or [
+        v for each in sources.values() for v in versions_by_file(each.documents)
+    ]
+    agreement = Agreement(versions)
     return CheckReport(
         {source.path: source.remarks for source in sources.values()},
         corpus_counts(corpus, duplicates),
         span_words,
-        list(findings_of(corpus, mentions, duplicates, usual)),
+        [*map(disputed, agreement.disputes()), *findings_of(corpus, mentions, duplicates, usual)],
         notice_lines(corpus),
+        agreement.record() if agreement else None,
     )
 
 

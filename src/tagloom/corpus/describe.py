@@ -10,6 +10,7 @@ from tagloom.corpus.account import COLUMNS as EVENT_COLUMNS
 from tagloom.corpus.duplicates import Duplicate, find_duplicates
 from tagloom.corpus.folds import FOLD, fold_count
 from tagloom.corpus.model import Document, labels_of, sentences_of
+from tagloom.corpus.origin import only_trains
 from tagloom.corpus.prepare import PreparedCorpus
 from tagloom.corpus.spans import unreachable_spans
 from tagloom.corpus.store import save_documents
@@ -61,6 +62,7 @@ def duplicates_of(corpus: PreparedCorpus, other: PreparedCorpus | None = None) -
         sides: dict[str, list[Document]] = {"dev": [], "train": []}
         for document in corpus.out_of_fold:
             sides["dev" if document.meta[FOLD] == fold else "train"].append(document)
+        sides["train"] += filter(only_trains, corpus.splits["train"])
         found += find_duplicates(sides, [("dev", "train")])
     return found
 
@@ -86,6 +88,7 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
         "sizes": split_sizes,
         "folds": fold_count(corpus.out_of_fold),
         "layers": corpus.layers,
+        "picked_documents": sum(map(only_trains, corpus.splits["train"])),
         "unlabelled_documents": len(corpus.unlabelled),
         "empty_documents": corpus.empty,
         "labels": {
@@ -112,6 +115,9 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
         ],
         "notices": notice_lines(corpus),
         "notice_codes": [None if isinstance(each, str) else each.code for each in corpus.notices],
+        "notice_values": [
+            None if isinstance(each, str) else dict(each.values) for each in corpus.notices
+        ],
     }
 
 
@@ -128,6 +134,8 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
         yield tr(
             "Each of {folds} folds of train is in turn held out, as dev.", folds=counts["folds"]
         )
+    if count := counts["picked_documents"]:
+        yield tr("Picked by `next`, and so never tested: {count:,} documents.", count=count)
     if count := counts["unlabelled_documents"]:
         yield tr("Not used: {count:,} documents that nobody labelled.", count=count)
     if count := counts["empty_documents"]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tagloom.corpus.agreement import Dispute
 from tagloom.corpus.duplicates import Duplicate
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.parts import SOURCE_START, place_at, source_id, text_key
@@ -83,6 +84,13 @@ def _where(document: Document, offset: int) -> str:
 def _about(text: str, code: str, /, **values: object) -> Message:
     shown = text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"
     return Message(code, {"text": shown, **values})
+
+
+def disputed(dispute: Dispute) -> Finding:
+    people = {"marked_by": ", ".join(dispute.marked_by), "not_by": ", ".join(dispute.not_by)}
+    return Mention(dispute.document, dispute.span, ()).finding(
+        "people differ", "disputed", **people
+    )
 
 
 def mentions_of(documents: Iterable[Document]) -> list[Mention]:

@@ -1,6 +1,7 @@
 """Cross-validation folds that keep a document's sentences together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,30 @@ MIN_DOCUMENTS = 20
 # Metadata, where every document both trains and tests. A tagger must predict such a document
 # with a model that trained on the other folds alone.
 FOLD = "tagloom_fold"
+NO_FOLD = -1  # of a document that only trains
+APART = 0  # each system keeps the tagger that never saw this fold, to teach the fast model
 
 
 def fold_count(documents: Sequence[Document]) -> int:
     """0 where the documents are simply held out."""
     return 1 + max((int(document.meta.get(FOLD, -1)) for document in documents), default=-1)
+
+
+def without_fold(document: Document) -> Document:
+    if FOLD not in document.meta:
+        return document
+    return replace(document, meta={key: v for key, v in document.meta.items() if key != FOLD})
+
+
+def in_fold(documents: Sequence[Document], fold: int | None) -> list[Document]:
+    """That fold's, as documents that are simply held out. All, where they have no folds."""
+    if fold is None:
+        return list(documents)
+    return [without_fold(each) for each in documents if each.meta.get(FOLD, fold) == fold]
+
+
+def outside_fold(documents: Sequence[Document], fold: int | None) -> list[Document]:
+    return [each for each in documents if fold is None or each.meta[FOLD] != fold]
 
 
 def own_folds(documents: Sequence[Document]) -> NDArray[np.int64]:

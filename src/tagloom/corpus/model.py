@@ -52,6 +52,15 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
+class Fix:
+    """A change to a document's spans that a model suggests, for a labelling tool to show."""
+
+    present: tuple[Span, ...]
+    suggested: tuple[Span, ...]
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A text with its spans.
 
@@ -68,6 +77,7 @@ class Document:
     file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
     guesses: tuple[Span, ...] | None = None
+    fixes: tuple[Fix, ...] = field(default=(), compare=False)
 
     @property
     def spans_or_guesses(self) -> tuple[Span, ...] | None:

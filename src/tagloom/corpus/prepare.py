@@ -7,10 +7,12 @@ from itertools import chain
 
 from tagloom.corpus import spans
 from tagloom.corpus.account import SpanEvent
+from tagloom.corpus.added import ADDED
 from tagloom.corpus.affixes import Affixes, learn_affixes
-from tagloom.corpus.folds import FOLD
+from tagloom.corpus.folds import without_fold
 from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS, Document, labels_of
+from tagloom.corpus.origin import only_trains
 from tagloom.corpus.parts import excerpt, renamed
 from tagloom.corpus.segment import segment
 from tagloom.corpus.settings import CorpusSettings
@@ -50,9 +52,7 @@ def prepare_corpus(
     """`fill_splits` takes the dev and test splits that are not given from train."""
     if not sources:
         return PreparedCorpus(settings.language, {split: [] for split in SPLITS})
-    read = [
-        document for split in SPLITS if split in sources for document in sources[split].documents
-    ]
+    read = [d for name in (*SPLITS, ADDED) if name in sources for d in sources[name].documents]
     language = settled_language(settings.language, (each.text for each in read))
     _check_labels(labels_of(read), settings)
     account = [event for source in sources.values() for event in source.account]
@@ -60,21 +60,25 @@ def prepare_corpus(
     splits = {split: _labelled(source, settings, account) for split, source in sources.items()}
     unlabelled = [document for document in read if document.spans is None]
     empty = len(read) - len(unlabelled) - sum(map(len, splits.values()))
+    added, own = splits.pop(ADDED, []), splits.get("train", [])
+    splits["train"] = [*own, *added]
     if not labels_of(splits["train"]):
         raise TagloomError(
             tr(
                 "{path} has no spans to train on. Check that it is the labelled export, and that "
                 "`labels` names labels that it has.",
-                path=sources["train"].path,
+                path=sources["train" if own else ADDED].path,
             )
         )
     missing = [split for split in SPLITS if split not in splits]
     if folded := fill_splits and "dev" in missing and settings.split.folds:
         missing = ["test"] if "test" in missing and settings.split.test_values else []
+    if fill_splits and (missing or folded) and settings.split.by is None:
+        # The user's own alone, so that what is added changes none of them.
+        needed = settings.split.folds if folded else 1 + len(missing)
+        splits["train"] = [*units_of(own, needed, language), *added]
     if fill_splits and missing:
-        splits |= split_documents(splits["train"], missing, settings.split, language, notices)
-    if folded and settings.split.by is None:
-        splits["train"] = list(units_of(splits["train"], settings.split.folds, language))
+        splits |= split_documents(splits["train"], missing, settings.split, notices)
     as_labelled = splits["train"]
     for split, values in (("dev", settings.split.dev_values), ("test", settings.split.test_values)):
         if values and split in sources:
@@ -108,6 +112,8 @@ def prepare_corpus(
     if folded:
         unique["train"] = with_folds(unique["train"], settings.split)
         for whole, trained in zip(as_labelled, unique["train"], strict=False):
+            if only_trains(trained):
+                continue
             kept = whole if whole.text == trained.text else excerpt(whole, 0, len(trained.text))
             again.append(with_words(replace(kept, id=trained.id, meta=trained.meta), False))
     return PreparedCorpus(
@@ -134,8 +140,10 @@ def _check_labels(found: Sequence[str], settings: CorpusSettings) -> None:
 
 
 def _labelled(source: Source, settings: CorpusSettings, account: list[SpanEvent]) -> list[Document]:
-    documents = [
-        spans.with_chosen_labels(_no_fold(document), settings.label_map, settings.labels, account)
+    documents = [  # without folds, as another project's prepared corpus may be given as a file
+        spans.with_chosen_labels(
+            without_fold(document), settings.label_map, settings.labels, account
+        )
         for document in source.documents
         if document.spans is not None and _has_words(document)
     ]
@@ -149,13 +157,6 @@ def _labelled(source: Source, settings: CorpusSettings, account: list[SpanEvent]
             )
         )
     return documents
-
-
-def _no_fold(document: Document) -> Document:
-    """Another project's prepared corpus may be given as a file."""
-    if FOLD not in document.meta:
-        return document
-    return replace(document, meta={key: v for key, v in document.meta.items() if key != FOLD})
 
 
 def _has_words(document: Document) -> bool:

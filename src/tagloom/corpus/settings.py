@@ -1,6 +1,6 @@
 """Where a corpus is, how it is read, which labels count, and how it is split."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, StringConstraints, field_validator, model_validator
 
@@ -49,8 +49,17 @@ class SplitSettings(Settings):
         return self
 
 
+class ArchiveSettings(Settings):
+    """How to read the archive, as the options of `tag` say."""
+
+    format: Name | None = None
+    encoding: str | None = None  # None is the corpus's
+    text_key: Name | None = None
+    sheet: Name | None = None
+
+
 class CorpusSettings(Settings):
-    files: dict[Literal[Split, "glossary"], Name] = Field(default={})
+    files: dict[Literal[Split, "glossary", "archive", "added"], Name] = Field(default={})
     format: Name | None = None
     encoding: str = "utf-8"
     language: str = "auto"
@@ -67,13 +76,14 @@ class CorpusSettings(Settings):
     label_map: dict[Name, Name] = Field(default={})
     labels: list[Name] = Field(default=[])  # after mapping; empty means all
     layers: int = Field(default=4, ge=1, le=8)  # at most; 1 trains on the outermost spans alone
+    archive: ArchiveSettings = ArchiveSettings()
     split: SplitSettings = SplitSettings()
     max_sentences: dict[Split, PositiveInt | None] = Field(default={})
 
     @field_validator("files")
     @classmethod
     def _has_train(cls, files: dict[str, str]) -> dict[str, str]:
-        if files and "train" not in files:
+        if files and not files.keys() & {"train", "archive", "added"}:
             raise ValueError(tr("add `train`: the other files are of no use without it"))
         return files
 
@@ -92,9 +102,16 @@ class CorpusSettings(Settings):
         try:
             with options_named(as_key):
                 self.read_options()
+                self.archive_options(self.language)
         except TagloomError as error:
             raise ValueError(str(error)) from None
         return self
 
     def read_options(self) -> ReadOptions:
         return ReadOptions(**self.model_dump(include=set(ReadOptions.__dataclass_fields__)))
+
+    def archive_options(self, language: str) -> ReadOptions:
+        keys: dict[str, Any] = self.archive.model_dump() | {
+            "encoding": self.archive.encoding or self.encoding
+        }
+        return ReadOptions(**keys, language=language, text_only=True, any_ids=True)

@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS
+from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS, NO_FOLD
 from tagloom.corpus.model import Document
+from tagloom.corpus.origin import only_trains
 from tagloom.corpus.parts import blocks, text_key
 from tagloom.corpus.settings import SplitSettings
 from tagloom.corpus.wording import notice_text
@@ -28,12 +29,11 @@ def split_documents(
     documents: Sequence[Document],
     missing: Sequence[str],
     settings: SplitSettings,
-    language: str,
     notices: list[Message],
 ) -> dict[str, list[Document]]:
     """Train and each `missing` split, none of them empty, in the documents' order."""
-    if settings.by is None:
-        documents = units_of(documents, 1 + len(missing), language)
+    picked = [each for each in documents if only_trains(each)]
+    documents = [each for each in documents if not only_trains(each)]
     keys = _keys(documents, settings.by)
     named = {"dev": settings.dev_values, "test": settings.test_values}
     place = {value: split for split in missing for value in named[split]}
@@ -62,22 +62,25 @@ def split_documents(
     splits: dict[str, list[Document]] = {split: [] for split in ("train", *missing)}
     for key, document in zip(keys, documents, strict=True):
         splits[place[key]].append(document)
+    splits["train"] += picked
     return splits
 
 
 def with_folds(documents: Sequence[Document], settings: SplitSettings) -> list[Document]:
     """Every fold has spans, so a tiny corpus may get fewer than it asked for."""
-    keys = _keys(documents, settings.by)
-    labelled = {key for key, document in zip(keys, documents, strict=True) if document.spans}
+    tested = [each for each in documents if not only_trains(each)]
+    keys = _keys(tested, settings.by)
+    labelled = {key for key, document in zip(keys, tested, strict=True) if document.spans}
     if len(labelled) < 2:
         raise _too_small(settings.by)
     fold = {key: int(_position(key) * settings.folds) for key in keys}
     if len({fold[key] for key in labelled}) < settings.folds:
         in_turn = sorted(fold, key=lambda key: (key not in labelled, _position(key)))
         fold = {key: at % min(settings.folds, len(labelled)) for at, key in enumerate(in_turn)}
+    in_order = map(fold.__getitem__, keys)
     return [
-        replace(document, meta={**document.meta, FOLD: fold[key]})
-        for key, document in zip(keys, documents, strict=True)
+        replace(each, meta={**each.meta, FOLD: NO_FOLD if only_trains(each) else next(in_order)})
+        for each in documents
     ]
 
 

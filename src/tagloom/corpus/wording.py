@@ -38,6 +38,7 @@ REASONS = Wording(
 # By a finding's kind.
 ADVICE = Wording(
     {
+        "people differ": "Settle each, and write the rule down for everyone who labels.",
         "span left out": "It is not used. If it matters, relabel it as one stretch that overlaps "
         "none.",
         "span moved": "It is used with its edges moved. Correct them if that changes its meaning.",
@@ -68,6 +69,7 @@ TERMS = Wording(
 
 FINDINGS = Wording(
     span_event="{text!r} ({label}): {reason}",
+    disputed="{text!r} is {label} for {marked_by}, but not for {not_by}",
     out_of_reach="{text!r} ({label}) overlaps another span, or is cut by a word or sentence break",
     look_alike="{text!r} is {label!r}, much like {usual!r}",
     rare_label="{text!r} is {label}, which has only {count} training span(s)",
@@ -119,6 +121,8 @@ NOTICES = Wording(
     "If a person has checked them all, add {option}.",
     predictions="{count:,} tasks have predictions and no annotation, so they count as not "
     "labelled.",
+    copied_predictions="Some annotations were made from predictions in bulk, and nobody opened "
+    "them, so they count as predictions. If a person has checked them all, add {option}.",
     scored="Every span has a score, as a model's guesses do, but the file does not mark them as "
     "guesses. They count as a person's labels, so make sure that a person checked them.",
     no_levels="No label has levels parted by /, so {option} changed nothing.",

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tagloom.corpus.folds import fold_count
+from tagloom.corpus.folds import APART, fold_count
 from tagloom.corpus.model import Document
 from tagloom.crf.model import CrfModel
 from tagloom.crf.settings import CrfSettings
 from tagloom.crf.tagger import CrfTagger
+from tagloom.crf.training import OutOfFold
 from tagloom.messages import Message
-from tagloom.predictions import SentencePrediction, save_predictions
+from tagloom.predictions import save_predictions
 from tagloom.systems import ONLY_RUN, System
 
 NAME = "crf"
@@ -21,7 +22,7 @@ def save_crf(
     model: CrfModel,
     settings: CrfSettings,
     scored: Mapping[str, Sequence[Document]],
-    held_out: Sequence[SentencePrediction] = (),
+    held_out: OutOfFold | None = None,
     /,
     **differences: Any,
 ) -> None:
@@ -38,8 +39,11 @@ def save_crf(
     ).model_copy(update=differences)
     tagger = CrfTagger(model)
     for split, documents in scored.items():
-        found = held_out if fold_count(documents) else tagger.predict(documents)
+        folded = held_out.predictions if held_out and fold_count(documents) else None
+        found = folded or tagger.predict(documents)
         save_predictions(system.predictions(split), split, documents, tagger.tags, found)
     if system.role != "reference" and system.corpus == "a":
         model.save(system.tagger())
+    if held_out:
+        held_out.models[APART].save(system.apart())
     system.save()

@@ -5,33 +5,24 @@ give illegal tag sequences. This one is tested equal to it where its answer is l
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tagloom.batching import in_order_batches
 from tagloom.corpus.model import Document, Sentence, sentences_of
-from tagloom.corpus.tags import tag_set, tags_to_spans
+from tagloom.corpus.tags import tag_set
 from tagloom.corpus.words import with_word_spans
 from tagloom.crf.features import EDGE, REACH, WINDOW, Token, token_features, tokens_of
 from tagloom.crf.model import CrfModel
 from tagloom.lattice import Scores, best_paths, legal_starts, legal_transitions, tag_marginals
-from tagloom.predictions import SentencePrediction, stacked, with_raw_scores
+from tagloom.predictions import SentencePrediction, along_paths, stacked
 
 BATCH_WORDS = 16_384
 BATCH_SENTENCES = 1_024
 CACHED_TOKENS = 50_000
 USUAL_TAGS = 16  # a model with more gets fewer words of each, and so takes the same memory
-
-
-def _batches(sentences: Sequence[Sentence], most: float) -> Iterator[Sequence[Sentence]]:
-    start = words = 0
-    for end, sentence in enumerate(sentences, 1):
-        words += len(sentence)
-        if words >= most or end - start == BATCH_SENTENCES or end == len(sentences):
-            yield sentences[start:end]
-            start, words = end, 0
 
 
 class CrfTagger:
@@ -90,7 +81,8 @@ class CrfTagger:
 
     def _flat(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
         answers, heat = np.array(self.model.answers), self.model.temperature
-        for batch in _batches(sentences_of(documents), BATCH_WORDS * self._share):
+        most = BATCH_WORDS * self._share
+        for batch in in_order_batches(sentences_of(documents), most, BATCH_SENTENCES):
             lengths = [len(sentence) for sentence in batch]
             emissions = self.emissions(batch)
             path = best_paths(emissions, lengths, self._transitions, self._openings)
@@ -100,8 +92,4 @@ class CrfTagger:
             marginals = np.zeros((len(path), len(self.tags)), np.float32)
             for column, answer in enumerate(answers):
                 marginals[:, answer] += inner[:, column]
-            tags = [self.tags[answer] for answer in answers[path].tolist()]
-            for start, end in pairwise(accumulate(lengths, initial=0)):
-                own = marginals[start:end]
-                spans = with_raw_scores(tags_to_spans(tags[start:end]), own, self.tags)
-                yield SentencePrediction(spans, own)
+            yield from along_paths(answers[path], marginals, lengths, self.tags)

@@ -19,6 +19,12 @@ from tagloom.predictions import SentencePrediction
 
 
 @dataclass(frozen=True)
+class OutOfFold:
+    predictions: list[SentencePrediction]
+    models: list[CrfModel]  # each without its fold
+
+
+@dataclass(frozen=True)
 class CrfTraining:
     documents: Sequence[Document]
     labels: Sequence[str]
@@ -33,23 +39,23 @@ class CrfTraining:
         """Each sentence's prediction by a CRF that did not see it."""
         count = max(2, min(self.settings.folds, len(sentences_of(self.documents))))
         folds = sentence_folds(self.documents, count)
-        return self._across(folds, self.documents, folds)
+        return self._across(folds, self.documents, folds).predictions
 
-    def held_out(self, dev: Sequence[Document]) -> list[SentencePrediction]:
+    def held_out(self, dev: Sequence[Document]) -> OutOfFold | None:
         """The same by the corpus's own folds, where `dev` is the training text. Or else nothing."""
         if not fold_count(dev):
-            return []
+            return None
         return self._across(own_folds(self.documents), dev, own_folds(dev))
 
     def _across(
         self, trained: NDArray[np.int64], tagged: Sequence[Document], folds: NDArray[np.int64]
-    ) -> list[SentencePrediction]:
+    ) -> OutOfFold:
         models = self._fit([(trained != held).tolist() for held in range(trained.max() + 1)])
         sentences, by_fold = sentences_of(tagged), []
         for held, model in enumerate(models):
             unseen = Document(held, "", sentences=tuple(compress(sentences, folds == held)))
             by_fold.append(CrfTagger(model).predict([unseen]))
-        return [next(by_fold[fold]) for fold in folds]
+        return OutOfFold([next(by_fold[fold]) for fold in folds], models)
 
     def _fit(self, choices: Sequence[Collection[bool]]) -> list[CrfModel]:
         """A model for each choice of sentences."""

@@ -35,3 +35,9 @@ def frozen_format(precision: str, device: torch.device, *, can_quantise: bool) -
     if precision != "int8":
         return number_format(precision, device)
     return torch.int8 if can_quantise and has_kernel(torch.int8, device) else torch.float32
+
+
+def int8_is_faster() -> bool:
+    """Native bfloat16 is as fast, and closer."""
+    device = best_device()
+    return has_kernel(torch.int8, device) and number_format("auto", device) == torch.float32

@@ -1,14 +1,11 @@
 """A weighted mean of marginals, and the weights that make held-out tags likeliest."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.tags import tags_to_spans
-from tagloom.lattice import best_paths, legal_starts, legal_transitions
-from tagloom.predictions import SentencePrediction, stacked, with_raw_scores
+from tagloom.predictions import SentencePrediction, decoded, stacked
 
 FLOOR = 1e-6  # of a gold tag's probability, so that no one word can rule a member out
 # Imaginary words that each member alone gets right. Fitted on a small split without them, weights
@@ -41,13 +38,7 @@ def mix(
         return []
     tables = (np.concatenate([each.marginals for each in member]) for member in members)
     mean = np.sum([np.float32(w) * table for w, table in zip(weights, tables, strict=True)], axis=0)
-    scores = np.log(mean.astype(np.float64) + 1e-30)
-    path = best_paths(scores, lengths, legal_transitions(tags), legal_starts(tags)).tolist()
-    mixed = []
-    for start, end in pairwise(accumulate(lengths, initial=0)):
-        spans, marginals = tags_to_spans([tags[tag] for tag in path[start:end]]), mean[start:end]
-        mixed.append(SentencePrediction(with_raw_scores(spans, marginals, tags), marginals))
-    return mixed
+    return decoded(mean, lengths, tags)
 
 
 def mix_layers(

@@ -1,13 +1,13 @@
 """Combines systems into one. No prediction's weights were fitted on its own document."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.folds import fold_count, own_folds, sentence_folds
+from tagloom.corpus.folds import APART, fold_count, own_folds, sentence_folds
 from tagloom.corpus.model import Document, sentences_of
 from tagloom.corpus.tags import spans_to_tags
 from tagloom.corpus.words import word_spans_of
@@ -99,7 +99,10 @@ def save_ensemble(
             else:
                 found = mix_layers(opinions, weights.tolist(), tags)
             save_predictions(system.predictions(split, run), split, splits[split], tags, found)
-        _save_tagger(system.tagger(run), used, number)
+        _save_tagger(system.tagger(run), used, number, System.tagger)
+        if fold_count(splits["dev"]):
+            apart = [(m, float(w)) for m, w in zip(members, fold_weights[APART], strict=True) if w]
+            _save_tagger(system.apart(run), apart, number, System.apart)
         system.settings[run] = {
             member.name: {"weight": w, **member.settings[_run_of(member, number)]}
             for member, w in used
@@ -107,11 +110,16 @@ def save_ensemble(
     system.save()
 
 
-def _save_tagger(folder: Path, used: Sequence[tuple[System, float]], number: int) -> None:
+def _save_tagger(
+    folder: Path,
+    used: Sequence[tuple[System, float]],
+    number: int,
+    tagger_of: Callable[[System, str], Path],
+) -> None:
     members = []
     for place, (member, weight) in enumerate(used, 1):
         members.append(Member(kind=member.kind, weight=weight, folder=f"member-{place}"))
-        source = member.tagger(_run_of(member, number))
+        source = tagger_of(member, _run_of(member, number))
         shutil.copytree(source, folder / members[-1].folder, copy_function=shutil.copyfile)
     stored = {"version": FORMAT_VERSION, "members": [each.model_dump() for each in members]}
     write_json(folder / DESCRIPTION, stored)

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel
 
+from tagloom.corpus.folds import in_fold
 from tagloom.corpus.model import Document
 from tagloom.evaluation.bootstrap import MEASURES, after_choosing, f1_of, intervals, measures
 from tagloom.evaluation.mcnemar import McNemar, compare_predictions
@@ -99,17 +100,22 @@ def evaluate(
     systems: Sequence[System], gold: Gold, match: Match, models: Mapping[str, str | None]
 ) -> Summary:
     """Score the systems on the splits of `gold`. `models` is as `layout.MODELS`."""
-    scored, inner_recalls = [], {}
-    for system in systems:
-        splits = {split: each for split, each in gold[system.corpus].items() if system.has(split)}
+    by_name, inner_recalls = {system.name: system for system in systems}, {}
+
+    def score(system: System, fold: int | None) -> SystemScores:
+        splits = {s: in_fold(d, fold) for s, d in gold[system.corpus].items() if system.has(s)}
         runs = {
-            run: {split: load_spans(system.predictions(split, run), split) for split in splits}
+            run: {s: in_fold(load_spans(system.predictions(s, run), s), fold) for s in splits}
             for run in system.runs
         }
-        scored.append((system, score_system(splits, runs, match)))
-        tested = [run["test"] for run in runs.values()]
-        inner_recalls[system.name] = inner_recall(splits["test"], tested, match)
-    summary = summarise(scored, models)
+        if fold == system.fold:
+            tested = [run["test"] for run in runs.values()]
+            inner_recalls[system.name] = inner_recall(splits["test"], tested, match)
+        return score_system(splits, runs, match)
+
+    scored = [(system, score(system, system.fold)) for system in systems]
+    bases = {s.name: score(by_name[str(s.against)], s.fold) for s in systems if s.fold is not None}
+    summary = summarise(scored, models, bases)
     for system in systems:
         summary.results[system.name].inner_recall = inner_recalls[system.name]
         if system.mcnemar_against:
@@ -121,24 +127,33 @@ def evaluate(
 
 
 def summarise(
-    scored: Sequence[tuple[System, SystemScores]], models: Mapping[str, str | None]
+    scored: Sequence[tuple[System, SystemScores]],
+    models: Mapping[str, str | None],
+    bases: Mapping[str, SystemScores] | None = None,
 ) -> Summary:
+    """`bases` has, for a system that is scored on one fold, its rival's scores on that fold."""
     results = {system.name: _result(system, scores) for system, scores in scored}
     counts = {system.name: scores.splits for system, scores in scored}
+    against = {s.name: counts[s.against] for s, _ in scored if s.against in counts}
+    against |= {name: scores.splits for name, scores in (bases or {}).items()}
     for family in {system.entry[0] for system, _ in scored}:
         for split in ("test", "train"):
             pairs = {
-                system.name: (counts[system.against][split], scores.splits[split])
+                system.name: (against[system.name][split], scores.splits[split])
                 for system, scores in scored
-                if system.entry[0] == family and system.against in counts
-                if split in scores.splits and split in counts[system.against]
+                if system.entry[0] == family and system.name in against
+                if split in scores.splits and split in against[system.name]
             }
             for name, verdict in judge(pairs).items():
                 results[name].verdicts[SPLIT_NAMES[split]] = verdict
     own = [each for each in results.values() if each.system.corpus == "a"]
     choices = {}
     for model, kind in models.items():
-        rivals = _rivals(each for each in own if kind in (None, each.system.kind))
+        of_kind = [
+            e for e in own if (e.system.kind == kind if kind else e.system.role != "student")
+        ]
+        if not (rivals := _rivals(of_kind)):
+            continue
         best, tested = best_of(rivals), [counts[each.system.name]["test"] for each in rivals]
         corrected = None if tested[0].folds is None else _corrected(best, rivals, tested)
         choices[model] = Choice(system=best.system.name, run=best.best_run, corrected=corrected)

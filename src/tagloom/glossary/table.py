@@ -27,8 +27,7 @@ def _columns(header: list[str]) -> tuple[int, int, int | None] | None:
     return min(others, key=lambda at: not words_of(header[at]) & _TERM), label, preferred
 
 
-def read_glossary(path: Path, encoding: str) -> Terms:
-    """A preferred form counts as one more term of its label."""
+def _entries(path: Path, encoding: str) -> list[tuple[str, str, str]]:
     check_size(path)
     table = Table(path, ReadOptions(encoding=encoding, text_only=True))
     if len(table.header) < 2:
@@ -43,7 +42,7 @@ def read_glossary(path: Path, encoding: str) -> Terms:
     if is_entry or not (columns := _columns(table.header)):
         rows.insert(0, (table.line, table.header))
         columns = 0, 1, 2 if len(table.header) > 2 else None
-    terms: dict[str, set[str]] = {}
+    entries = []
     for line, cells in rows:
         term, label, preferred = ("" if at is None else cells[at].strip() for at in columns)
         if not term or not label:
@@ -51,10 +50,10 @@ def read_glossary(path: Path, encoding: str) -> Terms:
                 tr("{term} has no label.", term=shown(term)) if term else tr("the row has no term.")
             )
             raise bad_input(path, line, f"{lacks} {tr(_SHAPE)}")
-        terms.setdefault(label, set()).update(filter(None, (term, preferred)))
-    if not terms:
+        entries.append((term, label, preferred))
+    if not entries:
         raise bad_input(path, 0, tr("the glossary has no terms. {advice}", advice=tr(_SHAPE)))
-    if len(rows) > MOST_TERMS or len(terms) > MOST_LABELS:
+    if len(rows) > MOST_TERMS or len({label for _, label, _ in entries}) > MOST_LABELS:
         raise bad_input(
             path,
             0,
@@ -65,7 +64,20 @@ def read_glossary(path: Path, encoding: str) -> Terms:
                 labels=MOST_LABELS,
             ),
         )
+    return entries
+
+
+def read_glossary(path: Path, encoding: str) -> Terms:
+    """A preferred form counts as one more term of its label."""
+    terms: dict[str, set[str]] = {}
+    for term, label, preferred in _entries(path, encoding):
+        terms.setdefault(label, set()).update(filter(None, (term, preferred)))
     return {label: sorted(terms[label]) for label in sorted(terms)}
+
+
+def read_synonyms(path: Path, encoding: str) -> list[tuple[str, str, str]]:
+    """Each term that has a preferred form: the term, its label and that form."""
+    return [entry for entry in _entries(path, encoding) if entry[2]]
 
 
 def described(terms: Terms) -> str:

@@ -17,7 +17,7 @@ from tagloom.neural.blueprint import (
 
 
 def export_neural(
-    trained: Sequence[Path], settings_folder: Path, destination: Path
+    trained: Sequence[Path], settings_folder: Path, destination: Path, weights: str = WEIGHTS_FILE
 ) -> dict[str, Any]:
     """Returns what the model card says of it."""
     parts = {part: read_json(settings_folder / f"{part}.json") for part in ("views", "vote")}
@@ -27,5 +27,5 @@ def export_neural(
     shutil.copyfile(trained[0] / PADS_FILE, destination / PADS_FILE)
     for number, source in enumerate(trained):
         network_folder(destination, number).mkdir()
-        shutil.copyfile(source / WEIGHTS_FILE, network_folder(destination, number) / WEIGHTS_FILE)
+        shutil.copyfile(source / weights, network_folder(destination, number) / WEIGHTS_FILE)
     return parts | {"train": run["train"], "encoder": run["encoder"]}

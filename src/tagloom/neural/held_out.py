@@ -15,9 +15,10 @@ from tagloom.augment.vote import Ballot
 from tagloom.evaluation.scores import Counts
 from tagloom.files import atomic_folder, read_json, write_json
 from tagloom.neural.balance import choose_penalty, penalised
+from tagloom.neural.blueprint import APART_FILE
 from tagloom.neural.decode import emissions_of
 from tagloom.neural.dev import count_spans, decoded
-from tagloom.neural.network import Network, ReadVectors
+from tagloom.neural.network import Network, ReadVectors, save_weights
 
 Curve = list[dict[str, float]]
 _RECORD = "fold.json"
@@ -30,6 +31,7 @@ def save_fold(
     examples: Sequence[Example],
     read: ReadVectors,
     penalties: Sequence[float],
+    keep_weights: bool = False,
 ) -> None:
     batches = list(emissions_of(network, [each.view for each in examples], read))
     order = np.argsort([at for places, _ in batches for at in places])
@@ -43,13 +45,16 @@ def save_fold(
             counts.append(
                 astuple(count_spans(examples, ballots, network.blueprint.scheme.own_tags))
             )
+        if keep_weights:
+            save_weights(network, draft / APART_FILE)
         write_json(draft / _RECORD, {"curve": curve, "counts": counts})
 
 
 def join_folds(
     folders: Sequence[Path], folds: Sequence[int], penalties: Sequence[float]
-) -> tuple[list[Ballot], float, Curve]:
-    """A ballot for each view, whose fold is in `folds`; the best penalty; the first fold's curve.
+) -> tuple[list[Ballot], list[float], Curve]:
+    """A ballot for each view, whose fold is in `folds`; each fold's penalty, and then the best
+    on all; the first fold's curve.
 
     Each fold's ballots take the penalty that is best on the other folds.
     """
@@ -59,9 +64,10 @@ def join_folds(
     def best(totals: Sequence[Sequence[int]]) -> float:
         return choose_penalty({p: Counts(*row) for p, row in zip(penalties, totals, strict=True)})
 
+    chosen = [best((counts.sum(axis=0) - own).tolist()) for own in (*counts, 0)]
     by_fold = [
-        iter(load_ballots(folder / f"{best((counts.sum(axis=0) - own).tolist())}.safetensors"))
-        for folder, own in zip(folders, counts, strict=True)
+        iter(load_ballots(folder / f"{penalty}.safetensors"))
+        for folder, penalty in zip(folders, chosen, strict=False)
     ]
     ballots = [next(by_fold[fold]) for fold in folds]
-    return ballots, best(counts.sum(axis=0).tolist()), records[0]["curve"]
+    return ballots, chosen, records[0]["curve"]

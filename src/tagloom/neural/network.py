@@ -7,13 +7,15 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 from torch import nn
 from torchcrf import CRF
 
 from tagloom.augment.view import View, passages_of
 from tagloom.encoding.device import best_device
 from tagloom.encoding.dropout import Dropout
+from tagloom.encoding.encoder import Encoder
+from tagloom.encoding.int8 import CALIBRATION, quantise
 from tagloom.encoding.kernels import pack
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.tuned import TunedLayers
@@ -113,8 +115,19 @@ class Network(nn.Module):
         return vectors * masks.repeat_interleave(lengths, dim=0)
 
 
-def load_network(folder: Path, blueprint: Blueprint | None = None) -> Network:
-    """For tagging only. A trained run's folder holds its own blueprint."""
+def save_weights(network: Network, path: Path) -> None:
+    save_file(
+        {name: each.detach().cpu().clone() for name, each in network.state_dict().items()}, path
+    )
+
+
+def load_network(
+    folder: Path, blueprint: Blueprint | None = None, int8_with: Encoder | None = None
+) -> Network:
+    """For tagging only. A trained run's folder holds its own blueprint.
+
+    Given the frozen layers below them, the tuned ones run in int8.
+    """
     network = Network(blueprint or Blueprint.of(read_json(folder / BLUEPRINT_FILE)))
     try:
         network.load_state_dict(load_file(folder / WEIGHTS_FILE))
@@ -126,6 +139,9 @@ def load_network(folder: Path, blueprint: Blueprint | None = None) -> Network:
             )
         ) from error
     network.to(best_device()).eval()
-    if network.tuned is not None:
+    if (tuned := network.tuned) is not None and int8_with is not None:
+        states = [torch.from_numpy(each).float() for each in int8_with.encode(CALIBRATION)]
+        quantise(tuned, lambda: tuned(CALIBRATION, states))
+    elif network.tuned is not None:
         pack(network.tuned, torch.float32, network.device)
     return network

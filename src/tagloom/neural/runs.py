@@ -8,22 +8,23 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.torch import save_file
+from safetensors.torch import load_file
 
 from tagloom.augment.ballots import HELD_OUT_FILE, save_ballots
 from tagloom.augment.examples import FOLDS_FILE, PADS_FILE, Example, load_examples, load_scheme
 from tagloom.augment.vote import Ballot
 from tagloom.code import code_hash
+from tagloom.corpus.folds import APART
 from tagloom.encoding.passage import content_key
 from tagloom.encoding.store import RECORD_FILE, VectorStore
 from tagloom.files import atomic_folder, digest_of, read_json, write_json
 from tagloom.glossary.terms import GLOSSARY_FILE
 from tagloom.neural.balance import PENALTIES, penalise
-from tagloom.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE
+from tagloom.neural.blueprint import APART_FILE, BLUEPRINT_FILE, WEIGHTS_FILE
 from tagloom.neural.decode import predict_views
 from tagloom.neural.held_out import Curve, join_folds, save_fold
 from tagloom.neural.helper import can_help, half_the_cores, meanwhile
-from tagloom.neural.network import Network
+from tagloom.neural.network import Network, save_weights
 from tagloom.neural.settings import TrainSettings
 from tagloom.neural.train import new_state, train_network
 from tagloom.translation import marked, tr
@@ -62,19 +63,21 @@ class VariantRuns:
         if folds:
             network = self._with_folds(dict(enumerate(finished)), settings, seed)
             tagged = [self._folds["dev"][each.sentence] for each in self._dev]
-            ballots, penalty, curve = join_folds(finished, tagged, _penalties(settings))
-            penalise(network, penalty)
+            ballots, penalties, curve = join_folds(finished, tagged, _penalties(settings))
+            penalise(network, penalties[-1])
         else:
             network, curve = self._fit(set(), self._dev, settings, seed)
         described = network.blueprint.model_dump() | {"train": settings.model_dump()}
-        weights = {name: each.detach().cpu().clone() for name, each in network.state_dict().items()}
         with atomic_folder(destination) as draft:
             write_json(draft / BLUEPRINT_FILE, described)
-            save_file(weights, draft / WEIGHTS_FILE)
+            save_weights(network, draft / WEIGHTS_FILE)
             write_json(draft / "curve.json", curve)
             shutil.copyfile(self._views / PADS_FILE, draft / PADS_FILE)
             if ballots:
                 save_ballots(draft / HELD_OUT_FILE, ballots)
+                network.load_state_dict(load_file(finished[APART] / APART_FILE))
+                penalise(network, penalties[APART])
+                save_weights(network, draft / APART_FILE)
         for folder in finished:
             shutil.rmtree(folder)
 
@@ -116,7 +119,9 @@ class VariantRuns:
                 # A seed for each fold, so that their differences show the luck of training.
                 own_seed, title = (seed + 1) * _SEEDS_APART + fold, _round(number, len(folders) + 1)
                 fitted = self._fit(held_out, [] if fold else own, plain, own_seed, title)
-                save_fold(folder, *fitted, own, self._store.read, _penalties(settings))
+                save_fold(
+                    folder, *fitted, own, self._store.read, _penalties(settings), fold == APART
+                )
                 del fitted  # or two networks would be in memory
 
     def _fit(

@@ -9,6 +9,7 @@ from tagloom.augment.vote import Ballot, vote
 from tagloom.corpus.model import Document
 from tagloom.files import read_json
 from tagloom.messages import Message
+from tagloom.neural.blueprint import APART_FILE
 from tagloom.neural.export import export_neural
 from tagloom.neural.settings import Variant
 from tagloom.predictions import save_predictions
@@ -71,6 +72,10 @@ def save_variant(system: System, trained: Mapping[int, Path], settings: Path) ->
     for run, seeds in runs.items():
         system.tagger(run).mkdir(parents=True)
         described = export_neural([trained[seed] for seed in seeds], settings, system.tagger(run))
+        if (trained[seeds[0]] / APART_FILE).is_file():
+            export_neural(
+                [trained[seed] for seed in seeds], settings, system.apart(run), APART_FILE
+            )
         system.settings[run] = described | {"seeds": list(seeds)}
     system.curves = {str(seed): read_json(each / "curve.json") for seed, each in trained.items()}
     system.save()

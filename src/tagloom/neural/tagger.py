@@ -4,19 +4,24 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tagloom.augment.examples import load_pads
 from tagloom.augment.maker import ViewMaker
 from tagloom.augment.plan import VotePlan
 from tagloom.augment.view import View, passages_of
 from tagloom.augment.vote import vote
 from tagloom.corpus.model import Document
+from tagloom.encoding.device import int8_is_faster
 from tagloom.encoding.encoder import Encoder
+from tagloom.encoding.passage import Passage
 from tagloom.encoding.record import EncoderRecord
 from tagloom.errors import TagloomError
 from tagloom.neural.blueprint import network_folder, read_manifest
 from tagloom.neural.decode import predict_views
-from tagloom.neural.network import Network, load_network
-from tagloom.predictions import SentencePrediction
+from tagloom.neural.network import Network, ReadVectors, load_network
+from tagloom.predictions import Loading, SentencePrediction
 from tagloom.translation import tr
 
 POSITIONS_IN_MEMORY = 40_000  # about 250 MB of a base encoder's vectors
@@ -32,19 +37,33 @@ def open_encoder(record: EncoderRecord) -> Encoder:
         ) from error
 
 
+class SharedEncoder:
+    """Remembers its last passages, which an ensemble's next member may ask for."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self._last: dict[Passage, NDArray[np.float16]] = {}
+
+    def vectors(self, passages: Sequence[Passage]) -> ReadVectors:
+        if not all(each in self._last for each in passages):
+            self._last = {}  # first, or both would be in memory
+            self._last = dict(zip(passages, self.encoder.encode(passages), strict=True))
+        return self._last.__getitem__
+
+
 class NeuralTagger:
     def __init__(
-        self, encoder: Encoder, networks: list[Network], maker: ViewMaker, voting: VotePlan
+        self, encoder: SharedEncoder, networks: list[Network], maker: ViewMaker, voting: VotePlan
     ) -> None:
         self._encoder, self._networks, self._maker, self._voting = encoder, networks, maker, voting
         self._tags = networks[0].blueprint.scheme.own_tags
         self.labels = [tag.removeprefix("B-") for tag in self._tags[1::2]]
 
     @classmethod
-    def load(cls, folder: Path, encoder: str | None = None) -> Self:
-        """`encoder` names another copy of the model's encoder."""
+    def load(cls, folder: Path, loading: Loading | None = None) -> Self:
+        loading = loading or Loading()
         try:
-            manifest = read_manifest(folder, encoder)
+            manifest = read_manifest(folder, loading.encoder)
             maker = ViewMaker(manifest.views, load_pads(folder))
         except (ValueError, TypeError, KeyError, FileNotFoundError) as error:
             raise TagloomError(
@@ -53,15 +72,22 @@ class NeuralTagger:
                     folder=folder,
                 )
             ) from error
-        frozen = open_encoder(manifest.encoder)
+        record = manifest.encoder
+        if loading.int8 and record.precision == "auto" and int8_is_faster():
+            record = record.model_copy(update={"precision": "int8"})
+        if record not in loading.opened:
+            loading.opened[record] = SharedEncoder(open_encoder(record))
+        frozen: SharedEncoder = loading.opened[record]
+        below = frozen.encoder if record != manifest.encoder else None
         folders = [network_folder(folder, number) for number in range(manifest.networks)]
-        return cls(frozen, [load_network(each, manifest) for each in folders], maker, manifest.vote)
+        return cls(
+            frozen, [load_network(each, manifest, below) for each in folders], maker, manifest.vote
+        )
 
     def predict(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
         for sentences in self._groups(documents):
             views = [view for own in sentences for view in own]
-            passages = passages_of(views)
-            read = dict(zip(passages, self._encoder.encode(passages), strict=True)).__getitem__
+            read = self._encoder.vectors(passages_of(views))
             runs = [predict_views(network, views, read) for network in self._networks]
             yield from vote(sentences, runs, self._tags, self._voting)
 

@@ -1,7 +1,6 @@
 """How well a linear tagger reads a corpus's spans off an encoder's frozen vectors."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 import numpy as np
 import torch
@@ -9,32 +8,48 @@ from numpy.typing import NDArray
 
 from tagloom.corpus.model import Span
 from tagloom.corpus.tags import spans_to_tags, tag_set
-from tagloom.evaluation.scores import count_tagged
-from tagloom.lattice import best_paths, legal_starts, legal_transitions
+from tagloom.evaluation.scores import Counts
+from tagloom.predictions import decoded
 
 FOLDS = 3
 STEPS = 40
 PENALTY = 10.0
 
 
+class LinearTagger:
+    """Each sentence has (words, width) vectors, and flat spans of words."""
+
+    def __init__(
+        self, vectors: Sequence[NDArray[np.float32]], gold: Sequence[Sequence[Span]]
+    ) -> None:
+        self._tags = tag_set(sorted({span.label for spans in gold for span in spans}))
+        self._lengths = np.array(list(map(len, vectors)))
+        named = (spans_to_tags(*each) for each in zip(gold, self._lengths, strict=True))
+        self._targets = torch.tensor([self._tags.index(tag) for each in named for tag in each])
+        words = torch.from_numpy(np.concatenate(vectors))
+        self._words = (words - words.mean(dim=0)) / (words.std(dim=0, correction=0) + 1e-6)
+
+    def spans(self, learned: NDArray[np.intp], tested: NDArray[np.intp]) -> list[tuple[Span, ...]]:
+        """Of the `tested` sentences, whose numbers rise, after a fit on the `learned` ones."""
+        owners = np.repeat(np.arange(len(self._lengths)), self._lengths)
+        seen, unseen = (torch.from_numpy(np.isin(owners, each)) for each in (learned, tested))
+        weights, bias = _fit(self._words[seen], self._targets[seen], len(self._tags))
+        marginals = (self._words[unseen] @ weights + bias).softmax(dim=1).numpy()
+        return [e.spans for e in decoded(marginals, self._lengths[tested].tolist(), self._tags)]
+
+
 def probe_f1(vectors: Sequence[NDArray[np.float32]], gold: Sequence[Sequence[Span]]) -> float:
-    """Out of fold. Each sentence has (words, width) vectors, and flat spans of words."""
-    tags = tag_set(sorted({span.label for spans in gold for span in spans}))
-    lengths = list(map(len, vectors))
-    named = [spans_to_tags(spans, size) for spans, size in zip(gold, lengths, strict=True)]
-    targets = torch.tensor([tags.index(tag) for sentence in named for tag in sentence])
-    words = torch.from_numpy(np.concatenate(vectors))
-    words = (words - words.mean(dim=0)) / (words.std(dim=0, correction=0) + 1e-6)
+    """Out of fold."""
+    tagger = LinearTagger(vectors, gold)
     # Runs of sentences, so that a document's names are seldom on both sides.
-    folds = torch.from_numpy(np.repeat(np.arange(len(lengths)) * FOLDS // len(lengths), lengths))
-    scores = torch.zeros(len(words), len(tags))
-    for fold in range(FOLDS):
-        weights, bias = _fit(words[folds != fold], targets[folds != fold], len(tags))
-        scores[folds == fold] = (words[folds == fold] @ weights + bias).log_softmax(dim=1)
-    lattice = (scores.double().numpy(), lengths, legal_transitions(tags), legal_starts(tags))
-    path = [tags[tag] for tag in best_paths(*lattice)]
-    found = [path[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
-    return count_tagged(zip(named, found, strict=True)).f1
+    folds = np.arange(len(gold)) * FOLDS // len(gold)
+    found = [
+        set(spans)
+        for fold in np.unique(folds)
+        for spans in tagger.spans(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
+    ]
+    correct = sum(len(own.intersection(spans)) for own, spans in zip(found, gold, strict=True))
+    return Counts(correct, sum(map(len, found)), sum(map(len, gold))).f1
 
 
 def _fit(words: torch.Tensor, targets: torch.Tensor, tags: int) -> list[torch.Tensor]:

@@ -9,7 +9,9 @@ from unicodedata import east_asian_width
 
 from tagloom.corpus.model import Span
 from tagloom.corpus.parts import place_at, source_id
+from tagloom.pages.render import clipped
 from tagloom.report.mistakes import RIGHT, Outcome
+from tagloom.translation import tr
 
 CONTEXT = 44  # characters on each side; half as many where they are wide, as in Japanese
 LONGEST = 300
@@ -32,14 +34,10 @@ class Example:
     predicted: Passage
 
 
-def clipped(value: object, longest: int = 80) -> str:
-    text = str(value)
-    return text if len(text) <= longest else f"{text[: longest // 2]} … {text[-longest // 2 :]}"
-
-
 def described_place(file: str, line: int, document: object) -> str:
     """The file's name only: its folders could say more than the sender means to."""
-    return f"{clipped(PurePath(file).name)}, line {line}, document {clipped(document)}"
+    name, identity = clipped(PurePath(file).name), clipped(document)
+    return tr("{file}, line {line}, document {document}", file=name, line=line, document=identity)
 
 
 def _window(text: str, start: int, end: int) -> tuple[int, int]:
@@ -57,7 +55,8 @@ def _window(text: str, start: int, end: int) -> tuple[int, int]:
 def _example(outcome: Outcome) -> Example:
     text, spans = outcome.document.text, outcome.spans
     start = min(span.start for span in spans)
-    first, last = _window(text, start, max(span.end for span in spans))
+    drawn = [*spans, *filter(None, [outcome.around])]
+    first, last = _window(text, min(s.start for s in drawn), max(s.end for s in drawn))
 
     def passage(span: Span | None) -> Passage:
         shown = span or spans[0]
@@ -72,8 +71,8 @@ def _example(outcome: Outcome) -> Example:
         outcome.kind,
         [span.label for span in spans],
         described_place(*place_at(outcome.document, start), source_id(outcome.document)),
-        passage(outcome.gold),
-        passage(outcome.predicted),
+        passage(outcome.gold or outcome.around),
+        passage(outcome.predicted or outcome.around),
     )
 
 

@@ -9,12 +9,7 @@ from tagloom.evaluation.matching import match_spans
 from tagloom.evaluation.settings import Match
 
 RIGHT = "right"
-KINDS = {
-    "missed": "The model found nothing for a labelled span.",
-    "spurious": "The model found a span that nobody labelled.",
-    "boundary": "The label is right, but the span starts or ends elsewhere.",
-    "label": "The model found the span, or part of it, and gave it another label.",
-}
+KINDS = ("missed", "spurious", "boundary", "label")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +20,7 @@ class Outcome:
     document: Document
     gold: Span | None
     predicted: Span | None
+    around: Span | None = None  # on the side that has no partner: another span over these words
 
     @property
     def spans(self) -> list[Span]:
@@ -33,7 +29,7 @@ class Outcome:
 
 def outcomes_of(document: Document, predicted: Sequence[Span], match: Match) -> Iterator[Outcome]:
     """Each span of either side is in exactly one outcome. Right ones are those that score."""
-    gold = list(document.spans or ())
+    gold, answer = list(document.spans or ()), predicted
     rounds: list[tuple[str, Match]] = [
         (RIGHT, match),
         ("label", "exact"),
@@ -49,8 +45,13 @@ def outcomes_of(document: Document, predicted: Sequence[Span], match: Match) -> 
         taken = set(pairs.values())
         gold = [span for index, span in enumerate(gold) if index not in pairs]
         predicted = [span for index, span in enumerate(predicted) if index not in taken]
-    yield from (Outcome("missed", document, span, None) for span in gold)
-    yield from (Outcome("spurious", document, None, span) for span in predicted)
+    yield from (Outcome("missed", document, span, None, _around(span, answer)) for span in gold)
+    for span in predicted:
+        yield Outcome("spurious", document, None, span, _around(span, document.spans or ()))
+
+
+def _around(span: Span, others: Sequence[Span]) -> Span | None:
+    return next((each for each in others if each.start < span.end and span.start < each.end), None)
 
 
 def find_outcomes(

@@ -1,19 +1,26 @@
-"""Renders the report as one HTML page that needs nothing else."""
+"""The report as one HTML page, kept small enough to mail."""
 
-import hashlib
-from base64 import b64encode
 from collections import Counter
-from importlib.resources import files
+from collections.abc import Sequence
+from datetime import date
 from math import ceil
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from babel.lists import format_list
 
-from tagloom.report.examples import choose_examples, clipped, described_place
+from tagloom.corpus.describe import count_lines
+from tagloom.corpus.wording import notice_text
+from tagloom.curve.forecast import lacking_text
+from tagloom.evaluation.summary import Record
+from tagloom.history.change import change_text
+from tagloom.messages import Message
+from tagloom.pages.render import clipped, render
+from tagloom.report.advice import advise
+from tagloom.report.examples import choose_examples, described_place
 from tagloom.report.mistakes import KINDS, RIGHT, count_confusions
 from tagloom.report.results import Results, described
-from tagloom.report.scales import linear_scale
 from tagloom.sharing.wording import WORDS as SHARING_WORDS
+from tagloom.tagging.thresholds import step_for
+from tagloom.translation import current_locale, tr
 
 MAX_BYTES = 4_900_000
 MAX_EXAMPLES = 2000
@@ -22,69 +29,69 @@ MAX_ROWS = 200
 MAX_CONFUSED_LABELS = 30
 MAX_FINDINGS = 5
 MAX_CURVE_POINTS = 60
+MAX_NAMED = 6
 
 
 def _duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{seconds:.1f} s"
-    return f"{seconds / 60:.1f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+        return tr("{seconds:.0f} s", seconds=seconds)
+    return tr("{minutes:,.1f} min", minutes=seconds / 60)
 
 
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("tagloom.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+def _listed(names: Sequence[str], style: str = "standard") -> str:
+    shown = [clipped(name, 40) for name in names[:MAX_NAMED]]
+    if rest := len(names) - len(shown):
+        shown.append(tr("{count:,} more", count=rest))
+    return format_list(shown, style, current_locale())  # type: ignore[arg-type]
+
+
+def _count_lines(counts: Record, include_text: bool) -> list[str]:
+    """A notice may name a file or a metadata value."""
+    stored = zip(counts["notices"], counts["notice_codes"], counts["notice_values"], strict=True)
+    notices = [
+        notice_text(Message(code, values)) if code else text for text, code, values in stored
+    ]
+    return [*count_lines(counts), *(notices if include_text else ())]
+
+
+def _joint_names(names: Sequence[str]) -> str:
+    """Such as Part|Equipment, where O stands for no label."""
+    pairs = (
+        [tr("no label") if each == "O" else each for each in name.split("|")] for name in names
     )
-    environment.filters |= {
-        "points": lambda fraction: f"{100 * fraction:.1f}",
-        "signed": lambda fraction: f"{100 * fraction:+.1f}".replace("-", "−"),
-        "percent": lambda fraction: f"{fraction:.0%}",
-        "number": lambda count: f"{count:,.0f}",
-        "counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
-        "sentence": lambda text: f"{text[:1].upper()}{text[1:]}.",
-        "thinned": lambda points: points[:: -ceil(len(points) / MAX_CURVE_POINTS) or 1],
-        "clipped": clipped,
-        "described": described,
-        "why_off": SHARING_WORDS,
-        "duration": _duration,
-    }
-    environment.globals |= {
-        "linear_scale": linear_scale,
-        "described_place": described_place,
-        "ceil": ceil,
-    }
-    return environment
-
-
-def _inline(name: str) -> dict[str, str]:
-    """Our own style or script, with the hash by which the page's policy allows it alone."""
-    text = (files("tagloom.report") / "templates" / name).read_text(encoding="utf-8")
-    digest = b64encode(hashlib.sha256(text.encode()).digest()).decode()
-    return {"text": Markup(text), "hash": f"sha256-{digest}"}
+    return "; ".join(" + ".join(dict.fromkeys(pair)) for pair in pairs)
 
 
 def render_page(results: Results, include_text: bool) -> str:
     """Without `include_text`, the page holds labels and counts, and nothing else of the corpus."""
-    template = _environment().get_template("report.html")
     examples = choose_examples(results.outcomes, MAX_EXAMPLES) if include_text else []
     context = {
         "results": results,
+        "advice": advise(results),
+        "today": date.today(),
         "include_text": include_text,
         "language": results.corpora["a"]["language"],
-        "style": _inline("report.css"),
-        "script": _inline("report.js"),
         "kinds": KINDS,
         "errors": Counter(each.kind for each in results.outcomes if each.kind != RIGHT),
         "confusions": count_confusions(results.outcomes),
         "findings": results.findings[:MAX_FINDINGS] if include_text else [],
         "max_rows": MAX_ROWS,
         "max_confused": MAX_CONFUSED_LABELS,
+        "translated": tr,  # for codes that other modules put in the catalogue
+        "listed": _listed,
+        "duration": _duration,
+        "thinned": lambda points: points[:: -ceil(len(points) / MAX_CURVE_POINTS) or 1],
+        "described": described,
+        "described_place": described_place,
+        "why_off": SHARING_WORDS,
+        "change_text": change_text,
+        "lacking_text": lacking_text,
+        "count_lines": _count_lines,
+        "joint_names": _joint_names,
+        "step_for": step_for,
     }
     while True:
-        page = template.render(context, examples=examples)
+        page = render("tagloom.report", "report", **context, examples=examples)
         if len(page.encode()) <= MAX_BYTES or not examples:
             return page
         examples = examples[: len(examples) * 2 // 3]

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from tagloom.curve.forecast import Curve, Forecast, forecast, lacking_labels
 from tagloom.evaluation.summary import Record, Result, Summary
 from tagloom.evaluation.verdict import Verdict
+from tagloom.history.runs import Change
 from tagloom.kinds import KINDS
 from tagloom.messages import Message
 from tagloom.report.mistakes import Outcome
 from tagloom.review.findings import Finding
 from tagloom.systems import System
+from tagloom.tagging.manifest import HeldOut
+from tagloom.translation import tr
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,12 @@ class Results:
     findings: list[Finding]
     steps: Sequence[Record]  # how each was made
     speeds: Mapping[str, float]  # words a second, by model folder
+    name: str = ""  # the project's
+    curve: Curve | None = None
+    change: Change | None = None
+    held_out: Mapping[str, HeldOut] = field(default_factory=dict)  # of out/model, by label
+    files: tuple[str, str] = ("", "")  # each corpus's
+    threshold: float = 0.0  # of agreement, for a joint label
 
     @property
     def chosen(self) -> Result:
@@ -42,6 +52,16 @@ class Results:
         folders = {choice.system: name for name, choice in reversed(self.summary.models.items())}
         names = (name for name in self.summary.models if name in folders.values())
         return {name: self.summary.saved_as(name)[0] for name in names}
+
+    @property
+    def forecast(self) -> Forecast | None:
+        return forecast(
+            self.curve.points if self.curve else (), self.summary.headline("model")["f1"]
+        )
+
+    @property
+    def lacking(self) -> dict[str, int]:
+        return lacking_labels(self.chosen.rows("test"), self.corpora["a"]["labels"])
 
     @property
     def comparisons(self) -> list[Comparison]:
@@ -62,4 +82,4 @@ class Results:
 
 
 def described(system: System) -> str:
-    return ", ".join(map(KINDS[system.kind].words, system.about))
+    return tr(", ").join(map(KINDS[system.kind].words, system.about))

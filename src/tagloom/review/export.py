@@ -1,22 +1,31 @@
 """Takes the documents at the top of the review list back out of the user's own files."""
 
-import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from tagloom.corpus.added import ADDED
+from tagloom.corpus.formats.label_studio_writer import write_setup
 from tagloom.corpus.formats.registry import output_format
-from tagloom.corpus.model import Document
+from tagloom.corpus.model import Document, Fix, Span, labels_of
+from tagloom.corpus.origin import NOTE
 from tagloom.corpus.parts import place_at
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.corpus.sources import Source, read_sources
+from tagloom.corpus.sources import Source, added_source, read_sources, with_added
 from tagloom.errors import TagloomError
-from tagloom.review.findings import Finding
+from tagloom.review.findings import Finding, Quote
 from tagloom.review.output import check_new, write_documents
 from tagloom.translation import tr
 
 
 def _source(settings: CorpusSettings, split: str) -> Source:
-    sources = read_sources(settings, split if split in settings.files else "train")
+    """With what `add` corrected and, for train, what it brought."""
+    named = split if split in settings.files else "train"
+    sources = read_sources(settings, named) if named in settings.files else {}
+    sources, _ = with_added(sources, added_source(settings))
+    if added := sources.get(ADDED):
+        own = sources.get("train", replace(added, documents=[]))
+        sources["train"] = replace(own, documents=[*own.documents, *added.documents])
     if split not in sources:
         raise TagloomError(
             tr(
@@ -32,7 +41,7 @@ def _suspects(source: Source, findings: Sequence[Finding]) -> tuple[list[Documen
     """The source's documents that have findings, the worst first, and the findings elsewhere."""
     originals = {(place_at(each, 0)[0], str(each.id)): each for each in source.documents}
     files = {file for file, _ in originals}
-    suspects: dict[tuple[str, str], Document] = {}
+    suspects: dict[tuple[str, str], list[Finding]] = {}
     elsewhere = 0
     for finding in findings:
         key = (finding.file, str(finding.document))
@@ -51,8 +60,27 @@ def _suspects(source: Source, findings: Sequence[Finding]) -> tuple[list[Documen
                     document=finding.document,
                 )
             )
-        suspects[key] = originals[key]
-    return list(suspects.values()), elsewhere
+        suspects.setdefault(key, []).append(finding)
+    return [_with_fixes(originals[key], own) for key, own in suspects.items()], elsewhere
+
+
+def _with_fixes(document: Document, findings: Sequence[Finding]) -> Document:
+    def spans(quotes: Sequence[Quote]) -> tuple[Span, ...]:
+        return tuple(Span(each.start, each.end, each.label) for each in quotes)
+
+    def named(quotes: Sequence[Quote]) -> str:
+        return ", ".join(f"{each.text} ({each.label})" for each in quotes) or tr("no span")
+
+    fixes = [
+        Fix(
+            spans(f.present),
+            spans(f.suggested),
+            " ".join(f"{named(f.present)} → {named(f.suggested)}".split()),
+        )
+        for f in findings
+    ]
+    note = tr("A model suggests: {fixes}", fixes="; ".join(each.note for each in fixes))
+    return replace(document, meta={**document.meta, NOTE: note}, fixes=tuple(fixes))
 
 
 def export_suspects(
@@ -102,7 +130,10 @@ def export_suspects(
         )
     if elsewhere:
         lines.append(hint)
-    command = f"tagloom review merge {shlex.quote(source.path)} CORRECTED -o NEW"
+    if format == "label-studio":
+        setup = write_setup(target, labels_of(source.documents), with_note=True)
+        lines.append(tr("{setup} is a labelling setup that shows each suggestion.", setup=setup))
+    command = "tagloom add CORRECTED"
     return "\n".join(
         [*lines, tr("Correct them in your labelling tool, then run: {command}", command=command)]
     )

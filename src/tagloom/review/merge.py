@@ -35,6 +35,13 @@ class Merge:
     edits: Counter[str] = field(default_factory=Counter)
     new_labels: list[str] = field(default_factory=list)
 
+    def note(self, original: Document, corrected: Document) -> None:
+        self.changed.append(original.id)
+        if original.spans and not corrected.spans:
+            self.emptied.append(original.id)
+        for each in differences(original.spans or (), corrected.spans or ()):
+            self.edits[_CHANGES[each.kind]] += len(each.present or each.suggested)
+
     def lines(self) -> Iterator[str]:
         yield tr(
             "Changed: {changed}. Came back the same: {unchanged:,}.",
@@ -109,11 +116,7 @@ def merge_documents(corpus: Sequence[Document], corrected: Sequence[Document]) -
             merge.unchanged += 1
         else:
             merge.documents[place] = replace(original, spans=document.spans, guesses=None)
-            merge.changed.append(original.id)
-            if original.spans and not document.spans:
-                merge.emptied.append(original.id)
-            for each in differences(original.spans or (), document.spans):
-                merge.edits[_CHANGES[each.kind]] += len(each.present or each.suggested)
+            merge.note(original, document)
     merge.new_labels = sorted(set(labels_of(corrected)) - set(labels_of(corpus)))
     return merge
 

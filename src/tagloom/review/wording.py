@@ -2,6 +2,8 @@
 
 from tagloom.messages import Wording
 
+KINDS = Wording({k: k for k in ("missing span", "spurious span", "wrong label", "wrong boundary")})
+
 WORDS = Wording(
     no_model_prefers="No held-out model prefers the suggestion by itself.",
     the_model_prefers="The held-out model prefers the suggestion.",

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from tagloom.corpus.model import Document
 from tagloom.serving.batches import Batches
 from tagloom.serving.gate import MAX_BODY_BYTES, MAX_REQUESTS, Gate
+from tagloom.serving.label_studio import label_studio_routes
 from tagloom.tagging.model import ChunkSpans, Model, chunks_of
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.workspace.installed import release
@@ -76,15 +77,19 @@ def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> Fa
         status = 413 if first["type"] == "too_long" else 422
         return JSONResponse({"detail": f"{place}: {first['msg']}. {_SHAPE}"}, status)
 
-    @app.post("/tag", dependencies=guarded)
-    async def tag(request: Texts) -> Results:
-        """The spans of each text. A text is one document, of any number of sentences."""
+    async def spans_of(texts: Sequence[str]) -> ChunkSpans:
         try:
-            found = await batches.tag(request.texts)
+            return await batches.tag(texts)
         except Exception as error:  # its message may quote the text, so only its type is shown
             logging.getLogger("tagloom").error("Tagging failed: %s.", type(error).__name__)
             raise HTTPException(500, "Tagging failed. `tagloom tag` shows why.") from None
-        return Results(results=list(map(_result, request.texts, found)))
+
+    @app.post("/tag", dependencies=guarded)
+    async def tag(request: Texts) -> Results:
+        """The spans of each text. A text is one document, of any number of sentences."""
+        return Results(results=list(map(_result, request.texts, await spans_of(request.texts))))
+
+    app.include_router(label_studio_routes(model.manifest, spans_of), dependencies=guarded)
 
     @app.get("/model", dependencies=guarded)
     async def about() -> About:

@@ -1,6 +1,8 @@
 """Refuses a request by its headers, before its body is read."""
 
 import hmac
+from base64 import b64decode
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fastapi.responses import JSONResponse
@@ -38,9 +40,9 @@ class Gate:
 
     def _refusal(self, headers: Headers) -> JSONResponse | None:
         if self.token:
-            scheme, _, given = headers.get("authorization", "").partition(" ")
-            matches = hmac.compare_digest(given.strip().encode(), self.token.encode())
-            if scheme.lower() != "bearer" or not matches:
+            if not hmac.compare_digest(
+                _token_in(headers.get("authorization", "")), self.token.encode()
+            ):
                 detail = "Send the server's token in the header Authorization: Bearer TOKEN."
                 return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
         # Or any web page could reach this port, by pointing a name of its own at this machine.
@@ -53,6 +55,15 @@ class Gate:
             detail = f"{MAX_REQUESTS} requests are waiting already. Try again."
             return JSONResponse({"detail": detail}, 503, {"Retry-After": "1"})
         return None
+
+
+def _token_in(authorization: str) -> bytes:
+    """Label Studio can send it only as a password."""
+    scheme, _, given = authorization.partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            return b64decode(given).partition(b":")[2]
+    return given.strip().encode() if scheme.lower() == "bearer" else b""
 
 
 def _name_in(host: str) -> str:

@@ -15,9 +15,10 @@ from tagloom.progress import progress_bar
 from tagloom.tagging.destination import Destination
 from tagloom.tagging.journal import Journal, open_journal
 from tagloom.tagging.model import ChunkSpans, Model, chunks_of, spans_from
+from tagloom.tagging.receipt import Receipt
 from tagloom.tagging.sources import Source
 from tagloom.tagging.thresholds import SpanFilter
-from tagloom.tagging.workers import Chunk, Tagged, tag_locally
+from tagloom.tagging.workers import Chunk, Tagged, run_locally
 from tagloom.translation import tr
 
 
@@ -51,13 +52,17 @@ class BulkRun:
             with open_journal(self.destination.path) as journal:
                 self.source.keep_in(journal.scratch)
                 fingerprint, total = _survey(self.source)
-                done = journal.begin(self.model.manifest.fingerprint, fingerprint, self.restart)
+                model = self.model.manifest.fingerprint + " int8" * self.model.int8
+                done = journal.begin(model, fingerprint, self.restart)
                 self._write(self._journalled(journal, done), total, journal.scratch)
+                if self.destination.path.is_file():
+                    receipt = Receipt.of(self.model.manifest, filtered=bool(self.keep.left_out))
+                    receipt.save_beside(self.destination.path)
         return self.totals
 
     def _tag(self, chunks: Iterator[Chunk]) -> Tagged:
         if self.scheduler is None:
-            return tag_locally(self.model, chunks, self.workers or core_count())
+            return run_locally(self.model, chunks, self.workers or core_count(), Model.tag_chunk)
         return _cluster()(self.model, chunks, self.scheduler)
 
     def _journalled(self, journal: Journal, done: int) -> Tagged:

@@ -30,7 +30,12 @@ def render_card(manifest: Manifest, about: str) -> str:
     by_label = manifest.scores.get("test", {}).get("by_label", {})
     settings = json.dumps(manifest.settings, ensure_ascii=False, indent=2)
     scored = tr("Of this one model, by {match} match. It was chosen on dev.", match=manifest.match)
-    if manifest.folds:
+    if manifest.kind == "fast":
+        scored = tr(
+            "By {match} match, on documents that neither it nor its teacher learned from.",
+            match=manifest.match,
+        )
+    elif manifest.folds:
         scored = tr(
             "By {match} match. This model learned from all the training text. It was chosen on "
             "dev, which is that text in {folds} folds, each tagged by a model that learned from "

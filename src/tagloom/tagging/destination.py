@@ -15,26 +15,31 @@ from tagloom.errors import TagloomError
 from tagloom.files import put_in_place
 from tagloom.tagging.manifest import Manifest
 from tagloom.tagging.sources import STANDARD_STREAM, Source
-from tagloom.tagging.table import WRITERS, write_table
+from tagloom.tagging.table import PARQUET, WRITERS, write_span_rows, write_table
 from tagloom.translation import tr
 
 _JSON_LINES, _BRAT = "tagloom", "brat"
 # Tagloom's JSON Lines is the default, so only these endings choose another format.
 _CORPUS_SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".json")
-_MISLEADING_SUFFIXES = (".xls", ".tsv", ".parquet", ".conllu", ".gz", ".zip", ".ann")
+_MISLEADING_SUFFIXES = (".xls", ".tsv", ".conllu", ".gz", ".zip", ".ann")
 _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))  # a name there can lead to a redirected file
 
 
 class Destination:
     """A file, a brat folder, or standard output where `path` is None."""
 
-    def __init__(self, path: Path | None, format: str | None) -> None:
+    def __init__(self, path: Path | None, format: str | None, by_span: bool = False) -> None:
         self._named = None if str(path) in (STANDARD_STREAM, "/dev/stdout") else path
         self.path = None if self._named is None else self._named.resolve()
         if format is not None:
-            self.format = known_format(format, (*WRITTEN_FORMATS, *WRITERS))
+            self.format = known_format(format, (*WRITTEN_FORMATS, *WRITERS, PARQUET))
         else:
             self.format = _JSON_LINES if self._named is None else _format_by_name(self._named)
+        self.by_span = by_span or self.format == PARQUET
+        if by_span and format is None and self._named is None:
+            self.format = "csv"
+        if by_span and self.format not in (*WRITERS, PARQUET):
+            raise TagloomError(tr("--by-span writes a table. Name a .csv, .xlsx or .parquet file."))
 
     def check(self, source: Source, model: Path) -> None:
         """Refuse, before any work, an output that cannot be written or would destroy something."""
@@ -42,7 +47,7 @@ class Destination:
         if path is None or name is None:
             if self.format == _BRAT:
                 raise TagloomError(tr("brat output is a folder. Name a new one with -o."))
-            if self.format == "xlsx" and sys.stdout.isatty():
+            if self.format in ("xlsx", PARQUET) and sys.stdout.isatty():
                 raise TagloomError(tr("A workbook is no text for a terminal. Name a file with -o."))
             return
         if path.is_relative_to(model.resolve()):
@@ -79,7 +84,9 @@ class Destination:
             return []
         # Drafted in the scratch folder, where the next run clears what a kill leaves.
         draft, events = scratch / "output", []
-        if self.format in WRITERS:
+        if self.by_span:
+            write_span_rows(draft, self.format, documents, source)
+        elif self.format in WRITERS:
             write_table(draft, self.format, documents, source, model.labels)
         else:
             events = write_corpus(draft, documents, self.format, language=model.language)
@@ -106,6 +113,6 @@ def _format_by_name(path: Path) -> str:
                 suffix=suffix,
             )
         )
-    if suffix[1:] in WRITERS:
+    if suffix[1:] in (*WRITERS, PARQUET):
         return suffix[1:]
     return output_format(path) if suffix in _CORPUS_SUFFIXES else _JSON_LINES

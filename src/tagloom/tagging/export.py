@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tagloom.corpus.folds import fold_count
+from tagloom.corpus.folds import fold_count, in_fold
 from tagloom.corpus.model import Document
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.matching import match_spans
@@ -69,21 +69,24 @@ def export_model(
     made_with: Mapping[str, str],
     destination: Path,
     corrected: Mapping[str, float] | None = None,
+    int8: bool = False,
 ) -> None:
     """Of a system that cannot tag new text, the folder holds only a note that says why."""
     words = KINDS[system.kind].words
     if system.unusable:
-        with atomic_folder(destination) as draft:
-            (draft / NO_MODEL_NOTE).write_bytes(f"{words(system.unusable)}\n".encode())
+        export_nothing(destination, words(system.unusable))
         return
     scores, outcomes = {}, {}
-    held_out = {split: corpus.split(split) for split in ("dev", "test")}
+    held_out = {split: in_fold(corpus.split(split), system.fold) for split in ("dev", "test")}
     predicted = {split: load_spans(system.predictions(split, run), split) for split in held_out}
     for split, gold in held_out.items():
         outcomes[split] = span_outcomes(gold, predicted[split], match)
         if gold:
             found = score_documents(gold, predicted[split], match)
-            by_label = {label: _measures(each) for label, each in found.by_label.items()}
+            by_label = {
+                label: _measures(each) | {"spans": each.gold}
+                for label, each in found.by_label.items()
+            }
             scores[split] = _measures(found) | {"by_label": by_label}
     if corrected:
         scores["expected"] = dict(corrected)
@@ -116,11 +119,17 @@ def export_model(
                 held_out["dev"], predicted["dev"], outcomes["dev"], corpus.labels, calibration
             ),
             settings=_without_paths(system.settings[run]),
+            int8=int8,
             made_with=dict(made_with),
         )
         write_json(draft / MANIFEST, manifest.model_dump())
         card = render_card(manifest, tr(", ").join(map(words, system.about)))
         (draft / CARD).write_bytes(card.encode())
+
+
+def export_nothing(destination: Path, reason: str) -> None:
+    with atomic_folder(destination) as draft:
+        (draft / NO_MODEL_NOTE).write_bytes(f"{reason}\n".encode())
 
 
 def _measures(scores: Counts) -> dict[str, Any]:

@@ -90,6 +90,7 @@ class Manifest(BaseModel):
     calibration_error: dict[str, Any]
     held_out: dict[str, HeldOut] = {}  # by label
     settings: dict[str, Any]
+    int8: bool = False  # whether dev F held with the encoder in 8-bit integers
     made_with: dict[str, str] = {}
 
     @property

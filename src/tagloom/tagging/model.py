@@ -1,15 +1,16 @@
 """A loaded model folder, which tags documents as the pipeline tagged its dev and test text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 
-from tagloom.corpus.model import Document, Span
+from tagloom.corpus.model import Document, Sentence, Span
 from tagloom.corpus.segment import segment
 from tagloom.errors import TagloomError
 from tagloom.kinds import kind_of
-from tagloom.predictions import Predictor
+from tagloom.predictions import Loading, Predictor, SentencePrediction
 from tagloom.tagging.manifest import ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER, read_manifest
 from tagloom.translation import tr
 
@@ -37,11 +38,14 @@ def chunks_of(documents: Iterable[Document]) -> Iterator[list[Document]]:
 class Model:
     """Checked at once. The weights load on first use, as a cluster's client needs none."""
 
-    def __init__(self, folder: Path, encoder: str | None = None) -> None:
+    def __init__(self, folder: Path, encoder: str | None = None, bulk: bool = False) -> None:
+        """For `bulk` work, an encoder runs in int8 if that is faster and the model's F held."""
         self.folder = folder
         self.encoder = encoder
         self.manifest = read_manifest(folder)
+        self.int8 = bulk and self.manifest.int8
         self.kind = kind_of(self.manifest.kind, folder)
+        self._calibrated = cache(self.manifest.calibration.__call__)  # scores have four decimals
         self._lock = Lock()  # CRFsuite and the word splitters keep state between calls
 
     @property
@@ -52,7 +56,9 @@ class Model:
 
     @cached_property
     def _predictor(self) -> Predictor:
-        predictor = self.kind.load(self.folder / TAGGER_FOLDER, self.encoder_source)
+        predictor = self.kind.load(
+            self.folder / TAGGER_FOLDER, Loading(self.encoder_source, self.int8)
+        )
         if lost := [label for label in predictor.labels if label not in self.manifest.labels]:
             raise TagloomError(
                 tr(
@@ -67,26 +73,33 @@ class Model:
     def load_weights(self) -> None:
         _ = self._predictor
 
-    def tag_chunk(self, documents: Sequence[Document]) -> ChunkSpans:
-        """Each document's spans in characters, with calibrated scores."""
+    def predict_chunk(
+        self, documents: Sequence[Document]
+    ) -> list[tuple[Sequence[Sentence], list[SentencePrediction]]]:
+        """Each document's sentences, and the tagger's own prediction for each."""
         language, affixes = self.manifest.language, self.manifest.affixes
         with self._lock:
             segmented = [segment(document, language, affixes) for document in documents]
-            with_words = [document for document in segmented if document.sentences]
-            predicted = iter([each.spans for each in self._predictor.predict(with_words)])
-        calibrate = self.manifest.calibration
+            found = iter(self._predictor.predict([each for each in segmented if each.sentences]))
+            return [
+                (sentences, list(islice(found, len(sentences))))
+                for sentences in (each.sentences or () for each in segmented)
+            ]
+
+    def tag_chunk(self, documents: Sequence[Document]) -> ChunkSpans:
+        """Each document's spans in characters, with calibrated scores."""
         return [
             [
                 (
                     sentence.offsets[span.start][0],
                     sentence.offsets[span.end - 1][1],
                     span.label,
-                    calibrate(span.score or 0.0),
+                    self._calibrated(span.score or 0.0),
                 )
-                for sentence in document.sentences or ()
-                for span in next(predicted)
+                for sentence, prediction in zip(*each, strict=True)
+                for span in prediction.spans
             ]
-            for document in segmented
+            for each in self.predict_chunk(documents)
         ]
 
 

@@ -1,4 +1,4 @@
-"""Tagged documents as a spreadsheet: a row for each, and a column for each label."""
+"""Tagged documents as a spreadsheet: a row for each document, or for each span."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -6,13 +6,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from tagloom.corpus.formats.records import GUESSED, SAMPLED_RECORDS
 from tagloom.corpus.formats.workbook import Sheet, as_text
 from tagloom.corpus.model import Document
 from tagloom.corpus.store import span_record
-from tagloom.spreadsheet import Formatted, distinct_names, write_csv, write_workbook
+from tagloom.spreadsheet import Formatted, distinct_names, write_csv, write_parquet, write_workbook
 from tagloom.tagging.sources import Source
 
 WRITERS = {"csv": write_csv, "xlsx": write_workbook}
+PARQUET = "parquet"
+_SPAN_TYPES = {"start": "int64", "end": "int64", "score": "float64"}
 
 Cells = Callable[[Document], list[object]]
 
@@ -71,3 +74,45 @@ def write_table(
 
     header = [*columns, *distinct_names([*labels, "spans"], taken=columns)]
     WRITERS[format](path, header, map(row, chain(first, documents)))
+
+
+def write_span_rows(path: Path, format: str, documents: Iterator[Document], source: Source) -> None:
+    """The record's number and columns, then one span. A record with none has a row too."""
+    first = list(islice(documents, SAMPLED_RECORDS))
+    columns, cells_of = _input_columns(source, format)
+    if source.reading.table is None and "meta" in columns:
+        columns, cells_of = _meta_columns(first)
+    own = distinct_names(["record", "label", "phrase", *_SPAN_TYPES, GUESSED], taken=columns)
+
+    def rows() -> Iterator[list[object]]:
+        for number, document in enumerate(chain(first, documents), 1):
+            cells, text = cells_of(document), document.text
+            spans = [
+                [s.label, text[s.start : s.end], s.start, s.end, s.score]
+                for s in document.guesses or ()
+            ]
+            yield from ([number, *cells, *span, "true"] for span in spans or [[""] * 5])
+
+    header = [own[0], *columns, *own[1:]]
+    if format == PARQUET:
+        types = {own[0]: "int64", **dict(zip(own[3:], _SPAN_TYPES.values(), strict=False))}
+        write_parquet(path, distinct_names(header), rows(), types)
+    else:
+        WRITERS[format](path, header, rows())
+
+
+def _meta_columns(first: Sequence[Document]) -> tuple[list[str], Cells]:
+    """A column for each key that the first records have. Later keys go under `meta`, as JSON."""
+    keys = list(dict.fromkeys(key for document in first for key in document.meta))
+    has_rest = len(first) == SAMPLED_RECORDS
+
+    def cell(value: object) -> object:
+        is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
+        return value if is_plain else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+    def cells(document: Document) -> list[object]:
+        rest = {key: value for key, value in document.meta.items() if key not in keys}
+        given = [*map(document.meta.get, keys), *[rest or None] * has_rest]
+        return [document.id, document.text, *map(cell, given)]
+
+    return distinct_names(["id", "text", *keys, *["meta"] * has_rest]), cells

@@ -6,14 +6,14 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from tagloom.corpus.model import Document, Sentence
 from tagloom.errors import TagloomError
-from tagloom.processes import start_worker
+from tagloom.processes import start_one_core_worker
 from tagloom.tagging.model import ChunkSpans, Model
 from tagloom.translation import tr
 
@@ -26,14 +26,18 @@ _CHUNKS_IN_FLIGHT_A_WORKER = 3
 _CHUNKS_WORTH_A_POOL = 4  # fewer are tagged before workers could start
 
 
-class Pending(Protocol):
-    def result(self) -> ChunkSpans: ...
+Found = TypeVar("Found", covariant=True)
+Job = Callable[[Model, Sequence[Document]], Found]
+
+
+class Pending(Protocol[Found]):
+    def result(self) -> Found: ...
 
 
 def in_order(
-    chunks: Iterator[Chunk], submit: Callable[[Texts], Pending], workers: Callable[[], int]
-) -> Tagged:
-    pending: deque[tuple[Chunk, Pending]] = deque()
+    chunks: Iterator[Chunk], submit: Callable[[Texts], Pending[Found]], workers: Callable[[], int]
+) -> Generator[tuple[Chunk, Found], None, None]:
+    pending: deque[tuple[Chunk, Pending[Found]]] = deque()
     for chunk in chunks:
         pending.append((chunk, submit([(each.text, each.sentences) for each in chunk])))
         while len(pending) >= _CHUNKS_IN_FLIGHT_A_WORKER * max(1, workers()):
@@ -47,7 +51,9 @@ def documents_from(texts: Texts) -> Sequence[Document]:
     return [Document(index, text, None, words) for index, (text, words) in enumerate(texts)]
 
 
-def tag_locally(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
+def run_locally(
+    model: Model, chunks: Iterator[Chunk], workers: int, job: Job[Found]
+) -> Generator[tuple[Chunk, Found], None, None]:
     """A tagger that uses one core runs in `workers` processes, and any other runs here."""
     if sys.platform == "win32":
         workers = min(workers, _MOST_ON_WINDOWS)
@@ -55,18 +61,20 @@ def tag_locally(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
         first = list(islice(chunks, _CHUNKS_WORTH_A_POOL))
         chunks = chain(first, chunks)
         if len(first) == _CHUNKS_WORTH_A_POOL:
-            yield from _tag_in_processes(model, chunks, workers)
+            yield from _in_processes(model, chunks, workers, job)
             return
     for chunk in chunks:
-        yield chunk, model.tag_chunk(chunk)
+        yield chunk, job(model, chunk)
 
 
-def _tag_in_processes(model: Model, chunks: Iterator[Chunk], workers: int) -> Tagged:
+def _in_processes(
+    model: Model, chunks: Iterator[Chunk], workers: int, job: Job[Found]
+) -> Generator[tuple[Chunk, Found], None, None]:
     # Spawned, because a forked worker would inherit the lock on the output.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), start_worker)
-    which = (model.folder, model.manifest.fingerprint)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), start_one_core_worker)
+    run = partial(_run, job, model.folder, model.manifest.fingerprint)
     try:
-        yield from in_order(chunks, lambda texts: pool.submit(_tag, *which, texts), lambda: workers)
+        yield from in_order(chunks, lambda texts: pool.submit(run, texts), lambda: workers)
     except BrokenProcessPool:
         raise TagloomError(
             tr(
@@ -88,5 +96,5 @@ def _worker_model(folder: Path, fingerprint: str) -> Model:
     return model
 
 
-def _tag(folder: Path, fingerprint: str, texts: Texts) -> ChunkSpans:
-    return _worker_model(folder, fingerprint).tag_chunk(documents_from(texts))
+def _run(job: Job[Found], folder: Path, fingerprint: str, texts: Texts) -> Found:
+    return job(_worker_model(folder, fingerprint), documents_from(texts))

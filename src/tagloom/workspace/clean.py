@@ -65,6 +65,7 @@ def find_waste(project: Layout, everything: bool) -> Waste:
     ]
     planned = planned_steps(project, load_params(project.params))
     final = [*map(project.model, MODELS), project.made, project.summary(), project.corpus]
+    final += [project.held_out]  # for `history`
     final += [project.settings]  # small, and `review export` reads them
 
     def on_the_way(entry: Entry) -> bool:

@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 
+from tagloom.corpus.added import no_labels_yet
 from tagloom.errors import TagloomError
+from tagloom.evaluation.summary import Summary
 from tagloom.events import LISTENING
 from tagloom.files import read_json
+from tagloom.history.change import this_run
+from tagloom.history.runs import record
 from tagloom.layout import Layout
 from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, files_in
@@ -34,6 +38,8 @@ def run_pipeline(project: Layout, verbose: bool) -> None:
             for notice in update(project, marker):
                 print(notice)
         params = _load_params(project)
+        if not params.corpus.files.keys() & {"train", "added"}:
+            raise TagloomError(no_labels_yet())
         display = Display(planned_steps(project, params), log, verbose)
         paths = [*params.corpus.files.values(), *params.other.files.values()]
         for notice in (*set_edits_aside(project), *_mend(project), *_warnings(project, paths)):
@@ -49,6 +55,8 @@ def run_pipeline(project: Layout, verbose: bool) -> None:
             _detach(project)
         if not status:
             shutil.copyfile(project.lock, project.last_lock)
+        if not status and marker:
+            record(project, this_run(project, Summary.load(project.summary())))
     display.finish(tr("failed") if status else None)
     if status:
         advice = tr(

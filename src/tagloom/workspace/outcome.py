@@ -1,12 +1,12 @@
 """What a finished run tells its user."""
 
-import os
-import shlex
 from collections.abc import Iterator
-from pathlib import Path
 
+from tagloom.curve.forecast import Curve, forecast, lacking_labels, lacking_text
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.table import summary_lines
+from tagloom.files import read_json, typed
+from tagloom.history.change import change_since_last, change_text
 from tagloom.kinds import KINDS
 from tagloom.layout import Layout
 from tagloom.translation import tr
@@ -14,13 +14,9 @@ from tagloom.widths import padded, width_of
 from tagloom.workspace.speed import measure_speeds
 
 
-def _typed(path: Path) -> str:
-    return shlex.quote(os.path.relpath(path))
-
-
 def describe_outcome(project: Layout) -> Iterator[str]:
     summary, speeds = Summary.load(project.summary()), measure_speeds(project)
-    paths = {name: _typed(project.model(name)) for name in summary.models}
+    paths = {name: typed(project.model(name)) for name in summary.models}
     heading = tr("saved model")
     width = max(map(width_of, [heading, *paths.values()]))
     yield from ("", *summary_lines(summary), "")
@@ -51,9 +47,22 @@ def describe_outcome(project: Layout) -> Iterator[str]:
             "On new text of this kind, expect an F of {low:.1f} to {high:.1f}.", low=low, high=high
         )
         yield tr(
-            "Saved models learned from every fold. Their F allows for the luck of being chosen."
+            "All but the fast model learned from every fold. F allows for the luck of being chosen."
         )
-    yield "\n" + tr("The full report is {page}.", page=_typed(project.page))
+    yield from _outlook(project, summary)
+    yield "\n" + tr("The full report is {page}.", page=typed(project.page))
     if usable:
         yield tr("Next, tag your own text, one document a line:")
         yield f"  tagloom tag {usable[0]} texts.txt -o tagged.jsonl"
+        yield "  tagloom tally tagged.jsonl"
+
+
+def _outlook(project: Layout, summary: Summary) -> Iterator[str]:
+    if change := change_since_last(project, summary.match):
+        yield change_text(change)
+    points = Curve.model_validate(read_json(project.curve)).points
+    if expected := forecast(points, summary.headline("model")["f1"]):
+        yield str(expected)
+    counts = read_json(project.corpus_report / "summary.json")["a"]["labels"]
+    if lacking := lacking_labels(summary.saved_as("model")[0].rows("test"), counts):
+        yield lacking_text(lacking)

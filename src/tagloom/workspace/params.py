@@ -12,12 +12,14 @@ from ruamel.yaml.constructor import ConstructorError, RoundTripConstructor
 from ruamel.yaml.error import YAMLError
 
 from tagloom.augment.settings import VoteSettings
+from tagloom.corpus.model import SPLITS
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.crf.settings import CrfSettings
 from tagloom.encoding.settings import EncoderSettings
 from tagloom.ensemble.settings import EnsembleSettings
 from tagloom.errors import TagloomError
 from tagloom.evaluation.settings import EvaluationSettings
+from tagloom.fast.settings import FastSettings
 from tagloom.neural.settings import TrainSettings, Variant
 from tagloom.report.settings import ReportSettings
 from tagloom.review.settings import ReviewSettings
@@ -44,6 +46,7 @@ class Params(Plan):
     crf: CrfSettings = CrfSettings()
     sharing: SharingSettings = SharingSettings()
     ensemble: EnsembleSettings = EnsembleSettings()
+    fast: FastSettings = FastSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     review: ReviewSettings = ReviewSettings()
     report: ReportSettings = ReportSettings()
@@ -80,6 +83,11 @@ class Params(Plan):
         """For some language."""
         encoders = [self.variants[name].encoder for name in self.run]
         return any(each.shortlist(code)[1:] for each in encoders for code in each.by_language)
+
+    @property
+    def teaches(self) -> bool:
+        wanted = "archive" in self.corpus.files if self.fast.enabled is None else self.fast.enabled
+        return wanted and bool(self.run)
 
     @property
     def combines(self) -> bool:
@@ -184,10 +192,10 @@ def _with_inherited(given: dict[str, Any]) -> dict[str, Any]:
 
 def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
     problems: list[tuple[Location, str]] = []
-    if "train" not in params.corpus.files:
+    if not params.corpus.files:
         problems.append((["corpus", "files"], tr("name a `train` file")))
-    if "glossary" in params.other.files:
-        problems.append((["other", "files", "glossary"], tr("name it under `corpus.files`")))
+    for key in sorted(params.other.files.keys() - set(SPLITS)):
+        problems.append((["other", "files", key], tr("name it under `corpus.files`")))
     for section, corpus in (("corpus", params.corpus), ("other", params.other)):
         for split, file in corpus.files.items():
             if not (root / file).exists():

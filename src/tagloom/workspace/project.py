@@ -50,6 +50,21 @@ def find_project(start: Path) -> Layout:
     )
 
 
+def current_project() -> Layout:
+    """For a command that changes a project's corpus, which the checkout keeps in git."""
+    project = find_project(Path())
+    marker = read_marker(project)
+    if marker is None:
+        raise TagloomError(
+            tr("This is Tagloom's own checkout. Make a project with `tagloom init`.")
+        )
+    if marker.version < FORMAT_VERSION:
+        raise TagloomError(
+            tr("This project runs on an older Tagloom. Run `tagloom init --update`.")
+        )
+    return project
+
+
 def read_marker(project: Layout) -> Marker | None:
     """None in the checkout. A project that a newer release has used is refused."""
     if not project.marker.is_file():

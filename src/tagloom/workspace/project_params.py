@@ -61,7 +61,7 @@ def _set(target: CommentedMap, key: str, changes: Mapping[str, Any]) -> None:
     else:
         target[key] = value
     if key == "files" and value and not {"dev", "test"} <= value.keys():
-        target.yaml_add_eol_comment("the keys are train, dev, test and glossary", key, column=31)
+        target.yaml_add_eol_comment("also dev, test, glossary and archive", key, column=31)
 
 
 def _dumped(value: object) -> str:

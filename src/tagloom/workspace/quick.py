@@ -45,7 +45,9 @@ def _quick_params(params: Params) -> dict[str, Any]:
         mode="json", exclude_unset=True, include={"corpus", "evaluation", "review", "report"}
     )
     kept["corpus"]["files"] = {
-        split: Path("..", file).as_posix() for split, file in params.corpus.files.items()
+        split: Path("..", file).as_posix()
+        for split, file in params.corpus.files.items()
+        if split != "archive"
     }
     kept["corpus"].get("split", {}).pop("folds", None)
     listed = params.encoder.model_copy(update={"name": "auto"})

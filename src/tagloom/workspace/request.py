@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from tagloom.corpus.account import count_events
+from tagloom.corpus.archive import ARCHIVE, archive_documents
 from tagloom.corpus.formats.folders import splits_in
 from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.source import name_of
+from tagloom.corpus.formats.source import name_of, shown
 from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS, labels_of
-from tagloom.corpus.settings import CorpusSettings, language_code
+from tagloom.corpus.settings import ArchiveSettings, CorpusSettings, language_code
 from tagloom.corpus.sources import Source, tell_outside_splits
 from tagloom.corpus.wording import counted, notice_text
-from tagloom.errors import TagloomError
+from tagloom.errors import Option, TagloomError, as_flag, options_named
 from tagloom.glossary.table import described, read_glossary
 from tagloom.translation import tr
 from tagloom.workspace.wording import validation_text
@@ -35,6 +37,8 @@ class Request:
     # How to read the user's own corpus, where its content leaves that open: keys of `corpus`.
     layout: Mapping[str, object] = field(default_factory=dict)
     glossary: Path | None = None
+    archive: Path | None = None
+    archive_column: str | None = None
 
     @property
     def wants_japanese(self) -> bool:
@@ -44,7 +48,11 @@ class Request:
         """The keys that the user chose for a corpus's section of params.yaml."""
         keys: dict[str, object] = {"language": self.language, "encoding": self.encoding}
         if section == "corpus":
-            keys |= self.layout
+            keys |= self.layout if self.train else {}
+            # With no corpus, the reading options can only be the archive's.
+            archive = {} if self.train else dict(self.layout)
+            archive |= {"text_key": self.archive_column} if self.archive_column else {}
+            keys["archive"] = archive or None
         return {key: value for key, value in keys.items() if value is not None}
 
 
@@ -66,9 +74,13 @@ def checked_corpora(request: Request, root: Path) -> list[CorpusFile]:
     if request.train:
         held_out = {"dev": _listed(request.dev), "test": _listed(request.test)}
         paths["corpus"] |= {split: each for split, each in held_out.items() if each}
-    elif request.dev or request.test or request.layout or request.glossary:
+    elif (
+        request.dev
+        or request.test
+        or (not request.archive and (request.layout or request.glossary))
+    ):
         raise TagloomError(tr("These options describe a corpus of your own. Name it with --train."))
-    elif settings["corpus"].language not in ("auto", "en", "ja"):
+    elif not request.archive and settings["corpus"].language not in ("auto", "en", "ja"):
         raise TagloomError(
             tr(
                 "There is no sample in {language!r}, only in en and ja. Give your corpus with "
@@ -82,6 +94,10 @@ def checked_corpora(request: Request, root: Path) -> list[CorpusFile]:
         for split in SPLITS
         for path in splits.get(split, ())
     ]
+    if request.archive:
+        files.append(_checked_archive(request.archive, settings["corpus"], root))
+    elif request.archive_column:
+        raise TagloomError(tr("--archive-column describes an archive. Name one with --archive."))
     if glossary := request.glossary:
         if not glossary.is_file():
             raise TagloomError(
@@ -97,6 +113,14 @@ def checked_corpora(request: Request, root: Path) -> list[CorpusFile]:
 
 def _settings(request: Request, section: str) -> CorpusSettings:
     keys = request.reading(section)
+    if (
+        request.archive
+        and not request.train
+        and request.layout.keys() - ArchiveSettings.model_fields.keys()
+    ):
+        raise TagloomError(tr("These options describe a corpus of your own. Name it with --train."))
+    if not request.train and not request.archive:
+        keys.pop("archive", None)
     try:
         ReadOptions(**{k: v for k, v in keys.items() if k in ReadOptions.__dataclass_fields__})  # type: ignore[arg-type]
         return CorpusSettings.model_validate(keys)
@@ -121,14 +145,7 @@ def _splits_of(paths: Sequence[Path]) -> dict[str, list[Path]]:
     return splits
 
 
-def _checked(
-    section: str,
-    split: str,
-    path: Path,
-    settings: CorpusSettings,
-    root: Path,
-    given: Sequence[Path],
-) -> CorpusFile:
+def _check_place(path: Path, root: Path) -> None:
     name = name_of(path)
     if not path.exists():
         raise TagloomError(tr("{name} does not exist. Check the path.", name=name))
@@ -140,7 +157,35 @@ def _checked(
         raise TagloomError(
             tr("The project would lie inside the corpus {name}. Put it elsewhere.", name=name)
         )
-    source = Source.read([path], settings)
+
+
+def _checked_archive(path: Path, settings: CorpusSettings, root: Path) -> CorpusFile:
+    """Only its start is read, as it may be huge."""
+
+    def flag(option: Option) -> str:
+        return as_flag(option, "--archive-column" if option.key == "text_key" else None)
+
+    _check_place(path, root)
+    with options_named(flag):
+        documents = archive_documents(path, settings.archive_options(settings.language))
+        texts = [each.text for each in islice(documents, 1000)]
+    if not texts:
+        raise TagloomError(tr("{name} has no text. Check the path.", name=name_of(path)))
+    description = tr("unlabelled text, such as {text}", text=shown(texts[0]))
+    language = settled_language(settings.language, texts)
+    return CorpusFile("corpus", ARCHIVE, path, description, language=language)
+
+
+def _checked(
+    section: str,
+    split: str,
+    path: Path,
+    settings: CorpusSettings,
+    root: Path,
+    given: Sequence[Path],
+) -> CorpusFile:
+    _check_place(path, root)
+    name, source = name_of(path), Source.read([path], settings)
     spans = sum(len(document.spans or ()) for document in source.documents)
     if not spans:
         raise TagloomError(

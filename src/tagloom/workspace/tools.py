@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from tagloom.errors import TagloomError
@@ -25,9 +26,11 @@ def require_git() -> None:
         )
 
 
-def git(root: Path, *arguments: str, may_fail: bool = False) -> str:
+def git(
+    root: Path, *arguments: str, may_fail: bool = False, variables: Mapping[str, str] | None = None
+) -> str:
     require_git()
-    return _quietly(root, ("git",), "git", arguments, may_fail)
+    return _quietly(root, ("git",), "git", arguments, may_fail, variables)
 
 
 def dvc(root: Path, *arguments: str) -> str:
@@ -35,12 +38,17 @@ def dvc(root: Path, *arguments: str) -> str:
 
 
 def _quietly(
-    root: Path, program: tuple[str, ...], name: str, arguments: tuple[str, ...], may_fail: bool
+    root: Path,
+    program: tuple[str, ...],
+    name: str,
+    arguments: tuple[str, ...],
+    may_fail: bool,
+    variables: Mapping[str, str] | None = None,
 ) -> str:
     done = subprocess.run(
         [*program, *arguments],
         cwd=root,
-        env=environment(),
+        env=environment() | dict(variables or {}),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

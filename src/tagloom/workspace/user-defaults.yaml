@@ -26,6 +26,7 @@ variants:
       epochs: 3
       min_updates: 100
 ensemble: {enabled: true}
+fast: {max_words: 300000}
 ---
 # And further, with --glossary. The variant of that name differs from the baseline in nothing else.
 run: [baseline, glossary, aided, tuned]

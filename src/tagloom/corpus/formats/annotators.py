@@ -18,6 +18,7 @@ def one_version_each(documents: Iterable[Document], reading: Reading) -> Iterato
         if len({each.file for each in group}) < len(group) or len(group) == 1:
             yield from group
             continue
+        reading.remarks.versions += [(each.file, each) for each in group if each.spans]
         votes = Counter(each.spans for each in group if each.spans)
         chosen = max(group, key=lambda each: (votes[each.spans or ()], each.spans is not None))
         is_by_annotator, disputed = True, disputed + (len(votes) > 1)

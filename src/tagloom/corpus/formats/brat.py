@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from tagloom.corpus.formats.brat_index import BratIndex, load_index
+from tagloom.corpus.formats.brat_index import FIX_TYPE, BratIndex, load_index
 from tagloom.corpus.formats.folders import brat_pair, files_under, name_in
 from tagloom.corpus.formats.offsets import Mark, choose_counting
 from tagloom.corpus.formats.reading import Reading
@@ -33,6 +33,8 @@ def _fragments(path: Path, encoding: str) -> list[list[Mark]]:
     for number, line in read_lines(path, encoding):
         if match := _SPAN_LINE.fullmatch(line.lstrip()):
             label, ranges, quote = match.groups()
+            if label == FIX_TYPE:
+                continue
             pairs = sorted(tuple(map(int, each.split())) for each in ranges.split(";"))
             length = sum(end - start + 1 for start, end in pairs) - 1
             if quote and len(quote) > length and "\t" in quote[length - 1 :]:

@@ -10,6 +10,7 @@ from tagloom.files import write_json
 from tagloom.translation import tr
 
 INDEX_NAME = "tagloom.json"
+FIX_TYPE = "TAGLOOM-FIX"  # marks a place to check, and is no label
 _VERSION = 1
 
 

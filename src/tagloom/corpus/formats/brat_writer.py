@@ -6,7 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.brat_index import INDEX_NAME, BratIndex, load_index, save_index
+from tagloom.corpus.formats.brat_index import (
+    FIX_TYPE,
+    INDEX_NAME,
+    BratIndex,
+    load_index,
+    save_index,
+)
 from tagloom.corpus.formats.source import bad_input
 from tagloom.corpus.model import Document, Span
 from tagloom.files import atomic_folder
@@ -121,6 +127,12 @@ def write(path: Path, documents: Iterable[Document], language: str) -> list[Span
                         _type_name(span.label, len(spellings))
                     )
                 lines.append(_annotation_line(document.text, number, span, spellings[span.label]))
+            for number, fix in enumerate(document.fixes, len(spans) + 1):
+                both = (*fix.present, *fix.suggested)
+                place = Span(min(s.start for s in both), max(s.end for s in both), FIX_TYPE)
+                spellings[FIX_TYPE] = FIX_TYPE
+                lines.append(_annotation_line(document.text, number, place, FIX_TYPE))
+                lines.append(f"#{number}\tAnnotatorNotes T{number}\t{fix.note}\n")
             save(draft / f"{name}.ann", "".join(lines))
         for name, content in _configuration(spellings).items():
             save(draft / name, content)

@@ -30,6 +30,8 @@ class _Annotation:
     marks: dict[str, list[Mark]]  # by the name that the labelling setup gives their text
     cancelled: bool = False
     rank: tuple[bool, str] = (False, "")  # ground truth first, then the latest
+    who: str = ""
+    is_copied: bool = False  # from a prediction, in bulk, with nobody opening the task
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,10 @@ def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
     time = fields.get("updated_at") or fields.get("created_at") or ""
     rejected = fields.get("last_action") == "rejected"  # by a reviewer
     rank = (bool(fields.get("ground_truth")), str(time))
-    return _Annotation(marks, bool(cancelled or rejected), rank)
+    is_copied = bool(fields.get("parent_prediction")) and fields.get("lead_time", 0) is None
+    who = fields.get("completed_by", fields.get("annotator", ""))
+    who = who.get("email", who.get("id")) if isinstance(who, dict) else who
+    return _Annotation(marks, bool(cancelled or rejected), rank, str(who), is_copied)
 
 
 def _full_annotation(record: Record) -> _Annotation:
@@ -185,14 +190,24 @@ def _labelled(
     document: Document, annotations: Sequence[tuple[_Annotation, list[Mark]]], reading: Reading
 ) -> Document:
     done = [each for each in annotations if not each[0].cancelled]
-    chosen = max(reversed(done), key=lambda each: each[0].rank, default=None)
+    chosen = max(
+        reversed(done), key=lambda each: (not each[0].is_copied, each[0].rank), default=None
+    )
+    for annotation, marks in sorted(done, key=lambda each: each[0].rank) if done[1:] else ():
+        reading.note_version(annotation.who, document, marks, *_UNITS)
     if len(annotations) > 1 or not chosen:
         kept = {(mark.start, mark.end, mark.label) for mark in chosen[1]} if chosen else set()
         for other, marks in annotations:
             if lost := [m for m in marks if (m.start, m.end, m.label) not in kept]:
                 reason = "label_studio_skipped" if other.cancelled else "label_studio_replaced"
                 reading.leave_out(document, lost, reason, *_UNITS)
-    return reading.label(document, chosen[1], *_UNITS) if chosen else document
+    if not chosen:
+        return document
+    document = reading.label(document, chosen[1], *_UNITS)
+    if chosen[0].is_copied and not reading.options.reviewed:
+        reading.notify("copied_predictions", option="reviewed", choice=True)
+        return reading.guessed(document)
+    return document
 
 
 def _with_guesses(document: Document, prediction: Record, reading: Reading) -> Document:

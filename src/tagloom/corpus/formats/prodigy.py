@@ -90,6 +90,8 @@ def _merged(records: Records, reading: Reading) -> Iterator[Document]:
         key: object = record.number
         if marks is not None and {"_input_hash", "_task_hash"} <= record.fields.keys():
             key = (document.text, str(record.fields.get("id")))
+        if marks is not None and (who := record.fields.get("_annotator_id")):
+            reading.note_version(str(who), document, marks, *_UNITS)
         if key in texts:
             document, earlier = texts[key]
             marks, merged = _after_pass(earlier or (), marks or ()), merged + 1

@@ -29,6 +29,8 @@ class Remarks:
     format: str = ""
     how: list[Message] = field(default_factory=list)
     notices: list[Message] = field(default_factory=list)
+    # Who labelled a text and how, where the file has it from several people.
+    versions: list[tuple[str, Document]] = field(default_factory=list)
     first_spans: list[tuple[str, str]] = field(default_factory=list)  # phrase and label
 
     def show(self, document: Document) -> None:
@@ -103,6 +105,11 @@ class Reading:
     ) -> None:
         refused = [replace(mark, refusal=reason) for mark in marks]
         with_marks(document, refused, self.account, self.units(*units))
+
+    def note_version(
+        self, who: str, document: Document, marks: Sequence[Mark], *units: str
+    ) -> None:
+        self.remarks.versions.append((who, with_marks(document, marks, [], self.units(*units))))
 
     def guessed(self, document: Document) -> Document:
         """The document's spans as a model's guesses, unless a person has checked them."""

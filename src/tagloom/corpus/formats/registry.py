@@ -254,7 +254,7 @@ def _check_named_format(path: Path, options: ReadOptions) -> None:
 
 def _checked(path: Path, documents: Iterator[Document], reading: Reading) -> Iterator[Document]:
     options, name = reading.options, reading.remarks.format
-    if not FORMATS[name].streams:  # those number their documents, and hold none in memory
+    if not FORMATS[name].streams and not options.any_ids:  # the first number their documents
         documents = _with_unique_ids(documents)
     if options.text_only:
         yield from documents

@@ -28,14 +28,14 @@ def spans_column(keys: Sequence[str], records: Records) -> str | None:
     return None
 
 
-def _unguarded(cell: object) -> str:
+def unguarded(cell: object) -> str:
     """Offsets do not count the apostrophe that keeps a cell from being a formula."""
     text = str(cell)
     return text[1:] if text[:1] == "'" and safe_cell(text[1:]) == text else text
 
 
 def _phrases(record: Record, text: str, spans: str) -> dict[str, list[str]]:
-    whole, found = _unguarded(record.fields.get(text, "")), dict[str, list[str]]()
+    whole, found = unguarded(record.fields.get(text, "")), dict[str, list[str]]()
     for span in record.items(spans):
         match span:
             case {"start": int(start), "end": int(end), "label": str(label)}:
@@ -45,7 +45,7 @@ def _phrases(record: Record, text: str, spans: str) -> dict[str, list[str]]:
 
 def _label_cells(record: Record, label: str) -> list[list[str]]:
     keys = [key for key in record.fields if key == label or key.startswith(f"{label} (")]
-    return [_unguarded(record.fields[key]).split() for key in keys]
+    return [unguarded(record.fields[key]).split() for key in keys]
 
 
 def _text_key(records: Records, spans: str) -> str:
@@ -95,7 +95,7 @@ def read(records: Records, spans: str, reading: Reading) -> Iterator[Document]:
             _check_unedited(record, text, spans, labels)
 
     def plain(record: Record) -> Record:
-        fields = {k: _unguarded(v) if isinstance(v, str) else v for k, v in record.fields.items()}
+        fields = {k: unguarded(v) if isinstance(v, str) else v for k, v in record.fields.items()}
         if not by_offsets:
             fields.pop(spans, None)
         return replace(record, fields=fields)

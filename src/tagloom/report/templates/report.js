@@ -1,9 +1,8 @@
-"use strict";
 // Filters the error examples. Without scripts, the page simply shows them all.
 const filters = document.getElementById("filters");
 if (filters) {
   const PAGE = 10;
-  const [kind, label, search, shown, more] = ["kind", "label", "search", "shown", "more"].map(
+  const [kind, label, search, clear, shown, more] = ["kind", "label", "search", "clear", "shown", "more"].map(
     (id) => document.getElementById(id),
   );
   const plain = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
@@ -11,34 +10,41 @@ if (filters) {
     // A label's name stands inside the passage, and must not break a phrase in two.
     const passage = item.querySelector("dd").cloneNode(true);
     passage.querySelector("b").remove();
-    const text = plain(`${item.querySelector("bdi").textContent} ${passage.textContent}`);
-    return { item, text, labels: item.dataset.labels.split(" ") };
+    return { item, text: plain(passage.textContent), labels: item.dataset.labels.split(" ") };
   });
-  let limit = PAGE;
 
-  const update = () => {
+  let limit = PAGE;
+  const show = (most) => {
     const query = plain(search.value);
-    let matches = 0;
-    for (const { item, text, labels } of examples) {
-      const wanted =
+    const matches = examples.filter(
+      ({ item, text, labels }) =>
         (!kind.value || item.dataset.kind === kind.value) &&
         (!label.value || labels.includes(label.value)) &&
-        text.includes(query);
-      if (wanted) matches += 1;
-      item.hidden = !wanted || matches > limit;
-    }
-    shown.value = matches ? `Showing ${Math.min(limit, matches)} of ${matches}` : "None match";
-    more.hidden = matches <= limit;
+        text.includes(query),
+    );
+    const visible = new Set(matches.slice(0, (limit = most)));
+    for (const each of examples) each.item.classList.toggle("filtered", !visible.has(each));
+    shown.value = matches.length
+      ? shown.dataset.some.replace("{shown}", visible.size).replace("{matches}", matches.length)
+      : shown.dataset.none;
+    more.hidden = matches.length <= limit;
+    return matches;
   };
 
-  filters.addEventListener("input", () => {
-    limit = PAGE;
-    update();
+  filters.addEventListener("input", () => show(PAGE));
+  filters.addEventListener("submit", (event) => event.preventDefault());
+  clear.addEventListener("click", () => {
+    filters.reset();
+    show(PAGE);
   });
   more.addEventListener("click", () => {
-    limit += 5 * PAGE;
-    update();
+    const seen = limit;
+    const first = show(limit + 5 * PAGE)[seen].item;
+    first.tabIndex = -1;
+    first.focus();
   });
+  // After Back, a browser may put the old choices in the form once this script has run.
+  addEventListener("pageshow", () => setTimeout(() => show(limit)));
   filters.hidden = false;
-  update();
+  show(PAGE);
 }

@@ -1,0 +1,65 @@
+"""Cheap taggers, fitted on growing parts of the training text and scored on the rest."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.model import Document, Span, sentences_of
+from tagloom.corpus.origin import only_trains
+from tagloom.corpus.words import word_spans_of
+from tagloom.crf.learner import examples_of, fit_all
+from tagloom.crf.settings import CrfSettings
+from tagloom.crf.tagger import CrfTagger
+from tagloom.curve.forecast import Point
+from tagloom.evaluation.scores import Counts
+
+FOLDS = 3
+SHARES = (0.125, 0.25, 0.5, 1.0)
+
+Numbers = NDArray[np.intp]  # of sentences
+Trial = tuple[Numbers, Numbers]  # to learn from, and to tag
+Learner = Callable[[Sequence[Trial]], Iterator[Sequence[tuple[Span, ...]]]]
+
+
+def measure_curve(train: Sequence[Document], learn: Learner) -> list[Point]:
+    """`train` has flat spans. Whole documents are drawn, as new labels come in those."""
+    sizes = [len(document.sentences or ()) for document in train]
+    words = np.array(list(map(len, sentences_of(train))))
+    may_test = np.repeat([not only_trains(each) for each in train], sizes)
+    units = np.repeat(np.arange(len(train)), sizes)
+    if len(train) < MIN_DOCUMENTS:
+        units = np.arange(len(words)) * MIN_DOCUMENTS // len(words)
+    chance, gold = np.random.default_rng(1), word_spans_of(train)
+    testable = chance.permutation(np.unique(units[may_test]))
+    trials: list[Trial] = []
+    for held in np.array_split(testable, FOLDS):
+        tested = np.isin(units, held) & may_test
+        rest = chance.permutation(np.unique(units[~tested]))
+        for share in SHARES:
+            learned = np.isin(units, rest[: round(share * len(rest))]) & ~tested
+            trials.append((np.flatnonzero(learned), np.flatnonzero(tested)))
+    if not all(len(side) for trial in trials for side in trial):
+        return []
+    counts = np.zeros((len(SHARES), 4), np.int64)
+    for number, ((learned, tested), found) in enumerate(zip(trials, learn(trials), strict=True)):
+        pairs = [(set(gold[at]), set(spans)) for at, spans in zip(tested, found, strict=True)]
+        counts[number % len(SHARES), :3] += np.sum(
+            [(len(g & f), len(f), len(g)) for g, f in pairs], 0
+        )
+        counts[number % len(SHARES), 3] += words[learned].sum()
+    return [Point(words=n // FOLDS, f1=round(Counts(*own).f1, 4)) for *own, n in counts.tolist()]
+
+
+def crf_learner(train: Sequence[Document]) -> Learner:
+    """For a run that stores no vectors."""
+    examples = examples_of(train)
+
+    def learn(trials: Sequence[Trial]) -> Iterator[list[tuple[Span, ...]]]:
+        models = fit_all([[examples[at] for at in learned] for learned, _ in trials], CrfSettings())
+        for model, (_, tested) in zip(models, trials, strict=True):
+            unseen = Document(0, "", sentences=tuple(examples[at].sentence for at in tested))
+            yield [each.spans for each in CrfTagger(model).predict([unseen])]
+
+    return learn

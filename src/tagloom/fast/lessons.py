@@ -1,0 +1,54 @@
+"""Sentences with a distribution over the tags of each word: the teacher's, or the gold one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
+
+from tagloom.corpus.model import Document, sentences_of
+from tagloom.corpus.tags import spans_to_tags
+from tagloom.corpus.words import in_layer, word_spans_of
+from tagloom.files import read_json, write_json
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    words: tuple[str, ...]
+    targets: NDArray[np.float16]  # (words, layers, tags)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+def gold_lessons(documents: Sequence[Document], tags: Sequence[str], layers: int) -> list[Lesson]:
+    by_layer = [word_spans_of(in_layer(documents, depth)) for depth in range(layers)]
+    certain, numbers = np.eye(len(tags), dtype=np.float16), {t: n for n, t in enumerate(tags)}
+    lessons = []
+    for sentence, *spans in zip(sentences_of(documents), *by_layer, strict=True):
+        named = [[numbers[tag] for tag in spans_to_tags(each, len(sentence))] for each in spans]
+        lessons.append(Lesson(sentence.words, certain[np.array(named).T]))
+    return lessons
+
+
+def word_count(lessons: Iterable[Lesson]) -> int:
+    return sum(map(len, lessons))
+
+
+def save_lessons(path: Path, lessons: Sequence[Lesson]) -> None:
+    write_json(path.with_suffix(".json"), ["\n".join(map(_on_one_line, e.words)) for e in lessons])
+    targets = np.concatenate([each.targets for each in lessons]) if lessons else np.empty(0)
+    path.with_suffix(".safetensors").write_bytes(save({"targets": targets}))
+
+
+def _on_one_line(word: str) -> str:
+    return word.replace("\n", " ").encode("utf-8", "replace").decode()
+
+
+def load_lessons(path: Path) -> list[Lesson]:
+    sentences = [tuple(each.split("\n")) for each in read_json(path.with_suffix(".json"))]
+    targets = load_file(path.with_suffix(".safetensors"))["targets"]
+    parts = np.split(targets, np.cumsum(list(map(len, sentences)), dtype=np.intp))
+    return list(map(Lesson, sentences, parts))

@@ -1,0 +1,76 @@
+"""An encoder's word pieces with their vectors, and no need of the encoder or its tokenizer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
+
+from tagloom.corpus.normalise import normalise_word
+from tagloom.files import read_json, write_json
+
+OPENS = " "  # before a piece that begins a word
+LONGEST_WORD = 48
+_LONGEST_PIECE = 20
+_NAMES, _VECTORS = "pieces.json", "pieces.safetensors"
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Saved students depend on how this cuts a word."""
+
+    names: Sequence[str]  # the first stands for an unknown character
+    levels: NDArray[np.int8]  # (pieces, width)
+    scales: Floats  # (pieces,)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.names, range(len(self.names)), strict=True))
+
+    def cut(self, word: str) -> list[int]:
+        """In the case that takes the fewest pieces, so that PUMP is read as pump."""
+        word = normalise_word(word[:LONGEST_WORD]).strip() or "?"
+        forms = dict.fromkeys((word, word.capitalize(), word.lower()))
+        for form in forms:
+            if whole := self._numbers.get(OPENS + form):
+                return [whole]
+        return min(map(self._longest_first, forms), key=lambda cut: (cut.count(0), len(cut)))
+
+    def _longest_first(self, word: str) -> list[int]:
+        number_of, rest, cut = self._numbers.get, OPENS + word, list[int]()
+        while rest:
+            for size in range(min(len(rest), _LONGEST_PIECE), 0, -1):
+                if number := number_of(rest[:size]):
+                    break
+            else:  # BERT reads each kanji and mark as a word
+                size = 1 + (not cut)
+                number = number_of(OPENS + rest[size - 1], 0)
+            cut.append(number)
+            rest = rest[size:]
+        return cut
+
+    def vectors(self, numbers: NDArray[np.intp]) -> Floats:
+        return self.levels[numbers] * self.scales[numbers, None]
+
+    def read(self, words: Sequence[str]) -> Floats:
+        """(words, 3 * width): each word's first piece, the mean of its pieces, and its last."""
+        cuts = list(map(self.cut, words))
+        sizes = np.array(list(map(len, cuts)))
+        starts = sizes.cumsum() - sizes
+        rows = self.vectors(np.array([number for cut in cuts for number in cut]))
+        means = np.add.reduceat(rows, starts) / sizes[:, None].astype(np.float32)
+        return np.concatenate([rows[starts], means, rows[starts + sizes - 1]], axis=1)
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / _NAMES, self.names)
+        (folder / _VECTORS).write_bytes(save({"levels": self.levels, "scales": self.scales}))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(read_json(folder / _NAMES), **load_file(folder / _VECTORS))

@@ -1,0 +1,122 @@
+"""A saved student, and its forward pass in numpy: a layer over each word alone, then a BiLSTM."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
+
+from tagloom.crf.features import token_features
+from tagloom.errors import TagloomError
+from tagloom.fast.pieces import Floats, Pieces
+from tagloom.files import read_json, write_json
+from tagloom.lattice import steps_of
+from tagloom.translation import tr
+
+FORMAT_VERSION = 1
+_DESCRIPTION, _WEIGHTS = "fast.json", "weights.safetensors"
+# No feature names the word itself: a student that has one leans on it, and fails on new words.
+FEATURES = ("shape=", "types=", "length=", "pattern=", "suffix1=", "suffix2=")
+
+
+def features_of(word: str) -> list[str]:
+    """Some of the CRF's, which saved models already depend on."""
+    return [each for each in chain(*token_features((word, None))) if each.startswith(FEATURES)]
+
+
+def feature_rows(words: Sequence[str], numbers: dict[str, int]) -> NDArray[np.intp]:
+    """(words, FEATURES). Row 0 stands for none."""
+    filler = [0] * len(FEATURES)
+    known = ([numbers.get(each, 0) for each in features_of(word)] for word in words)
+    return np.array([(each + filler)[: len(FEATURES)] for each in known], np.intp)
+
+
+@dataclass(frozen=True)
+class Student:
+    """`weights` has:
+
+    features            (features + 1, spelling)
+    word, word_bias     (3 * pieces' width + spelling, width), (width,)
+    gates, gate_bias    (2, width, 4 * hidden), (2, 4 * hidden): forwards, then backwards
+    recurrent           (2, hidden, 4 * hidden). The gates are input, forget, output and cell
+    output, output_bias (2, hidden, layers * tags), (layers * tags,)
+    """
+
+    labels: list[str]
+    layers: int
+    features: list[str]
+    pieces: Pieces
+    weights: dict[str, Floats]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.features, 1)}
+
+    @cached_property
+    def _halved(self) -> list[Floats]:
+        """sigmoid(x) is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates."""
+        scale = np.repeat(
+            np.array([0.5, 0.5, 0.5, 1], np.float32), self.weights["recurrent"].shape[1]
+        )
+        return [self.weights[name] * scale for name in ("gates", "gate_bias", "recurrent")]
+
+    def word_vectors(self, words: Sequence[str]) -> Floats:
+        weights = self.weights
+        spelling = weights["features"][feature_rows(words, self._numbers)].sum(axis=1)
+        given = np.concatenate([self.pieces.read(words), spelling], axis=1)
+        vectors: Floats = np.maximum(given @ weights["word"] + weights["word_bias"], 0)
+        return vectors
+
+    def scores(self, vectors: Floats, words: NDArray[np.intp], lengths: Sequence[int]) -> Floats:
+        """(words, layers * tags), for sentences end to end. `words` are rows of `vectors`."""
+        inward, bias, recurrent = self._halved
+        steps, hidden = steps_of(lengths), recurrent.shape[1]
+        ends = np.cumsum(lengths)
+        mirrored = np.repeat(2 * ends - np.asarray(lengths) - 1, lengths) - np.arange(len(words))
+        rows = np.concatenate(steps)
+        places = np.stack([rows, mirrored[rows]])  # (2, words), position by position
+        table = vectors @ inward
+        table += bias[:, None]
+        table = table.reshape(-1, 4 * hidden)
+        read = words[places] + np.array([[0], [len(vectors)]])
+        states = np.empty((2, len(words), hidden), np.float32)
+        cell = state = np.zeros((2, len(lengths), hidden), np.float32)
+        done = 0
+        for count in map(len, steps):
+            gates = table.take(read[:, done : done + count], axis=0)
+            if done:
+                gates += state[:, :count] @ recurrent
+            np.tanh(gates, out=gates)
+            opened = gates[..., : 3 * hidden] * 0.5
+            opened += 0.5
+            cell = cell[:, :count] * opened[..., hidden : 2 * hidden]
+            cell += opened[..., :hidden] * gates[..., 3 * hidden :]
+            state = np.multiply(
+                np.tanh(cell), opened[..., 2 * hidden :], out=states[:, done : done + count]
+            )
+            done += count
+        ahead, behind = states @ self.weights["output"]
+        scores: Floats = np.empty_like(ahead)
+        scores[places[0]] = ahead + self.weights["output_bias"]
+        scores[places[1]] += behind
+        return scores
+
+    def save(self, folder: Path) -> None:
+        fields = {"labels": self.labels, "layers": self.layers, "features": self.features}
+        write_json(folder / _DESCRIPTION, {"version": FORMAT_VERSION, **fields})
+        (folder / _WEIGHTS).write_bytes(save(self.weights))
+        self.pieces.save(folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        fields = read_json(folder / _DESCRIPTION)
+        if fields.pop("version") > FORMAT_VERSION:
+            raise TagloomError(
+                tr("{folder} was written by a newer Tagloom. Upgrade to use it.", folder=folder)
+            )
+        return cls(**fields, pieces=Pieces.load(folder), weights=load_file(folder / _WEIGHTS))

@@ -1,0 +1,1 @@
+"""The labelling loop: what to label next, and taking the work back in."""

@@ -1,0 +1,1 @@
+"""Counts the phrases in tagged text, for a workbook and a page."""

@@ -1,0 +1,128 @@
+"""`tagloom tally`, from the tagged file to its outputs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.reading import Reading
+from tagloom.corpus.formats.registry import iter_documents
+from tagloom.corpus.formats.source import bad_input, name_of
+from tagloom.corpus.language import settled_language
+from tagloom.corpus.model import Document
+from tagloom.errors import TagloomError
+from tagloom.files import typed
+from tagloom.pages.render import GENERATOR
+from tagloom.progress import progress_bar
+from tagloom.spreadsheet import TALLY_MARK
+from tagloom.tagging.receipt import Receipt
+from tagloom.tally.answer import Answer
+from tagloom.tally.columns import Column
+from tagloom.tally.counting import Labels, Tally
+from tagloom.tally.forms import Forms
+from tagloom.tally.show import tally_lines, write_book, write_page
+from tagloom.translation import tr
+
+FIRST_RECORDS = 5_000  # which show the columns, the language and the labels that meet most
+
+
+@dataclass(frozen=True)
+class Question:
+    by: Sequence[str] = ()
+    pairs: Sequence[str] = ()
+    top: int = 10
+    date_format: str | None = None
+    synonyms: Sequence[tuple[str, str, str]] = ()
+
+
+def _documents(source: Path, options: ReadOptions) -> Iterator[Document]:
+    yield from iter_documents(source, Reading(replace(options, any_ids=True)))
+
+
+def count(
+    source: Path, options: ReadOptions, question: Question, receipt: Receipt | None
+) -> Answer:
+    first = list(islice(_documents(source, options), FIRST_RECORDS))
+    if all(document.spans_or_guesses is None for document in first):
+        cause = tr("it has no tagged records. Run `tagloom tag` on it first, and tally the output.")
+        raise bad_input(source, 0, cause)
+    language = receipt.language if receipt and options.language == "auto" else options.language
+    language = settled_language(language, (document.text for document in first))
+    names = dict.fromkeys(key for document in first for key in document.meta)
+    columns = [
+        Column.named(each, names, question.date_format) for each in dict.fromkeys(question.by)
+    ]
+    labels = {span.label for document in first for span in document.spans_or_guesses or ()}
+    labels |= set(receipt.by_label if receipt else ())
+    pairs = [_pair(each, sorted(labels)) for each in question.pairs] or _commonest_pair(first)
+    tally = Tally(language, Forms(language, question.synonyms), columns, pairs)
+    with progress_bar(tr("Counting"), None, tr("texts")) as bar:
+        for document in _documents(source, options):
+            tally.add(document)
+            bar.update()
+    answer = Answer(tally, question.top)
+    answer.find_examples(_documents(source, options))
+    return answer
+
+
+def _pair(given: str, labels: Sequence[str]) -> Labels:
+    for at in (at for at, mark in enumerate(given) if mark in ",，、"):
+        pair = given[:at].strip(), given[at + 1 :].strip()
+        if pair[0] != pair[1] and set(pair) <= set(labels):
+            return pair
+    raise TagloomError(
+        tr(
+            "--pair {given}: name two different labels, with a comma between. The labels are: "
+            "{labels}.",
+            given=given,
+            labels=", ".join(labels[:50]),
+        )
+    )
+
+
+def _commonest_pair(documents: Sequence[Document]) -> list[Labels]:
+    labels = (sorted({span.label for span in each.spans_or_guesses or ()}) for each in documents)
+    met = Counter(pair for own in labels for pair in combinations(own, 2))
+    return [pair for pair, _ in met.most_common(1)]
+
+
+def outputs_for(source: Path, named: Path | None) -> tuple[Path, Path]:
+    """The page and the workbook. Only an earlier tally's are replaced."""
+    stem = named or source.resolve().with_name(f"{source.resolve().stem}-tally")
+    if stem.suffix.lower() in (".html", ".xlsx"):
+        stem = stem.with_suffix("")
+    if stem.is_dir():
+        stem /= "tally"
+    page, book = (stem.with_name(stem.name + suffix) for suffix in (".html", ".xlsx"))
+    for path in (page, book):
+        if path.exists() and not _is_a_tally(path):
+            cause = tr(
+                "this file exists, and is not a tally as Tagloom wrote it. Name another with -o."
+            )
+            raise bad_input(path, 0, cause)
+    return page, book
+
+
+def _is_a_tally(path: Path) -> bool:
+    with suppress(OSError, KeyError, BadZipFile):
+        if path.suffix == ".html":
+            with path.open("rb") as stream:
+                return f'"{GENERATOR} tally"'.encode() in stream.read(1000)
+        with closing(ZipFile(path)) as book, book.open("docProps/core.xml") as stream:
+            return f">{TALLY_MARK}</cp:lastModifiedBy>".encode() in stream.read(10_000)
+    return False
+
+
+def tally_file(
+    source: Path, options: ReadOptions, question: Question, receipt: Receipt | None, to: Path | None
+) -> Iterator[str]:
+    page, book = outputs_for(source, to)
+    answer, name = count(source, options, question, receipt), name_of(source.resolve().name)
+    write_book(book, answer, receipt, name)
+    write_page(page, answer, receipt, name)
+    yield from tally_lines(answer, receipt)
+    yield "\n" + tr("Wrote {page} and {book}.", page=typed(page), book=typed(book))

@@ -1,0 +1,30 @@
+"""Measures F against the amount of labelled text, with a cheap tagger."""
+
+from tagloom.corpus.model import sentences_of
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.words import in_layer, word_spans_of
+from tagloom.curve.fits import crf_learner, measure_curve
+from tagloom.curve.forecast import Curve
+from tagloom.encoding.settings import EncoderSettings
+from tagloom.files import write_json
+from tagloom.layout import Layout
+from tagloom.workspace.plan import Plan
+
+
+def main(project: Layout) -> None:
+    train = in_layer(Prepared(project.corpus).split("train"), 0)
+    variants = Plan.load(project.part("plan")).run
+    frozen = [v for v in variants if not EncoderSettings.load(project.encoder(v)).tune_layers]
+    if frozen:
+        # Imported late: a run of the CRF alone need not wait for torch.
+        from tagloom.curve.vectors import linear_learner, stored_vectors
+        from tagloom.encoding.store import VectorStore
+
+        vectors = stored_vectors(
+            project.views / frozen[0], VectorStore(project.vectors / frozen[0])
+        )
+        learner = linear_learner(vectors, word_spans_of(train))
+    else:
+        learner = crf_learner(train)
+    words = sum(map(len, sentences_of(train)))
+    write_json(project.curve, Curve(words=words, points=measure_curve(train, learner)).model_dump())

@@ -1,0 +1,37 @@
+"""The teacher tags a sample of the archive, and altered copies where that is small."""
+
+import logging
+
+from tagloom.corpus.folds import outside_fold
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.store import load_documents
+from tagloom.fast.lessons import save_lessons, word_count
+from tagloom.fast.pieces import Pieces
+from tagloom.fast.settings import Teaching
+from tagloom.fast.teacher import Teacher
+from tagloom.fast.teaching import Course, unseen_text
+from tagloom.layout import Layout
+from tagloom.translation import tr
+
+
+def main(project: Layout) -> None:
+    archive, altered = [], []
+    if teacher := Teacher.load(project.teacher):
+        corpus, limits = Prepared(project.corpus), Teaching.load(project.part("teaching"))
+        course = Course(teacher.predictor(project.teacher), corpus.layers, limits)
+        archive = course.teach(
+            unseen_text(load_documents(project.sample), corpus), limits.max_words
+        )
+        train = outside_fold(corpus.split("train"), teacher.fold)
+        altered = course.altered(train, corpus, Pieces.load(project.teacher))
+        said = tr(
+            "{teacher} tagged {archive:,} words of unlabelled text, and "
+            "{altered:,} of altered copies.",
+            teacher=teacher.title,
+            archive=word_count(archive),
+            altered=word_count(altered),
+        )
+        late = tr("It stopped at `fast.minutes`.") if course.out_of_time else ""
+        logging.getLogger("tagloom").warning(f"{said} {late}".rstrip())
+    save_lessons(project.lessons / "archive", archive)
+    save_lessons(project.lessons / "altered", altered)

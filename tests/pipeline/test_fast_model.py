@@ -1,0 +1,128 @@
+"""The archive, the teacher and the student, in a project with folds and nested spans."""
+
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import chdir
+
+import pytest
+
+from tagloom import Span, Tagger, TagloomError
+from tagloom.corpus.folds import APART, in_fold
+from tagloom.corpus.formats.registry import write_corpus
+from tagloom.corpus.model import sentences_of
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.words import with_word_spans
+from tagloom.fast.lessons import load_lessons, word_count
+from tagloom.files import read_json
+from tagloom.kinds import KINDS
+from tagloom.layout import Layout
+from tagloom.predictions import Loading, load_spans
+from tagloom.systems import find_systems
+from tagloom.workspace.create import create_project
+from tagloom.workspace.outcome import describe_outcome
+from tagloom.workspace.request import Request
+from tests.projects import run_here, set_params, tagloom
+from tests.tiny import nested_reports
+
+BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 5, "min_updates": 1}
+BRIEF |= {"batch_size": 8, "dropout": 0}
+LABELLED = nested_reports(60, 1)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, tiny_encoder):
+    home = tmp_path_factory.mktemp("fast")
+    write_corpus(home / "all.jsonl", LABELLED, "tagloom")
+    sentences = sentences_of([*nested_reports(80, 2), *LABELLED])
+    lines = "".join(f"{n},{' '.join(each.words)}\n" for n, each in enumerate(sentences * 2))
+    (home / "old.csv").write_text(f"n,note\n{lines}")
+    request = Request(
+        home / "all.jsonl",
+        language="en",
+        encoder=tiny_encoder,
+        archive=home / "old.csv",
+        archive_column="note",
+    )
+    create_project(home / "project", request)
+    fast = {"max_words": 2500, "hidden": 32, "passes": 4}
+    set_params(home / "project", run=["baseline", "aided"], train=BRIEF, fast=fast)
+    run_here(Layout(home / "project"))
+    return Layout(home / "project")
+
+
+def test_lessons_have_no_labelled_sentence_and_no_repeat_and_copies_fill_the_rest(project):
+    archive, altered = (load_lessons(project.lessons / name) for name in ("archive", "altered"))
+    labelled = {each.words for each in sentences_of(LABELLED)}
+    unseen = {each.words for each in sentences_of(nested_reports(80, 2))} - labelled
+    assert sorted(each.words for each in archive) == sorted(unseen)
+    assert 2500 <= word_count([*archive, *altered]) < 2520
+
+
+def test_each_system_keeps_the_very_tagger_that_never_saw_one_fold(project):
+    unseen = in_fold(Prepared(project.corpus).split("dev"), APART)
+    systems = [each for each in find_systems(project.systems) if each.role != "student"]
+    assert {each.kind for each in systems} == {"crf", "neural", "ensemble"}
+    for system in systems:
+        found = list(KINDS[system.kind].load(system.apart(), Loading()).predict(unseen))
+        said = in_fold(load_spans(system.predictions("dev"), "dev"), APART)
+        again = with_word_spans(unseen, (each.spans for each in found))
+        scores = [[span.score for each in side for span in each.spans] for side in (again, said)]
+        assert [each.spans for each in again] == [each.spans for each in said]
+        assert scores[0] == pytest.approx(scores[1], abs=0.02)
+
+
+def test_the_student_is_judged_against_its_teacher_on_that_fold_alone(project):
+    scores = read_json(project.scores)
+    (verdict,) = scores["fast"]["verdicts"]
+    unseen = in_fold(Prepared(project.corpus).split("dev"), APART)
+    assert scores["fast"]["scores"][0]["gold"] == sum(len(each.spans) for each in unseen)
+    assert verdict["against"] == scores["models"]["model"]["system"] != "fast model"
+    assert scores["models"]["model-fast"]["f1"] > 0.9
+    with chdir(project.root):
+        table = [line.split()[0] for line in describe_outcome(project) if line.startswith("out/")]
+    assert table == ["out/model", "out/model-fast", "out/model-crf"]
+
+
+def test_the_fast_model_finds_nested_spans_with_no_torch_and_no_encoder(project, tmp_path):
+    folder = shutil.copytree(project.model("model-fast"), tmp_path / "model")
+    program = (
+        "import sys; from tagloom import Tagger;"
+        "spans = Tagger.load(sys.argv[1]).tag('the pump leaked today');"
+        "print(sorted(s.label for s in spans), {'torch', 'scipy'} & {*sys.modules})"
+    )
+    said = subprocess.run([sys.executable, "-c", program, folder], capture_output=True, text=True)
+    assert said.stdout == "['Part', 'Trouble'] set()\n", said.stderr
+    assert Tagger.load(folder).tag_many(["", "the valve today"]) == [[], [Span(4, 9, "Part")]]
+
+
+def test_workers_give_what_one_process_does(project, tmp_path):
+    (tmp_path / "lines.txt").write_text("".join(f"we saw fan stuck {n}\n" for n in range(5000)))
+    outputs = []
+    for workers in (1, 2):
+        model = project.model("model-fast")
+        said = tagloom("tag", model, "lines.txt", "--workers", workers, cwd=tmp_path)
+        records = [json.loads(line) for line in said.splitlines() if line.startswith("{")]
+        outputs.append([[(s["start"], s["label"]) for s in each["spans"]] for each in records])
+    assert len(outputs[0]) == 5000
+    assert outputs[0] == outputs[1]
+
+
+def test_the_teacher_stops_when_its_time_is_up(project, tmp_path, monkeypatch):
+    copy = Layout(shutil.copytree(project.root, tmp_path / "copy"))
+    monkeypatch.setattr("tagloom.fast.teaching.CHUNK_WORDS", 50)
+    set_params(copy.root, fast={"minutes": 1e-9})
+    run_here(copy, "settings", "lessons")
+    assert 50 <= word_count(load_lessons(copy.lessons / "archive")) < 70
+    assert not load_lessons(copy.lessons / "altered")
+
+
+def test_switched_off_it_says_so(project, tmp_path):
+    copy = Layout(shutil.copytree(project.root, tmp_path / "copy"))
+    set_params(copy.root, fast={"enabled": False})
+    shutil.rmtree(copy.student)
+    run_here(copy, "settings", "teacher", "lessons", "student", "summary", "export", "report")
+    assert "model-fast" not in read_json(copy.scores)["models"]
+    with pytest.raises(TagloomError, match="switched off"):
+        Tagger.load(copy.model("model-fast"))
