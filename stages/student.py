@@ -3,15 +3,13 @@
 from tagloom.corpus.folds import outside_fold
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.tags import tag_set
-from tagloom.fast.lessons import gold_lessons, load_lessons, word_count
+from tagloom.fast.lessons import gold_lessons, load_lessons, mixed, word_count
 from tagloom.fast.pieces import Pieces
 from tagloom.fast.settings import FastSettings
 from tagloom.fast.system import save_student
 from tagloom.fast.teacher import Teacher
 from tagloom.files import write_json
 from tagloom.layout import Layout
-
-GOLD_COPIES = 3
 
 
 def main(project: Layout) -> None:
@@ -25,7 +23,7 @@ def main(project: Layout) -> None:
     train = outside_fold(corpus.split("train"), teacher.fold)
     gold = gold_lessons(train, tag_set(corpus.labels), corpus.layers)
     taught = {name: load_lessons(project.lessons / name) for name in ("archive", "altered")}
-    lessons = [*gold * GOLD_COPIES, *taught["archive"], *taught["altered"]]
+    lessons = mixed(gold, [*taught["archive"], *taught["altered"]])
     student = train_student(lessons, Pieces.load(project.teacher), corpus.labels, settings)
     words = {name: word_count(each) for name, each in taught.items()}
     save_student(project.student, student, teacher, corpus, settings, words)

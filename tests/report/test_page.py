@@ -107,7 +107,7 @@ def test_the_page_stays_small_and_says_what_it_left_out(results_of):
     page = render_page(results_of("&" * 500, labels, documents=2100), True)
     assert len(page.encode()) < 5_000_000
     shown = re.search(r"Only ([\d,]+) of 2,100 are shown", page)[1]
-    assert page.count("<li data-kind") == int(shown.replace(",", "")) < 2000
+    assert page.count(" data-kind") == int(shown.replace(",", "")) < 2000
     assert "Only 30 of 40 are shown" in page
 
 
@@ -115,7 +115,7 @@ def test_a_run_with_nothing_to_show(results_of):
     results = results_of()
     del results.summary.results["perfect"], results.summary.models["model-crf"]
     results.chosen.system.curves = {}
-    nothing = {"outcomes": [], "findings": [], "steps": [], "speeds": {}}
+    nothing = {"outcomes": [], "findings": [], "steps": [], "speeds": {}, "curve": None}
     page = render_page(replace(results, sharing_off=Message("disabled"), **nothing), True)
     for words in (
         "Nothing was compared",

@@ -13,9 +13,9 @@ def test_predictions_use_the_projects_own_names(server):
     assert (status, first["model_version"], second["result"]) == (200, version, [])
     assert (region["from_name"], region["to_name"]) == ("kind", "body")
     assert region["value"] == {
-        "start": 6,
+        "start": 16,
         "end": 23,
-        "text": "feed pump tripped",
+        "text": "tripped",
         "labels": ["Trouble"],
     }
 

@@ -138,7 +138,7 @@ def test_any_output_of_tag_is_tallied_with_that_models_errors(command, sheet, na
     command("tag", STORED_MODEL, "in.csv", "-o", name)
     said = command("tally", name, "--by", "day:year")
     assert "the model missed" in said
-    assert "2023: feed pump tripped 1" in said
+    assert "2023: feed pump 1" in said
     assert any("the model missed" in row[1] for row in sheet("Notes"))
 
 
@@ -171,20 +171,24 @@ def test_a_span_a_row_keeps_every_record_and_its_columns(command):
     Path("in.csv").write_text("label,text\n-5,The feed pump tripped.\n=x,All quiet.\n")
     command("tag", STORED_MODEL, "in.csv", "--by-span", "-o", "rows.csv")
     command("tag", STORED_MODEL, "in.csv", "-o", "rows.parquet")
-    header, first, second = csv.reader(Path("rows.csv").read_text("utf-8-sig").splitlines())
+    header, _, first, second = csv.reader(Path("rows.csv").read_text("utf-8-sig").splitlines())
     assert header[:7] == ["record", "label", "text", "label (2)", "phrase", "start", "end"]
     assert first[:7] == [
         "1",
         "-5",
         "The feed pump tripped.",
         "Trouble",
-        "feed pump tripped",
-        "4",
+        "tripped",
+        "14",
         "21",
     ]
     assert second[:5] == ["2", "'=x", "All quiet.", "", ""]
     table = pq.read_table("rows.parquet").to_pydict()
-    assert (list(table), table["start"], table["label"]) == (header, [4, None], ["-5", "=x"])
+    assert (list(table), table["start"], table["label"]) == (
+        header,
+        [4, 14, None],
+        ["-5", "-5", "=x"],
+    )
 
 
 @pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx", "rows.parquet"])
@@ -195,7 +199,7 @@ def test_span_rows_read_back_as_guesses(command, name):
     )
     command("tag", STORED_MODEL, "in.jsonl", "--by-span", "-o", name)
     found = [(d.spans, d.guesses, d.meta["site"]) for d in read_corpus(Path(name)).documents]
-    assert found == [(None, (Span(4, 21, "Trouble"),), "N")] * 2
+    assert found == [(None, (Span(4, 13, "Part"), Span(14, 21, "Trouble")), "N")] * 2
 
 
 def test_the_page_works_offline_on_a_phone_and_in_japanese(command, browser):

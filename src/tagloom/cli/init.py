@@ -83,4 +83,5 @@ def init(
         tr("Made a project in {folder}. Its settings are in params.yaml. Next:", folder=folder)
     )
     command = "next batch.json" if archive and not train else "run"
-    typer.echo(f"  cd {shlex.quote(str(folder))} && tagloom {command}")
+    to_type = f"cd {shlex.quote(str(folder))} && tagloom {command}"
+    typer.echo(f"  {to_type}")

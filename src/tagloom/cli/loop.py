@@ -69,6 +69,5 @@ def history(
     from tagloom.workspace.project import find_project
 
     project = find_project(folder)
-    echo(
-        "\n".join(history_lines(project)) if get is None else get_model(project, get, model, target)
-    )
+    lines = history_lines(project) if get is None else [get_model(project, get, model, target)]
+    echo("\n".join(lines))

@@ -71,6 +71,10 @@ def _parts(document: Document) -> Iterator[Document]:
         while start < len(text):
             # At a line's or a sentence's end, where there is one.
             last = max(text.rfind(mark, start, start + LONGEST) for mark in ("\n", "。", ". "))
-            end = last + 1 if last > start + LONGEST // 2 else start + LONGEST
+            end = (
+                last + 1
+                if start + LONGEST // 2 < last and start + LONGEST < len(text)
+                else start + LONGEST
+            )
             yield Document(document.id, text[start:end])
             start = end

@@ -114,7 +114,13 @@ def japanese_parts_of_speech(text: str, starts: Iterable[int]) -> list[str]:
 
 
 def japanese_lemmas(text: str) -> list[str]:
-    """Each word's dictionary form. One that the dictionary lacks stays as it is."""
-    parse = _mecab("-O", "", "-F", r"%f[7]\s", "-U", r"%m\s", "-E", "").parse
+    """Each word's dictionary form. One that the dictionary lacks stays as it is.
+
+    A verb such as 漏れる loses its る, and so meets the noun 漏れ.
+    """
+    parse = _mecab("-O", "", "-F", r"%f[7]/%f[4]\s", "-U", r"%m/\s", "-E", "").parse
     parts = (text[at : at + _MECAB_CHARACTERS] for at in range(0, len(text), _MECAB_CHARACTERS))
-    return [lemma for part in parts for lemma in parse(part.replace("Ð", "D")).split()]
+    words = (
+        each.rpartition("/") for part in parts for each in parse(part.replace("Ð", "D")).split()
+    )
+    return [lemma.removesuffix("る") if "一段" in kind else lemma for lemma, _, kind in words]

@@ -13,6 +13,8 @@ from tagloom.corpus.tags import spans_to_tags
 from tagloom.corpus.words import in_layer, word_spans_of
 from tagloom.files import read_json, write_json
 
+GOLD_TO_TAUGHT, MOST_GOLD_COPIES = 0.3, 8
+
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
@@ -31,6 +33,12 @@ def gold_lessons(documents: Sequence[Document], tags: Sequence[str], layers: int
         named = [[numbers[tag] for tag in spans_to_tags(each, len(sentence))] for each in spans]
         lessons.append(Lesson(sentence.words, certain[np.array(named).T]))
     return lessons
+
+
+def mixed(gold: Sequence[Lesson], taught: Sequence[Lesson]) -> list[Lesson]:
+    """With gold repeated, so that the teacher's slips do not drown it."""
+    copies = round(GOLD_TO_TAUGHT * word_count(taught) / word_count(gold))
+    return [*[*gold] * min(MOST_GOLD_COPIES, max(1, copies)), *taught]
 
 
 def word_count(lessons: Iterable[Lesson]) -> int:

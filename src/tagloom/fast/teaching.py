@@ -21,7 +21,7 @@ from tagloom.progress import progress_bar
 from tagloom.translation import tr
 
 CHUNK_WORDS = 3_000  # between looks at the clock
-ENOUGH_WORDS = 100_000  # copies fill up to this
+ENOUGH_WORDS = 60_000  # copies fill up to this
 MOST_COPIES = 5  # of a sentence
 MOST_TERMS = 2_000  # of a label, for swapping in
 

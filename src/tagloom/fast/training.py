@@ -22,7 +22,7 @@ from tagloom.translation import tr
 
 SPELLING_WIDTH = 48
 MOST_FEATURES, LEAST_USES = 20_000, 4
-DROPOUT, FEATURE_DROPOUT = 0.25, 0.3
+DROPOUT, FEATURE_DROPOUT = 0.4, 0.3
 LEARNING_RATE, WEIGHT_DECAY, WARM_UP = 0.004, 0.05, 0.05
 BATCH_WORDS = 100, 800  # the least and the most
 UPDATES = 1_500  # few words get smaller batches, and up to three times the passes, to reach this
