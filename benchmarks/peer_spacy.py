@@ -1,5 +1,7 @@
 """spaCy's CPU pipeline, as `spacy init config --optimize accuracy` writes it, with word vectors.
 
+A job may give other `epochs`, ask to `optimize` for efficiency, and name a folder to `keep` it in.
+
 python -m benchmarks.peer_spacy JOB.json TAGS.json
 """
 
@@ -23,10 +25,11 @@ def main(job_file: str, tags_file: str) -> None:
     vocabulary = spacy.blank(job["language"]).vocab
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "config.cfg")
-        init_config(lang=job["language"], pipeline=["ner"], optimize="accuracy").to_disk(config)
+        aim, epochs = job.get("optimize", "accuracy"), job.get("epochs", EPOCHS)
+        init_config(lang=job["language"], pipeline=["ner"], optimize=aim).to_disk(config)
         overrides = {
-            "paths.vectors": VECTORS[job["language"]],
-            "training.max_epochs": EPOCHS,
+            "paths.vectors": VECTORS[job["language"]] if aim == "accuracy" else None,
+            "training.max_epochs": epochs,
             "training.eval_frequency": STEPS_BETWEEN_SCORES,
         }
         for split in ("train", "dev"):
@@ -38,6 +41,8 @@ def main(job_file: str, tags_file: str) -> None:
             overrides[f"corpora.{split}.gold_preproc"] = True  # keeps the words as given
         train(config, scratch, overrides=overrides)
         tagger = spacy.load(Path(scratch, "model-best"))
+    if "keep" in job:
+        tagger.to_disk(job["keep"])
     tagged = tagger.pipe(Doc(tagger.vocab, words=row["words"]) for row in job["test"])
     tags = [
         [f"{word.ent_iob_}-{word.ent_type_}" if word.ent_type_ else "O" for word in sentence]

@@ -46,7 +46,9 @@ def _tagged_rows(documents: Sequence[Document]) -> list[dict[str, Sequence[str]]
     ]
 
 
-def library_predictions(peer: str, python: Path, project: Layout) -> list[Document]:
+def library_predictions(
+    peer: str, python: Path, project: Layout, **changes: object
+) -> list[Document]:
     """The peer gets the project's own words, and the encoder that its probe chose."""
     corpus = Prepared(project.corpus)
     splits = corpus.splits()
@@ -59,7 +61,7 @@ def library_predictions(peer: str, python: Path, project: Layout) -> list[Docume
     }
     with tempfile.TemporaryDirectory() as scratch:
         given, found = Path(scratch, "job.json"), Path(scratch, "tags.json")
-        write_json(given, job)
+        write_json(given, job | changes)
         command = [python, "-m", f"benchmarks.peer_{peer}", given, found]
         subprocess.run(command, cwd=CHECKOUT, check=True)
         return with_word_spans(splits["test"], map(tags_to_spans, read_json(found)))

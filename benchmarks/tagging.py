@@ -1,55 +1,54 @@
-"""Words a second and peak memory of `tagloom tag`, on many lines of a corpus's sentences.
+"""The whole `tagloom tag` command with each of a project's models, on lines that do not repeat.
 
-python -m benchmarks.tagging --corpora FOLDER [--lines N] [--workers N] [--model FOLDER]
+python -m benchmarks.tagging WORK/CORPUS [--lines N] [--spacy PYTHON]
+
+Run `benchmarks.suite` first and, for spaCy, `benchmarks.students --optimize efficiency`. A line
+joins the halves of two sentences of the archive.
 """
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import psutil
 import typer
 
-from benchmarks.project import make_project, repro
+from benchmarks.project import CHECKOUT
 from tagloom.corpus.formats.registry import read_corpus
 from tagloom.corpus.model import sentences_of
-from tagloom.machine import core_count
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.segment import segment
+from tagloom.layout import Layout
 
-SPLIT_FILES = {"train": "eng.train", "dev": "eng.testa", "test": "eng.testb"}
-
-
-def train_crf(conll2003: Path, folder: Path) -> Path:
-    files = {split: str(conll2003.resolve() / name) for split, name in SPLIT_FILES.items()}
-    make_project(folder, corpus={"files": files}, other={"files": {}}, run=[])
-    repro(folder, "export_crf")
-    return folder / "out/model-crf"
+NEURAL_LINES, SPACY_LINES = 4_000, 50_000
 
 
-def write_lines(conll2003: Path, path: Path, lines: int) -> int:
-    """Cycle through every sentence of the corpus. Returns the words, as the corpus counts them."""
-    sentences = [
-        sentence.words
-        for name in SPLIT_FILES.values()
-        for sentence in sentences_of(read_corpus(conll2003 / name).documents)
-    ]
-    words = 0
-    with path.open("w", encoding="utf-8") as stream:
-        for sentence in islice(cycle(sentences), lines):
-            stream.write(" ".join(sentence) + "\n")
-            words += len(sentence)
-    return words
+def distinct_lines(folder: Path) -> Iterator[tuple[str, int]]:
+    """Each with its words, as the corpus counts them."""
+    language = Prepared(Layout(folder / "project").corpus).language
+    archive = read_corpus(folder / "archive.jsonl").documents
+    sentences = [each.words for each in sentences_of(segment(d, language) for d in archive)]
+    chance, seen = random.Random(1), set()
+    while True:
+        first, second = chance.choices(sentences, k=2)
+        words = (*first[: (len(first) + 1) // 2], *second[(len(second) + 1) // 2 :])
+        if hash(line := ("" if language == "ja" else " ").join(words)) not in seen:
+            seen.add(hash(line))
+            yield line + "\n", len(words)
 
 
-def watch(command: list[str]) -> tuple[float, float, int]:
+def watch(command: list[str], **options: object) -> tuple[float, float, int]:
     """Seconds, processor seconds, and the most memory that all its processes held at once."""
     before, started, peak = os.times(), time.monotonic(), 0
-    process = psutil.Popen(command)
+    process = psutil.Popen(command, **options)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             family = [process, *process.children(recursive=True)]
@@ -63,28 +62,58 @@ def watch(command: list[str]) -> tuple[float, float, int]:
 
 
 def main(
-    corpora: Annotated[Path, typer.Option(help="The folder that holds conll2003.")],
-    lines: Annotated[list[int] | None, typer.Option(help="A million if not given.")] = None,
-    workers: int = core_count(),
-    model: Annotated[Path | None, typer.Option(help="A CRF is trained if not given.")] = None,
+    folder: Annotated[Path, typer.Argument(metavar="WORK/CORPUS")],
+    lines: Annotated[int, typer.Option(help="For the fast model and the CRF.")] = 1_000_000,
+    spacy: Annotated[Path | None, typer.Option(metavar="PYTHON")] = None,
 ) -> None:
-    rows = []
+    project, given = Layout(folder / "project"), list(islice(distinct_lines(folder), lines))
+    print(
+        "| tagger | lines | words a second | peak MB | seconds to a first answer |\n"
+        + "|---" * 5
+        + "|"
+    )
     with tempfile.TemporaryDirectory(prefix="tagloom-benchmark-") as scratch:
-        model = model or train_crf(corpora / "conll2003", Path(scratch, "project"))
         texts, tagged = Path(scratch, "lines.txt"), Path(scratch, "tagged.jsonl")
-        for count in lines or [1_000_000]:
-            words = write_lines(corpora / "conll2003", texts, count)
-            arguments = ["tag", model, texts, "-o", tagged, "--workers", workers]
-            seconds, busy, peak = watch([sys.executable, "-m", "tagloom", *map(str, arguments)])
+
+        def tag(model: str, *options: str) -> list[object]:
+            return [
+                sys.executable,
+                "-m",
+                "tagloom",
+                "tag",
+                project.model(model),
+                texts,
+                "-o",
+                tagged,
+                *options,
+            ]
+
+        def timed(command: list[object], count: int) -> tuple[float, int]:
+            texts.write_text("".join(line for line, _ in given[:count]), encoding="utf-8")
+            seconds, _, peak = watch(list(map(str, command)), cwd=CHECKOUT)
             with tagged.open("rb") as stream:
                 if (records := sum(1 for _ in stream)) != count:
                     sys.exit(f"{count:,} lines gave {records:,} records")
-            rows.append(
-                f"| {count:,} | {words:,} | {workers} | {seconds:.1f} | {busy:.1f} "
-                f"| {words / seconds:,.0f} | {peak / 2**20:,.0f} |"
+            return seconds, peak
+
+        runs = {
+            "model-fast": (tag("model-fast"), lines),
+            "model-crf": (tag("model-crf"), lines),
+            "model": (tag("model"), min(lines, NEURAL_LINES)),
+            "model --exact": (tag("model", "--exact"), min(lines, NEURAL_LINES)),
+        }
+        if spacy:
+            peer = [spacy, "-m", "benchmarks.tagging_spacy", folder / "spacy-efficiency"]
+            runs["spaCy"] = [*peer, texts, tagged], min(lines, SPACY_LINES)
+        for name, (command, count) in runs.items():
+            first = min(timed(command, 1)[0] for _ in range(2))
+            seconds, peak = timed(command, count)
+            # Without the start, which would count against those that are given fewer lines.
+            rate = sum(words for _, words in given[:count]) / (seconds - first)
+            print(
+                f"| {name} | {count:,} | {rate:,.0f} | {peak / 1e6:,.0f} | {first:.1f} |",
+                flush=True,
             )
-    print("| Lines | Words | Workers | Seconds | CPU seconds | Words a second | Peak MiB |")
-    print("| ---: " * 7 + "|", *rows, sep="\n")
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ class Course:
     def teach(self, documents: Iterable[Document], up_to: int) -> list[Lesson]:
         """Until the course has that many words, or its time is up."""
         lessons, seconds = [], 60 * self.limits.minutes
-        with progress_bar(tr("Tagging"), 1000, tr("texts")) as bar:
+        with progress_bar(tr("Tagging"), 1000, "‰") as bar:
             for chunk in _chunks(documents, min(up_to, self.limits.max_words) - self.words):
                 if self.out_of_time:
                     break

@@ -1,0 +1,48 @@
+"""Whether a model's ten commonest phrases are the true ten, on the text that it did not learn from.
+
+python -m benchmarks.tally CORPUS LABEL... --corpora FOLDER --work FOLDER
+
+Run `benchmarks.suite` on that folder first.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.settings import FILES
+from benchmarks.suite import cut_after, tagloom
+from tagloom.corpus.formats.options import ReadOptions
+from tagloom.corpus.formats.registry import read_corpus, write_corpus
+from tagloom.corpus.parts import excerpt
+from tagloom.layout import Layout
+from tagloom.tally.run import Question, count
+
+TOP = 10
+
+
+def main(
+    name: Annotated[str, typer.Argument(metavar="CORPUS")],
+    labels: list[str],
+    corpora: Annotated[Path, typer.Option(help="The folder of public corpora.")],
+    work: Annotated[Path, typer.Option(help="The folder of the suite's projects.")],
+    model: str = "model",
+) -> None:
+    rest = cut_after(read_corpus(corpora / name / FILES[name]["train"]).documents, 500)[1]
+    if len(rest) == 1:  # its file marks no documents, and each sentence is a record
+        rest = [excerpt(rest[0], each.start, each.end) for each in rest[0].sentences]
+    gold, tagged = work / name / "rest.jsonl", work / name / f"rest-{model}.jsonl"
+    write_corpus(gold, (replace(each, id=number) for number, each in enumerate(rest, 1)))
+    if not tagged.exists():
+        tagloom("tag", Layout(work / name / "project").model(model), gold, "-o", tagged)
+    truth, found = (count(each, ReadOptions(), Question(), None) for each in (gold, tagged))
+    for label in labels:
+        rows = truth.rows(label)
+        top = {row.phrase for row in rows if row.documents >= rows[TOP - 1].documents}
+        wrong = [row.name for row in found.rows(label, most=TOP) if row.phrase not in top]
+        print(f"| {name} | {label} | {model} | {TOP - len(wrong)} | {', '.join(wrong)} |")
+
+
+if __name__ == "__main__":
+    typer.run(main)
