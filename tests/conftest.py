@@ -44,3 +44,13 @@ def browser():
         (pytest.fail if "CI" in os.environ else pytest.skip)("there is no chromium on PATH")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def label_studio(tmp_path_factory):
+    from tests.label_studio import running
+
+    if not (program := os.environ.get("TAGLOOM_LABEL_STUDIO")):
+        pytest.skip("TAGLOOM_LABEL_STUDIO names the label-studio program to test against")
+    with running(program, tmp_path_factory.mktemp("label-studio")) as server:
+        yield server

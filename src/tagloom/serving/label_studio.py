@@ -88,4 +88,9 @@ def label_studio_routes(
             predictions.append(prediction)
         return {"results": predictions}
 
+    @router.post("/webhook")
+    async def webhook() -> dict[str, str]:
+        """Label Studio reports each annotation here. Only `tagloom add` takes labels in."""
+        return {"status": "ignored"}
+
     return router

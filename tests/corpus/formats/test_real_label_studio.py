@@ -1,14 +1,7 @@
 """What Tagloom writes goes into a real Label Studio, on loopback, and its exports are read back."""
 
 import json
-import os
-import secrets
-import socket
-import subprocess
-import time
-from contextlib import suppress
 from dataclasses import replace
-from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
@@ -16,18 +9,6 @@ from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.registry import read_corpus, write_corpus
 from tagloom.corpus.model import Document, Span
 
-COMMAND = os.environ.get("TAGLOOM_LABEL_STUDIO")
-pytestmark = pytest.mark.skipif(
-    not COMMAND, reason="TAGLOOM_LABEL_STUDIO names the label-studio program to test against"
-)
-
-QUIET = {
-    "COLLECT_ANALYTICS": "false",
-    "LATEST_VERSION_CHECK": "false",
-    "FEATURE_FLAGS_OFFLINE": "true",
-    "SENTRY_DSN": "",
-    "FRONTEND_SENTRY_DSN": "",
-}
 SETUP = """<View>
   <Labels name="label" toName="text"><Label value="Spare Part"/><Label value="部品"/></Labels>
   <Text name="text" value="$text"/>
@@ -44,41 +25,9 @@ GUESSED = Document(
 )
 
 
-@pytest.fixture(scope="module")
-def api(tmp_path_factory):
-    folder, token = tmp_path_factory.mktemp("label-studio"), secrets.token_hex(20)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    account = ["--username", "test@example.com", "--password", token, "--user-token", token]
-    place = ["--internal-host", "127.0.0.1", "--port", str(port), "--data-dir", str(folder)]
-    environment = {
-        **os.environ,
-        **QUIET,
-        "PYTHONPATH": "",
-        "LABEL_STUDIO_BASE_DATA_DIR": str(folder),
-    }
-
-    def call(path, content=None):
-        headers = {"Authorization": f"Token {token}", "Content-Type": "application/json"}
-        body = json.dumps(content).encode() if isinstance(content, dict) else content
-        request = Request(f"http://127.0.0.1:{port}/api/{path}", body, headers)
-        with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
-            return response.read()
-
-    with (folder / "log").open("w") as log:
-        command = [COMMAND, "start", "--no-browser", "--enable-legacy-api-token", *account, *place]
-        server = subprocess.Popen(command, env=environment, cwd=folder, stdout=log, stderr=log)
-    try:
-        for _ in range(600):
-            assert server.poll() is None, (folder / "log").read_text()
-            with suppress(OSError):
-                call("projects")
-                break
-            time.sleep(1)
-        yield call
-    finally:
-        server.terminate()
-        server.wait()
+@pytest.fixture
+def api(label_studio):
+    return label_studio.ask
 
 
 @pytest.fixture
