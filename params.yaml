@@ -18,9 +18,9 @@ other:
   encoding: utf-8
 
 # The neural chain: each variant in `run` is trained once for each seed. `run: []` turns it off.
-run: [baseline, cycle, randpad, context]
-seeds: [1, 2]                  # a verdict covers the spread of two or more, or of folds
-folds: 0                       # 2 or more adds cross-validation, beside dev and test
+run: [baseline, cycle, randpad, tuned]
+seeds: [1]                     # a verdict covers the spread of two or more, or of folds
+folds: 2                       # 2 or more adds cross-validation, beside dev and test
 
 encoder:
   name: auto                   # a Hugging Face name or a local folder; auto picks by language
@@ -46,7 +46,17 @@ variants:
   mention:
     views: {method: mention, n_aug: 3}
   tuned:                       # fine-tunes the encoder's top layers
-    encoder: {tune_layers: 2}
+    views: {method: context}
+    encoder: {tune_layers: 3, tuned_outputs: 4}
+    train:
+      spelling: true
+      balance: true
+      batch_size: 16
+      head_first: true
+      learning_rate: 0.0005
+      encoder_learning_rate: 0.0002
+      epochs: 3
+      min_updates: 100
   shared:                      # trains on the second corpus too
     views: {other: summed}
 
@@ -65,7 +75,8 @@ ensemble:
 # The fast model: a small network that learns from the best system's tags on the archive.
 fast:
   enabled: true
-  max_words: 12000             # that the teacher tags
+  max_words: 15000             # that the teacher tags
+  passes: 4                    # of the student
 
 evaluation:
   match: exact                 # exact, head or overlap

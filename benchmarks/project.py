@@ -16,7 +16,10 @@ COPIED = ("src", "stages", "data", "dvc.yaml", ".dvcignore", ".gitignore", ".dvc
 
 
 def make_project(folder: Path, **sections: Any) -> Path:
-    """Lay out or refresh a project. Each of `sections` replaces that part of params.yaml."""
+    """Lay out or refresh a project. Each of `sections` replaces that part of params.yaml.
+
+    The sample's folds and fast model are left out, unless `sections` has them.
+    """
     (folder / ".dvc").mkdir(parents=True, exist_ok=True)
     for name in COPIED:
         if (CHECKOUT / name).is_dir():
@@ -25,7 +28,10 @@ def make_project(folder: Path, **sections: Any) -> Path:
         else:
             shutil.copy(CHECKOUT / name, folder / name)
     yaml = YAML(typ="safe")
-    yaml.dump(yaml.load(CHECKOUT / "params.yaml") | sections, folder / "params.yaml")
+    yaml.dump(
+        yaml.load(CHECKOUT / "params.yaml") | {"folds": 0, "fast": {}} | sections,
+        folder / "params.yaml",
+    )
     subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
     return folder
 

@@ -11,6 +11,7 @@ import random
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,7 @@ from tagloom.sharing.corpora import predicted_by_other
 from tagloom.systems import find_systems
 
 TOP = 50
+BANDS = (0, 0.05, 0.1, 0.2, 0.5, 1)
 ERROR_RATE = 0.025  # of spans
 Scores = NDArray[np.float64]
 
@@ -132,7 +134,12 @@ def main() -> None:
     for system, opinion in zip(systems, split.opinions, strict=True):
         choices[system.name] = HeldOut(given, [opinion])
     print(f"{wrong.sum()} of {len(wrong):,} {name} sentences are wrong.\n")
-    print(f"| marginals | ranking | average precision | real, of the top {TOP} |")
+    scores = tagloom_scores(split, tags, others)
+    print("| score | sentences listed | really wrong |\n|---|---|---|")
+    for low, high in pairwise(BANDS):
+        listed = (low < scores) & (scores <= high)
+        print(f"| {low} to {high} | {listed.sum()} | {wrong[listed].sum()} |")
+    print(f"\n| marginals | ranking | average precision | real, of the top {TOP} |")
     print("|---|---|---|---|")
     for marginals, choice in choices.items():
         for ranking, scores in {

@@ -70,7 +70,7 @@ PYTHON
 "$developer" -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir dist ./source
 small_network='{projection: 32, hidden: 32, batch_size: 16, learning_rate: 0.02, epochs: 6, min_updates: 1}'
 # So that the saved model is the neural one, however little it learns from 30 documents.
-no_rivals='crf: {learner: lbfgs, l1: 20}, ensemble: {enabled: false}'
+no_rivals='crf: {learner: lbfgs, l1: 20}, ensemble: {enabled: false}, fast: {enabled: false}'
 check wheel "$(echo dist/tagloom-*.whl)" neural \
     "{run: [baseline], seeds: [1], train: $small_network, $no_rivals}" \
     --encoder sentence-transformers/all-MiniLM-L6-v2

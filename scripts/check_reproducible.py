@@ -21,6 +21,7 @@ BRIEF = {
     "other": {"files": {"train": "data/maintenance.jsonl"}, "max_sentences": {"train": 100}},
     "run": ["baseline", "randpad"],  # randpad, because its views are random
     "seeds": [1],
+    "fast": {"enabled": True, "max_words": 1500, "passes": 2, "hidden": 32},
     "train": {"projection": 64, "hidden": 64, "learning_rate": 0.01, "epochs": 8, "min_updates": 1},
 }
 

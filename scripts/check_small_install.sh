@@ -24,6 +24,7 @@ small/bin/tagloom tag "$stored/crf-v1" texts.csv -o small.jsonl
 "$developer" -m tagloom tag "$stored/crf-v1" texts.csv -o full.jsonl
 grep -q Trouble small.jsonl
 cmp small.jsonl full.jsonl
+echo "the pump leaked today" | small/bin/tagloom tag "$stored/fast-v1/model" | grep -q Trouble
 
 small/bin/python - "$stored" <<'PYTHON'
 import re

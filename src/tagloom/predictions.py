@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Protocol
@@ -14,7 +15,7 @@ from tagloom.corpus.model import Document, Span
 from tagloom.corpus.store import load_documents, save_documents
 from tagloom.corpus.words import in_layer, with_word_spans, word_spans_of
 from tagloom.files import atomic_path
-from tagloom.lattice import Indices, best_paths, legal_starts, legal_transitions
+from tagloom.lattice import Indices, Scores, best_paths, legal_starts, legal_transitions
 
 FORMAT_VERSION = 1
 LEAST_LEAD = 0.2
@@ -99,16 +100,21 @@ def along_paths(
     return [SentencePrediction(tuple(own), marginals[start:end]) for own, (start, end) in ranges]
 
 
+@cache
+def _rules(tags: tuple[str, ...]) -> tuple[Scores, Scores]:
+    return legal_transitions(tags), legal_starts(tags)
+
+
 def decoded(
     marginals: NDArray[np.float32], lengths: Sequence[int], tags: Sequence[str]
 ) -> list[SentencePrediction]:
     """The best legal path through each sentence's marginals. Mostly it is each word's best tag."""
     path, owners = marginals.argmax(axis=1), np.repeat(np.arange(len(lengths)), lengths)
-    if len(illegal := np.unique(owners[_strays(path, lengths)])):
-        words = np.isin(owners, illegal)
+    illegal = np.bincount(owners[_strays(path, lengths)], minlength=len(lengths)) > 0
+    if illegal.any():
+        words, sizes = illegal[owners], np.asarray(lengths)[illegal].tolist()
         scores = np.log(marginals[words].astype(np.float64) + 1e-30)
-        rules = legal_transitions(tags), legal_starts(tags)
-        path[words] = best_paths(scores, [lengths[at] for at in illegal], *rules)
+        path[words] = best_paths(scores, sizes, *_rules(tuple(tags)))
     return along_paths(path, marginals, lengths, tags)
 
 

@@ -78,7 +78,7 @@ def test_the_next_step_follows_from_the_results(results_of):
 
 def test_a_verdict_keeps_its_caveat_and_a_higher_test_score_is_owned(results_of):
     page = render_page(results_of(), True)
-    assert "Helped: perfect." in page
+    assert re.search(r"Helped: perfect.\s*That may be the luck of one training run", page)
     assert "does not cover the luck of training" in page
     assert "perfect scored higher than the saved system" in page
 

@@ -1,6 +1,6 @@
 """Neural models that earlier releases saved. Every later release must open them: never remake one.
 
-Beside each model in `neural-v1-*` and `neural-v2-*` are the spans that its own release gave.
+Beside each model but the first are the spans that its own release gave.
 """
 
 from pathlib import Path
@@ -12,6 +12,7 @@ from tagloom.files import read_json
 from tests.tiny import save_encoder
 
 STORED = Path(__file__).parent / "stored/neural-v1"
+NEURAL = ["v1-tuned", "v1-seeds", "v1-paper", "v1-unspaced", "v2-tuned-seeds"]
 
 
 def test_a_version_1_model_opens_with_a_copy_of_its_encoder():
@@ -23,11 +24,9 @@ def test_a_version_1_model_opens_with_a_copy_of_its_encoder():
     ]
 
 
-@pytest.mark.parametrize(
-    "name", ["v1-tuned", "v1-seeds", "v1-paper", "v1-unspaced", "v2-tuned-seeds"]
-)
+@pytest.mark.parametrize("name", [*(f"neural-{each}" for each in NEURAL), "fast-v1"])
 def test_a_stored_model_gives_the_spans_and_scores_that_its_release_gave(name):
-    folder = STORED.with_name(f"neural-{name}")
+    folder = STORED.with_name(name)
     expected = read_json(folder / "spans.json")
     # `v1-unspaced` has an encoder of its own, whose words its release cut without their spaces.
     encoder = (folder if (folder / "encoder").is_dir() else STORED) / "encoder"

@@ -58,12 +58,14 @@ class Student:
         return {name: number for number, name in enumerate(self.features, 1)}
 
     @cached_property
-    def _halved(self) -> list[Floats]:
+    def _halves(self) -> Floats:
         """sigmoid(x) is (1 + tanh(x / 2)) / 2, so one tanh serves all four gates."""
-        scale = np.repeat(
-            np.array([0.5, 0.5, 0.5, 1], np.float32), self.weights["recurrent"].shape[1]
-        )
-        return [self.weights[name] * scale for name in ("gates", "gate_bias", "recurrent")]
+        hidden = self.weights["recurrent"].shape[1]
+        return np.repeat(np.array([0.5, 0.5, 0.5, 1], np.float32), hidden)
+
+    @cached_property
+    def _halved(self) -> list[Floats]:
+        return [self.weights[name] * self._halves for name in ("gates", "gate_bias", "recurrent")]
 
     def word_vectors(self, words: Sequence[str]) -> Floats:
         weights = self.weights
@@ -74,36 +76,42 @@ class Student:
 
     def scores(self, vectors: Floats, words: NDArray[np.intp], lengths: Sequence[int]) -> Floats:
         """(words, layers * tags), for sentences end to end. `words` are rows of `vectors`."""
-        inward, bias, recurrent = self._halved
-        steps, hidden = steps_of(lengths), recurrent.shape[1]
-        ends = np.cumsum(lengths)
+        steps, ends = steps_of(lengths), np.cumsum(lengths)
         mirrored = np.repeat(2 * ends - np.asarray(lengths) - 1, lengths) - np.arange(len(words))
-        rows = np.concatenate(steps)
-        places = np.stack([rows, mirrored[rows]])  # (2, words), position by position
+        rows, counts = np.concatenate(steps), list(map(len, steps))
+        scores: Floats = np.tile(self.weights["output_bias"], (len(words), 1))
+        for way, places in enumerate((rows, mirrored[rows])):
+            scores[places] += self._read(way, vectors, words[places], counts)
+        return scores
+
+    def _read(
+        self, way: int, vectors: Floats, words: NDArray[np.intp], counts: list[int]
+    ) -> Floats:
+        """One direction's scores. `words` go position by position, so many to each of `counts`.
+
+        It works in place: fresh arrays would cost a third of the time, in page faults.
+        """
+        inward, bias, recurrent = (each[way] for each in self._halved)
+        output, hidden = self.weights["output"][way], len(recurrent)
         table = vectors @ inward
-        table += bias[:, None]
-        table = table.reshape(-1, 4 * hidden)
-        read = words[places] + np.array([[0], [len(vectors)]])
-        states = np.empty((2, len(words), hidden), np.float32)
-        cell = state = np.zeros((2, len(lengths), hidden), np.float32)
-        done = 0
-        for count in map(len, steps):
-            gates = table.take(read[:, done : done + count], axis=0)
+        table += bias
+        all_gates, carried = np.empty((2, counts[0], 4 * hidden), np.float32)
+        cells, states = np.zeros((2, counts[0], hidden), np.float32)
+        scores, done = np.empty((len(words), output.shape[1]), np.float32), 0
+        for count in counts:
+            gates, cell, state = all_gates[:count], cells[:count], states[:count]
+            table.take(words[done : done + count], axis=0, out=gates, mode="clip")
             if done:
-                gates += state[:, :count] @ recurrent
+                gates += np.matmul(state, recurrent, out=carried[:count])
             np.tanh(gates, out=gates)
-            opened = gates[..., : 3 * hidden] * 0.5
-            opened += 0.5
-            cell = cell[:, :count] * opened[..., hidden : 2 * hidden]
-            cell += opened[..., :hidden] * gates[..., 3 * hidden :]
-            state = np.multiply(
-                np.tanh(cell), opened[..., 2 * hidden :], out=states[:, done : done + count]
-            )
+            gates *= self._halves
+            gates += 1 - self._halves
+            cell *= gates[:, hidden : 2 * hidden]
+            cell += np.multiply(gates[:, :hidden], gates[:, 3 * hidden :], out=state)
+            np.tanh(cell, out=state)
+            state *= gates[:, 2 * hidden : 3 * hidden]
+            np.matmul(state, output, out=scores[done : done + count])
             done += count
-        ahead, behind = states @ self.weights["output"]
-        scores: Floats = np.empty_like(ahead)
-        scores[places[0]] = ahead + self.weights["output_bias"]
-        scores[places[1]] += behind
         return scores
 
     def save(self, folder: Path) -> None:

@@ -1,15 +1,21 @@
 """What a reader of the counts should know. The terminal, the page and the workbook all say it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tagloom.tagging.receipt import Receipt
-from tagloom.tally.counting import Labels, Tally
+from tagloom.tally.counting import WHOLE, Labels, Tally
 from tagloom.translation import tr
 
 FEW_SPANS = 30
+MOSTLY = 0.8
 
 
 def label_caveat(label: str, tally: Tally, receipt: Receipt | None) -> str:
+    counts = [n for (own, _), n in tally.groups[WHOLE].mentions.items() if own == label]
+    return f"{_errors(label, tally, receipt)} {_variety(counts)}".rstrip()
+
+
+def _errors(label: str, tally: Tally, receipt: Receipt | None) -> str:
     if not tally.guessed and receipt is None:
         return tr("The file marks none of these spans as a model's guesses.")
     scores = receipt.by_label.get(label) if receipt else None
@@ -31,6 +37,13 @@ def label_caveat(label: str, tally: Tally, receipt: Receipt | None) -> str:
     if receipt.filtered:
         said.append(tr("Unsure spans were then left out, so more are missed and fewer are wrong."))
     return " ".join(said)
+
+
+def _variety(counts: Sequence[int]) -> str:
+    """`counts` are the mentions of each of a label's phrases."""
+    if counts.count(1) <= MOSTLY * sum(counts):
+        return ""
+    return tr("Nearly all of its phrases occur once, so their order means little.")
 
 
 def pair_caveat(labels: Labels, tally: Tally) -> str:

@@ -1,6 +1,7 @@
 # What `tagloom init` changes in the sample's params.yaml for a user's own corpus.
 run: [baseline, aided, tuned]
 seeds: [1, 2, 3]
+folds: 0
 encoder:
   by_language: {en: [FacebookAI/roberta-base, google-bert/bert-base-uncased]}
 train:
@@ -13,20 +14,8 @@ crf: {learner: lbfgs, l1: 0, l2: 0.01}
 variants:
   aided:
     train: {spelling: true, balance: true}
-  tuned:
-    views: {method: context}
-    encoder: {tune_layers: 3, tuned_outputs: 4}
-    train:
-      spelling: true
-      balance: true
-      batch_size: 16
-      head_first: true
-      learning_rate: 0.0005
-      encoder_learning_rate: 0.0002
-      epochs: 3
-      min_updates: 100
 ensemble: {enabled: true}
-fast: {max_words: 300000}
+fast: {max_words: 300000, passes: 12}
 ---
 # And further, with --glossary. The variant of that name differs from the baseline in nothing else.
 run: [baseline, glossary, aided, tuned]
