@@ -128,7 +128,8 @@ def test_each_stage_declares_the_settings_that_it_reads(finished):
         declared = {dep["path"] for dep in stage["deps"] if dep["path"].startswith("out/settings")}
         read = opened.get(stage["cmd"], set())
         assert all(path.startswith(tuple(declared)) for path in read), stage["cmd"]
-        if " share_" not in stage["cmd"]:  # sharing is off here, so those stop early
+        # Sharing and the fast model are off here, so their stages stop early.
+        if not re.search(" (share_|teacher|lessons)", stage["cmd"]):
             assert all(any(path.startswith(dep) for path in read) for dep in declared), stage["cmd"]
 
 

@@ -69,7 +69,7 @@ def test_the_headline_is_never_above_the_winners_own_score(project):
         assert f"expect an F of {100 * headline['f1_low']:.1f}" in "".join(
             describe_outcome(project)
         )
-    assert "parted into 5 folds" in project.page.read_text()
+    assert "parted into 5 <b>folds" in project.page.read_text()
 
 
 def test_the_review_list_names_a_slip_once(project):

@@ -47,7 +47,7 @@ def test_every_variant_is_scored_and_judged_on_test_and_out_of_fold(project):
             name != "baseline"
         )
     assert (variants["aided"]["best_run"], variants["aided"]["f1_sd"]) == ("all", None)
-    assert "cross-validated" in project.page.read_text()
+    assert "each part of it hidden in turn" in project.page.read_text()
 
 
 def test_folds_predict_the_whole_training_split(project):
@@ -80,7 +80,7 @@ def test_any_system_is_exported_and_gives_the_pipelines_predictions(
     found = Tagger.load(model).tag_many(each.text for each in expected)
     assert any(found)
     assert found == [list(each.spans) for each in expected]
-    assert f"The chosen model is <em>{system}</em>" in project.page.read_text()
+    assert f"The saved one, <b>{system}</b>" in project.page.read_text()
 
 
 def test_the_ensemble_is_judged_against_its_best_member(project):
@@ -89,7 +89,7 @@ def test_the_ensemble_is_judged_against_its_best_member(project):
     results = Summary.load(project.summary()).results
     ensemble = results.pop("ensemble").system
     assert results[ensemble.against].dev_f1 == max(each.dev_f1 for each in results.values())
-    assert "A weighted mean" in project.page.read_text()
+    assert "a weighted mean" in project.page.read_text()
 
 
 def test_the_steps_are_those_that_dvc_has(project):

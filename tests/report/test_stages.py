@@ -34,12 +34,14 @@ def project(tmp_path_factory):
 
 def test_the_report_describes_the_saved_model():
     scores = read_json(Path("out/model/model.json"))["scores"]
-    assert f"<strong>{100 * scores['test']['f1']:.1f}</strong>" in page()
+    assert f"<strong>{scores['test']['recall']:.0%}</strong>" in page()
     cells = read_json(Path("reports/plots/confusions.json"))
     right = sum(cell["spans"] for cell in cells if cell["labelled"] == cell["predicted"])
     gold = sum(cell["spans"] for cell in cells if cell["labelled"] != "(no span)")
     assert round(right / gold, 4) == scores["dev"]["recall"]
-    assert "<th>share_train" in page()
+    assert "<code>share_train" in page()
+    assert 'the second is <bdi lang="en">data/other-train.jsonl' in page()
+    assert "It takes 40% to be adopted" in page()
     assert "words a second" in page()
 
 

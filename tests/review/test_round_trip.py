@@ -34,6 +34,11 @@ def documents_in(name):
     return read_corpus(Path(name)).documents
 
 
+def noted(document):
+    note = "A model suggests: no span → leaked (Trouble)"
+    return replace(document, meta={**document.meta, "tagloom_note": note})
+
+
 def merged(*corrected):
     write_corpus(Path("fixed.jsonl"), corrected)
     return review("merge", "train.jsonl", "fixed.jsonl", "-o", "new.jsonl")
@@ -54,7 +59,7 @@ def project(tmp_path, monkeypatch):
 def test_documents_go_out_whole_and_corrections_come_back(format):
     review("export", "todo", "--to", format)
     exported = {document.id: document for document in documents_in("todo")}
-    assert exported == {1: CORPUS[0], "b/2": CORPUS[1]}
+    assert exported == {1: noted(CORPUS[0]), "b/2": noted(CORPUS[1])}
     write_corpus(Path("fixed"), [replace(exported[1], spans=(PUMP, LEAK)), CORPUS[1]], format)
     said = review("merge", "train.jsonl", "fixed", "-o", "new.jsonl")
     assert documents_in("new.jsonl") == [replace(CORPUS[0], spans=(PUMP, LEAK)), *CORPUS[1:]]
@@ -62,12 +67,29 @@ def test_documents_go_out_whole_and_corrections_come_back(format):
     assert "1 removed, 1 added" in said
 
 
+def test_the_tool_shows_the_place_and_the_fix():
+    review("export", "todo.json")
+    task = next(
+        t for t in json.loads(Path("todo.json").read_bytes()) if t["data"]["tagloom_id"] == 1
+    )
+    *kept, added = task["predictions"][0]["result"]
+    assert kept == task["annotations"][0]["result"]
+    assert (added["value"]["text"], added["meta"]) == (
+        "leaked",
+        {"text": ["no span → leaked (Trouble)"]},
+    )
+    assert "$tagloom_note" in Path("todo-setup.xml").read_text()
+    review("export", "todo")
+    shown = "T3\tTAGLOOM-FIX 12 18\tleaked\n#3\tAnnotatorNotes T3\tno span → leaked (Trouble)\n"
+    assert Path("todo/1.ann").read_text().endswith(shown)
+
+
 def test_top_counts_documents_and_split_chooses_the_file():
     said = review("export", "one.jsonl", "--top", "1")
-    assert documents_in("one.jsonl") == [CORPUS[1]]
+    assert documents_in("one.jsonl") == [noted(CORPUS[1])]
     assert "--split" in said
-    assert "merge dev.jsonl" in review("export", "two.jsonl", "--split", "dev")
-    assert documents_in("two.jsonl") == documents_in("dev.jsonl")
+    assert "tagloom add" in review("export", "two.jsonl", "--split", "dev")
+    assert documents_in("two.jsonl") == list(map(noted, documents_in("dev.jsonl")))
 
 
 def test_a_skipped_document_keeps_its_spans():

@@ -18,6 +18,7 @@ from tagloom.corpus.store import load_documents, save_documents
 from tagloom.crf.tagger import CrfTagger
 from tagloom.errors import TagloomError
 from tagloom.evaluation.summary import Summary
+from tagloom.fast.teacher import no_teacher
 from tagloom.files import read_json, write_json
 from tagloom.layout import Layout
 from tagloom.sharing.joint import project
@@ -148,7 +149,8 @@ def test_a_crf_that_needs_parts_of_speech_exports_a_note():
 
     splits = {split: list(map(with_pos, each)) for split, each in biased()["a"].items()}
     run_chain({"a": splits, "b": {"train": [], "dev": [], "test": []}}, crf={"pos": True})
-    run_stages("export model all")
+    no_teacher(Layout().teacher)
+    run_stages("fingerprint", "export model all")
     with pytest.raises(TagloomError, match=r"holds no model.*crf\.pos: false"):
         Tagger.load("out/model")
 

@@ -35,8 +35,8 @@ def test_the_resume_folder_holds_no_open_file_when_it_is_removed(tmp_path):
 
 def test_a_pool_has_at_most_61_processes(model, monkeypatch):
     loaded, asked = Model(model), []
-    monkeypatch.setattr(workers, "_tag_in_processes", lambda *given: asked.append(given[-1]) or ())
+    monkeypatch.setattr(workers, "_in_processes", lambda *given: asked.append(given[2]) or ())
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
-        list(workers.tag_locally(loaded, iter([[Document(1, "a")]] * 9), 64))
+        list(workers.run_locally(loaded, iter([[Document(1, "a")]] * 9), 64, Model.tag_chunk))
     assert asked == [61]

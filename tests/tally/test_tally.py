@@ -119,6 +119,23 @@ def test_synonyms_join_under_their_preferred_form_and_text_stays_text(command, s
     assert [row[2] for row in sheet("Grouped forms")] == ["A/C", "aircons"]
 
 
+@pytest.mark.parametrize(
+    ("phrases", "expected"),
+    [
+        (
+            ["The seal was leaking", "2 leaks at a valve"],
+            [("leaking", 2), ("seal", 1), ("valve", 1)],
+        ),
+        (["油が漏れた", "水の漏れ"], [("漏れ", 2), ("水", 1), ("油", 1)]),
+    ],
+)
+def test_long_phrases_can_be_counted_by_their_words(command, sheet, phrases, expected):
+    write_corpus(Path("t.jsonl"), [record(f"{each} X", Fault=each) for each in phrases])
+    assert "--words may tell more" in command("tally", "t.jsonl")
+    command("tally", "t.jsonl", "--words")
+    assert [row[1:3] for row in sheet("Phrases")] == expected
+
+
 def test_trends_on_the_samples_plant_and_year(command, sheet):
     sample = read_corpus(SAMPLES / "reports.jsonl").documents
     command("tally", SAMPLES / "reports.jsonl", "--by", "plant", "--by", "Year", "-o", "t-tally")

@@ -18,6 +18,9 @@ def tally(
         list[str] | None,
         Option(metavar="A,B", help="Two labels to pair; by default, the two that meet most."),
     ] = None,
+    words: Annotated[
+        bool, Option("--words", help="Count the words inside spans, where phrases are long.")
+    ] = False,
     top: Annotated[int, Option(min=1, max=200, help="Phrases to show for each label.")] = 10,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="NAME", help="Write NAME.html and NAME.xlsx.")
@@ -47,5 +50,5 @@ def tally(
             glossary, glossary_encoding = Path(corpus.files["glossary"]), corpus.encoding
     synonyms = read_synonyms(glossary, glossary_encoding) if glossary else []
     receipt = Receipt.of(read_manifest(model)) if model else Receipt.beside(tagged)
-    question = Question(by or (), pair or (), top, date_format, synonyms)
+    question = Question(by or (), pair or (), top, date_format, synonyms, words)
     echo("\n".join(tally_file(tagged, options, question, receipt, output)))

@@ -18,7 +18,7 @@ _CHARACTERS_PER_TEXT = 10_000
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _HAN = re.compile("[一-鿿]")
 _WORD = re.compile(r"[^\W\d_]+")
-_FUNCTION_WORDS = {
+FUNCTION_WORDS = {
     "en": "the of and to in was is for on with that at by were from",
     "es": "de la el en y que los del se las por con una para al",
     "nl": "de het van een en dat op te niet zijn voor met ook aan werd",
@@ -70,7 +70,7 @@ def detect_language(texts: Iterable[str]) -> str:
     counts = Counter(words)
     hits = {
         language: sum(counts[word] for word in common.split())
-        for language, common in _FUNCTION_WORDS.items()
+        for language, common in FUNCTION_WORDS.items()
     }
     best = max(hits, key=hits.__getitem__)
     if hits[best] >= max(3, 0.08 * len(words)):

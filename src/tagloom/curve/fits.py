@@ -1,15 +1,18 @@
 """Cheap taggers, fitted on growing parts of the training text and scored on the rest."""
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagloom.corpus.folds import MIN_DOCUMENTS
-from tagloom.corpus.model import Document, Span, sentences_of
+from tagloom.corpus.model import Document, Span, labels_of, sentences_of
 from tagloom.corpus.origin import only_trains
 from tagloom.corpus.words import word_spans_of
-from tagloom.crf.learner import examples_of, fit_all
+from tagloom.crf.fitting import fit
+from tagloom.crf.learner import encode_problems, examples_of
 from tagloom.crf.settings import CrfSettings
 from tagloom.crf.tagger import CrfTagger
 from tagloom.curve.forecast import Point
@@ -54,12 +57,16 @@ def measure_curve(train: Sequence[Document], learn: Learner) -> list[Point]:
 
 def crf_learner(train: Sequence[Document]) -> Learner:
     """For a run that stores no vectors."""
-    examples = examples_of(train)
+    examples, labels = examples_of(train), labels_of(train)
 
     def learn(trials: Sequence[Trial]) -> Iterator[list[tuple[Span, ...]]]:
-        models = fit_all([[examples[at] for at in learned] for learned, _ in trials], CrfSettings())
-        for model, (_, tested) in zip(models, trials, strict=True):
+        # One after another in this process: these fits are quicker than starting one for each.
+        sets = [[examples[at] for at in learned] for learned, _ in trials]
+        table, problems = encode_problems(sets, use_pos=False)
+        for problem, (_, tested) in zip(problems, trials, strict=True):
+            with tempfile.TemporaryDirectory(prefix="tagloom-crf-") as scratch:
+                model = fit(table, problem, CrfSettings(), Path(scratch, "model"))
             unseen = Document(0, "", sentences=tuple(examples[at].sentence for at in tested))
-            yield [each.spans for each in CrfTagger(model).predict([unseen])]
+            yield [each.spans for each in CrfTagger(model.answering(labels)).predict([unseen])]
 
     return learn

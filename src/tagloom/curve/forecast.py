@@ -11,7 +11,7 @@ from tagloom.translation import tr
 
 FEW_EXAMPLES = 100
 MOST_NAMED = 3
-# Set on the dev splits of `benchmarks.loop`.
+# `benchmarks.loop` shows how often the range holds.
 SLOWING = 0.8  # the next doubling's gain, as a share of what the cheap tagger's curve suggests
 SPREAD, NOISE = 0.4, 0.015  # the range is the gain, give or take this share of it and this much F
 

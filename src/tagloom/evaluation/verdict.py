@@ -27,7 +27,7 @@ ALPHA = 0.05
 _Z_POWER = 0.84  # the data asked for would settle the matter four times in five
 _SAFETY = 1.05  # the bootstrap is approximate, and 5% must be a ceiling, not an average
 _POINT = 0.01
-_FEW, _MANY = 20, 1000  # seeds. An estimate past the first is too rough to state
+_MANY = 1000
 
 Key = TypeVar("Key")
 
@@ -234,6 +234,6 @@ def _rounded_up(number: float) -> int:
 def _advice(target: float, unit: str, units: int, needed: int, seeds: int | None) -> Message:
     wants = [unit] if needed > units else []
     if seeds:
-        wants.append("seeds" if seeds <= _FEW else "many_seeds")
+        wants.append("seeds" if seeds < _MANY else "many_seeds")
     values = {"points": round(100 * target, 4), "units": needed, "times": round(needed / units, 4)}
     return Message("_".join(["needs", *wants]), values | {"seeds": seeds})

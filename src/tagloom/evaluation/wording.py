@@ -2,12 +2,12 @@
 
 from tagloom.messages import Wording
 
-_SETTLE = "To settle a difference of {points:.1f} points would take "
+_SETTLE = "To settle a difference of {points:.2f} points would take "
 _UNITS = {
-    "document": "about {units:,} test documents",
-    "block": "about {units:,} test blocks of sentences",
+    "document": "about {units:,} test documents ({times:,.1f} times as many)",
+    "block": "about {units:,} test blocks of sentences ({times:,.1f} times as many)",
 }
-_SEEDS = {"seeds": "about {seeds} seeds", "many_seeds": "far more seeds"}
+_SEEDS = {"seeds": "about {seeds} seeds", "many_seeds": "over {seeds:,} seeds"}
 
 VERDICTS = Wording({each: each for each in ("helps", "hurts", "cannot tell")})
 

@@ -18,6 +18,7 @@ from tagloom.report.advice import advise
 from tagloom.report.examples import choose_examples, described_place
 from tagloom.report.mistakes import KINDS, RIGHT, count_confusions
 from tagloom.report.results import Results, described
+from tagloom.report.wording import rough_advice
 from tagloom.sharing.wording import WORDS as SHARING_WORDS
 from tagloom.tagging.thresholds import step_for
 from tagloom.translation import current_locale, tr
@@ -88,6 +89,7 @@ def render_page(results: Results, include_text: bool) -> str:
         "lacking_text": lacking_text,
         "count_lines": _count_lines,
         "joint_names": _joint_names,
+        "rough_advice": rough_advice,
         "step_for": step_for,
     }
     while True:

@@ -43,7 +43,7 @@ def _variety(counts: Sequence[int]) -> str:
     """`counts` are the mentions of each of a label's phrases."""
     if counts.count(1) <= MOSTLY * sum(counts):
         return ""
-    return tr("Nearly all of its phrases occur once, so their order means little.")
+    return tr("Nearly all of its phrases occur once, so --words may tell more.")
 
 
 def pair_caveat(labels: Labels, tally: Tally) -> str:

@@ -25,6 +25,7 @@ from tagloom.tally.columns import Column
 from tagloom.tally.counting import Labels, Tally
 from tagloom.tally.forms import Forms
 from tagloom.tally.show import tally_lines, write_book, write_page
+from tagloom.tally.words import by_word
 from tagloom.translation import tr
 
 FIRST_RECORDS = 5_000  # which show the columns, the language and the labels that meet most
@@ -37,6 +38,7 @@ class Question:
     top: int = 10
     date_format: str | None = None
     synonyms: Sequence[tuple[str, str, str]] = ()
+    words: bool = False
 
 
 def _documents(source: Path, options: ReadOptions) -> Iterator[Document]:
@@ -60,12 +62,17 @@ def count(
     labels |= set(receipt.by_label if receipt else ())
     pairs = [_pair(each, sorted(labels)) for each in question.pairs] or _commonest_pair(first)
     tally = Tally(language, Forms(language, question.synonyms), columns, pairs)
+
+    def counted() -> Iterator[Document]:
+        documents = _documents(source, options)
+        return (by_word(each, language) for each in documents) if question.words else documents
+
     with progress_bar(tr("Counting"), None, tr("texts")) as bar:
-        for document in _documents(source, options):
+        for document in counted():
             tally.add(document)
             bar.update()
     answer = Answer(tally, question.top)
-    answer.find_examples(_documents(source, options))
+    answer.find_examples(counted())
     return answer
 
 

@@ -49,17 +49,17 @@ def describe_outcome(project: Layout) -> Iterator[str]:
         yield tr(
             "All but the fast model learned from every fold. F allows for the luck of being chosen."
         )
-    yield from _outlook(project, summary)
+    if change := change_since_last(project, summary.match):
+        yield change_text(change)
+    if outlook := " ".join(_outlook(project, summary)):
+        yield outlook
     yield "\n" + tr("The full report is {page}.", page=typed(project.page))
     if usable:
         yield tr("Next, tag your own text, one document a line:")
         yield f"  tagloom tag {usable[0]} texts.txt -o tagged.jsonl"
-        yield "  tagloom tally tagged.jsonl"
 
 
 def _outlook(project: Layout, summary: Summary) -> Iterator[str]:
-    if change := change_since_last(project, summary.match):
-        yield change_text(change)
     points = Curve.model_validate(read_json(project.curve)).points
     if expected := forecast(points, summary.headline("model")["f1"]):
         yield str(expected)
