@@ -127,7 +127,7 @@ def test_a_phrase_that_is_not_in_its_text_stops_everything():
     rows[1][1] = rows[2][1] = "x"
     rows[2][3] = "gearbox"
     with Path("b.csv").open("w", newline="") as stream:
-        csv.writer(stream, delimiter=";").writerows(rows)
+        csv.writer(stream, delimiter=";").writerows(row[::-1] for row in rows)
     with pytest.raises(TagloomError, match="line 3: 'gearbox' under Part is not in the text"):
         command("add", "b.csv")
     assert not Layout().added.exists()

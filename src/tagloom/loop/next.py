@@ -162,8 +162,8 @@ def _how_to_go_on(format: str, target: Path, labels: Sequence[str]) -> Iterator[
         )
     elif format in WRITERS:
         yield tr(
-            "Correct the phrases under each label, one a line. For a new label, add a column "
-            "after `text`. Put an x under `checked` in each row that is done, and run: "
+            "Correct the phrases under each label, one a line. For a new label, add a column. "
+            "Put an x under `checked` in each row that is done, and run: "
             "tagloom add {target}",
             target=shlex.quote(str(target)),
         )

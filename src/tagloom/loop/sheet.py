@@ -14,13 +14,14 @@ from tagloom.corpus.formats.tagged_table import unguarded
 from tagloom.corpus.model import Document, Span
 from tagloom.errors import InputError
 from tagloom.loop.offers import Offers
-from tagloom.spreadsheet import distinct_names, write_csv, write_workbook
+from tagloom.spreadsheet import write_csv, write_workbook
 from tagloom.translation import tr
 
 WRITERS = {"csv": write_csv, "xlsx": write_workbook}
 CHECKED = "checked"
-# The labels' columns follow these, and end at GUESSED.
+# Any column but these, and those of metadata, is a label's. So they may be in any order.
 _FIRST = ("id", CHECKED, "text")
+_META = "meta: "
 _NO = ("", "0", "false", "no", "n", "いいえ", "未")
 
 
@@ -39,7 +40,7 @@ def write_sheet(
         cells = (v if isinstance(v, str | int | float) else json.dumps(v) for v in meta)
         return [document.id, "", document.text, *phrases, "true", *cells]
 
-    WRITERS[format](path, [*header, *distinct_names(keys, header)], map(row, documents))
+    WRITERS[format](path, [*header, *(_META + key for key in keys)], map(row, documents))
 
 
 def _phrase(text: str, span: Span) -> str:
@@ -56,33 +57,35 @@ def open_sheet(path: Path, options: ReadOptions) -> Table | None:
         )
     except InputError:
         return None  # and the usual readers say what is wrong
-    return table if {CHECKED, "text", GUESSED} <= set(table.keys) else None
+    names = {key.casefold() for key in table.keys}
+    return table if {CHECKED, "text", GUESSED} <= names else None
 
 
 def read_sheet(table: Table, offers: Offers, reviewed: bool) -> Iterator[Document]:
     """A row is labelled once it is marked as checked."""
-    checked, text_at, end = map(table.keys.index, (CHECKED, "text", GUESSED))
-    first = 1 + max(checked, text_at)
+    names = [unguarded(name).strip() for name in table.header]
+    own: dict[str, int] = {}  # a label may be called Text or ID, so lower case comes first
+    for name in (*_FIRST, GUESSED):
+        found = [at for at, each in enumerate(names) if each.casefold() == name]
+        own |= {name: min(found, key=lambda at: names[at] != name)} if found else {}
+    metas = {at: n[len(_META) :] for at, n in enumerate(names) if n.casefold().startswith(_META)}
+    labels = {at: n for at, n in enumerate(names) if at not in (*own.values(), *metas)}
     for number, (line, given) in enumerate(table.filled_rows(), 1):
         cells = list(map(unguarded, given))
-        text, offer = cells[text_at], offers.of(cells[text_at])
-        spans = None
-        if reviewed or cells[checked].strip().lower() not in _NO:
-            spans = []
-            for name, cell in zip(table.header[first:end], cells[first:end], strict=True):
-                label = unguarded(name).strip()
-                if cell.strip() and not label:
-                    raise bad_input(
-                        table.path, line, tr("a column of phrases has no label as its name.")
-                    )
+        text, spans = cells[own["text"]], None
+        if reviewed or cells[own[CHECKED]].strip().lower() not in _NO:
+            spans, offer = [], offers.of(text)
+            for at, label in labels.items():
+                if cells[at].strip() and not label:
+                    cause = tr("a column of phrases has no label as its name.")
+                    raise bad_input(table.path, line, cause)
                 guesses = [s for s in (offer.spans if offer else ()) if s.label == label]
-                spans += _placed(text, label, cell, guesses, (table.path, line))
-        meta = dict(zip(table.keys[end + 1 :], cells[end + 1 :], strict=True))
+                spans += _placed(text, label, cells[at], guesses, (table.path, line))
         yield Document(
-            cells[0] if table.keys[0] == "id" and cells[0] else number,
+            ("id" in own and cells[own["id"]].strip()) or number,
             text,
             None if spans is None else tuple(set(spans)),
-            meta={key: value for key, value in meta.items() if value},
+            meta={key: cells[at] for at, key in metas.items() if cells[at]},
             file=name_of(table.path),
             line=line,
             guesses=() if spans is None else None,

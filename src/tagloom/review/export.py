@@ -79,6 +79,7 @@ def _with_fixes(document: Document, findings: Sequence[Finding]) -> Document:
         )
         for f in findings
     ]
+    fixes = list(dict.fromkeys(fixes))
     note = tr("A model suggests: {fixes}", fixes="; ".join(each.note for each in fixes))
     return replace(document, meta={**document.meta, NOTE: note}, fixes=tuple(fixes))
 
