@@ -3,7 +3,7 @@
 from tagloom.corpus.model import sentences_of
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.words import in_layer, word_spans_of
-from tagloom.curve.fits import crf_learner, measure_curve
+from tagloom.curve.fits import better_curve
 from tagloom.curve.forecast import Curve
 from tagloom.encoding.settings import EncoderSettings
 from tagloom.files import write_json
@@ -15,6 +15,7 @@ def main(project: Layout) -> None:
     train = in_layer(Prepared(project.corpus).split("train"), 0)
     variants = Plan.load(project.part("plan")).run
     frozen = [v for v in variants if not EncoderSettings.load(project.encoder(v)).tune_layers]
+    linear = None
     if frozen:
         # Imported late: a run of the CRF alone need not wait for torch.
         from tagloom.curve.vectors import linear_learner, stored_vectors
@@ -23,8 +24,6 @@ def main(project: Layout) -> None:
         vectors = stored_vectors(
             project.views / frozen[0], VectorStore(project.vectors / frozen[0])
         )
-        learner = linear_learner(vectors, word_spans_of(train))
-    else:
-        learner = crf_learner(train)
+        linear = linear_learner(vectors, word_spans_of(train))
     words = sum(map(len, sentences_of(train)))
-    write_json(project.curve, Curve(words=words, points=measure_curve(train, learner)).model_dump())
+    write_json(project.curve, Curve(words=words, points=better_curve(train, linear)).model_dump())

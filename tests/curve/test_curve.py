@@ -4,7 +4,7 @@ import pytest
 
 from tagloom.corpus.origin import ORIGIN, PICKED
 from tagloom.corpus.words import word_spans_of
-from tagloom.curve.fits import measure_curve
+from tagloom.curve.fits import better_curve, measure_curve
 from tagloom.curve.forecast import Point, forecast, lacking_labels
 from tests.tiny import reports
 
@@ -25,6 +25,17 @@ def test_no_fit_sees_a_document_that_it_is_scored_on_and_picked_ones_only_train(
     assert all(set(learned // 3).isdisjoint(tested // 3) for learned, tested in seen)
     assert {at for _, tested in seen for at in tested} == set(range(90))
     assert set(range(90, 144)) < set(seen[-1][0])
+
+
+def test_the_crf_stands_in_for_a_linear_tagger_that_finds_nothing():
+    train = reports(30, 1)
+    gold = word_spans_of(train)
+
+    def finding(spans_at):
+        return lambda trials: ([spans_at(at) for at in tested] for _, tested in trials)
+
+    assert better_curve(train, finding(lambda _: ()))[-1].f1 > 0.5
+    assert [each.f1 for each in better_curve(train, finding(gold.__getitem__))] == [1.0] * 4
 
 
 def test_a_steeper_curve_forecasts_more_and_a_flat_one_nothing():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tagloom.corpus.model import Document, Span
 from tagloom.curve.forecast import Curve, Point
 from tagloom.evaluation.scores import score_documents
+from tagloom.evaluation.summary import Choice
 from tagloom.messages import Message
 from tagloom.neural.settings import Variant
 from tagloom.neural.system import describe_variant
@@ -121,6 +122,17 @@ def test_the_page_stays_small_and_says_what_it_left_out(results_of):
     shown = re.search(r"Only ([\d,]+) of 2,100 are shown", page)[1]
     assert page.count(" data-kind") == int(shown.replace(",", "")) < 2000
     assert "Only 30 of 40 are shown" in page
+
+
+def test_the_model_offered_for_an_archive_is_the_best_of_the_fast_ones(results_of):
+    results = results_of()
+    summary, weak = results.summary, results.summary.results["baseline"]
+    renamed = weak.system.model_copy(update={"name": "weak", "title": "weak"})
+    summary.results["weak"] = weak.model_copy(update={"system": renamed})
+    summary.models["model-fast"] = summary.models["model-crf"]
+    summary.models["model-crf"] = Choice(system="weak", run="1")
+    speeds = {"model": 400, "model-fast": 20_000, "model-crf": 30_000}
+    assert "model-fast</code> is 50 times" in render_page(replace(results, speeds=speeds), True)
 
 
 def test_a_run_with_nothing_to_show(results_of):
