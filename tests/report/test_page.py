@@ -133,6 +133,7 @@ def test_the_model_offered_for_an_archive_is_the_best_of_the_fast_ones(results_o
     summary.models["model-crf"] = Choice(system="weak", run="1")
     speeds = {"model": 400, "model-fast": 20_000, "model-crf": 30_000}
     assert "model-fast</code> is 50 times" in render_page(replace(results, speeds=speeds), True)
+    assert "times as fast" not in render_page(replace(results, speeds={"model": 400}), True)
 
 
 def test_a_run_with_nothing_to_show(results_of):
