@@ -39,10 +39,8 @@ def imported(studio, path):
 def go_round(studio, page, root, name):
     tagloom("next", f"{name}.json", "--count", 15, cwd=root)
     number, tasks = imported(studio, root / f"{name}.json")
-    opened, copied, untouched, *others = sorted(
-        tasks, key=lambda t: not t["predictions"][0]["result"]
-    )
-    page.goto(f"{studio.address}/projects/{number}/data?task={opened['id']}")
+    opened, copied, untouched, *others = sorted(tasks, key=lambda task: task["id"])
+    page.goto(f"{studio.address}/projects/{number}/data?labeling=1")  # "Label All Tasks"
     expect(page.locator(".htx-highlight").first).to_be_visible(timeout=45_000)
     with page.expect_response(lambda r: "/annotations" in r.url and r.request.method == "POST"):
         page.get_by_test_id("bottombar-submit-button").click()
@@ -83,8 +81,8 @@ def test_twice_round_and_then_a_review(label_studio, page, tmp_path):
     assert [run.documents for run in recorded_runs(Layout(root))] == [30, 43, 56]
 
     tagloom("review", "export", "todo.json", "--top", 3, cwd=root)
-    number, (task, *_) = imported(label_studio, root / "todo.json")
-    page.goto(f"{label_studio.address}/projects/{number}/data?task={task['id']}")
+    number, _ = imported(label_studio, root / "todo.json")
+    page.goto(f"{label_studio.address}/projects/{number}/data?labeling=1")
     expect(page.get_by_role("heading", name="A model suggests")).to_be_visible(timeout=45_000)
     page.screenshot(path=tmp_path / "review.png")
     (root / "export.json").write_bytes(
