@@ -81,8 +81,8 @@ def test_twice_round_and_then_a_review(label_studio, page, tmp_path):
     assert [run.documents for run in recorded_runs(Layout(root))] == [30, 43, 56]
 
     tagloom("review", "export", "todo.json", "--top", 3, cwd=root)
-    number, _ = imported(label_studio, root / "todo.json")
-    page.goto(f"{label_studio.address}/projects/{number}/data?labeling=1")
+    number, (task, *_) = imported(label_studio, root / "todo.json")
+    page.goto(f"{label_studio.address}/projects/{number}/data?task={task['id']}")
     expect(page.get_by_role("heading", name="A model suggests")).to_be_visible(timeout=45_000)
     page.screenshot(path=tmp_path / "review.png")
     (root / "export.json").write_bytes(
