@@ -68,7 +68,7 @@ def test_an_update_keeps_settings_data_edits_and_scores(old, tmp_path):
     (root / "stages/mine.py").write_text("mine")
     kept = {path: path.read_bytes() for path in (root / "params.yaml", *(root / "data").iterdir())}
     summary = read_json(root / "reports/summary.json")
-    findings = (root / "reports/review/findings.csv").read_bytes()
+    header, *findings = (root / "reports/review/findings.csv").read_bytes().splitlines()
 
     said = tagloom("init", "--update", cwd=root)
     edit = "set-aside/src/tagloom/workspace/outcome.py"
@@ -82,7 +82,9 @@ def test_an_update_keeps_settings_data_edits_and_scores(old, tmp_path):
     assert "Your version" not in tagloom("run", cwd=root)
     assert {path: path.read_bytes() for path in kept} == kept
     assert holds(read_json(root / "reports/summary.json"), summary)
-    assert (root / "reports/review/findings.csv").read_bytes() == findings
+    useful = [row for row in findings if float(row.split(b",")[1]) > 0.2]  # review.min_score
+    assert useful
+    assert (root / "reports/review/findings.csv").read_bytes().splitlines() == [header, *useful]
     assert "reports/versions.json" in git(root, "status", "--porcelain", "-uall")
     tagloom("clean", "--yes", cwd=root)
     assert not (root / "out/predictions/crf").exists()
