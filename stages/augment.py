@@ -27,6 +27,7 @@ def main(project: Layout, variant: str) -> None:
             )
         a, b = (load_documents(project.correction / f"{side}.jsonl") for side in "ab")
         joint = a, b
-    examples = build_examples(corpus.splits(), corpus.labels, views, joint, corpus.layers)
+    splits = corpus.splits() | {"train": corpus.trained()}
+    examples = build_examples(splits, corpus.labels, views, joint, corpus.layers)
     examples.save(project.views / variant, corpus.glossary() if views.glossary else None)
     save_passages(project.passages / f"{variant}.json", examples.passages())

@@ -9,6 +9,6 @@ from tagloom.layout import Layout
 
 def main(project: Layout) -> None:
     corpus, settings = Prepared(project.corpus), CrfSettings.load(project.part("crf"))
-    splits = corpus.splits()
-    training = CrfTraining(splits.pop("train"), corpus.labels, settings, corpus.layers)
+    splits = {split: corpus.split(split) for split in ("dev", "test")}
+    training = CrfTraining(corpus.trained(), corpus.labels, settings, corpus.layers)
     save_crf(project.crf, training.fit(), settings, splits, training.held_out(splits["dev"]))

@@ -1,5 +1,7 @@
 """Trains the CRFsuite tagger again, with the glossary as evidence, where there is one."""
 
+from dataclasses import replace
+
 from tagloom.corpus.folds import fold_count
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.tags import tag_set
@@ -22,10 +24,13 @@ def main(project: Layout) -> None:
         return
     splits = corpus.splits()
     train = splits.pop("train")
-    training = CrfTraining(train, corpus.labels, settings, corpus.layers, Glossary(terms))
+    training = CrfTraining(
+        corpus.trained(), corpus.labels, settings, corpus.layers, Glossary(terms)
+    )
     if not fold_count(train):
         place, tags = predictions_in(folder, "train"), tag_set(corpus.labels)
-        save_predictions(place, "train", train, tags, training.out_of_fold())
+        found = replace(training, documents=train).out_of_fold()
+        save_predictions(place, "train", train, tags, found)
     title = f"{NAME} + glossary"
     save_crf(
         folder,

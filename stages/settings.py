@@ -21,7 +21,8 @@ SECTIONS = ("corpus", "other", "crf", "sharing", "ensemble", "evaluation", "revi
 def parts_of(params: Params) -> dict[str, Settings]:
     parts: dict[str, Settings] = {name: getattr(params, name) for name in SECTIONS}
     if params.holds_out:
-        split = params.corpus.split.model_copy(update={"folds": 0})
+        refit = params.corpus.split.refit and not params.rules_out_refit
+        split = params.corpus.split.model_copy(update={"folds": 0, "refit": refit})
         parts["corpus"] = params.corpus.model_copy(update={"split": split})
     parts["sharing-inputs"] = SharingInputs(
         **params.sharing.model_dump(include=set(SharingInputs.model_fields))

@@ -257,3 +257,10 @@ def test_a_tiny_corpus_gets_fewer_folds_and_one_sentence_is_refused():
     ]
     with pytest.raises(TagloomError, match="sentences"):
         prepared([report(1)], split={"folds": 5})
+
+
+def test_dev_is_cut_around_its_spans_to_train_and_without_them_to_be_scored():
+    dev = [Document("d", "The feedpump tripped.", (Span(8, 12, "Part"),))]
+    corpus = prepared([report(n) for n in range(30)], others={"dev": dev}, split={"refit": True})
+    assert sentences_of(corpus.refit)[0].words == ("The", "feed", "pump", "tripped", ".")
+    assert sentences_of(corpus.scored["dev"])[0].words == ("The", "feedpump", "tripped", ".")

@@ -48,7 +48,7 @@ def save_corpus(folder: Path, corpus: PreparedCorpus, glossary: Terms | None = N
         "sizes": {split: sizes(documents) for split, documents in corpus.splits.items()},
     }
     with atomic_folder(folder) as draft:
-        for split, documents in {**corpus.splits, **corpus.scored}.items():
+        for split, documents in {**corpus.splits, **corpus.scored, "refit": corpus.refit}.items():
             save_documents(draft / f"{split}.jsonl", documents)
         write_json(draft / "info.json", info)
         write_json(draft / GLOSSARY_FILE, glossary or {})
@@ -87,6 +87,7 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
         "language": corpus.language,
         "sizes": split_sizes,
         "folds": fold_count(corpus.out_of_fold),
+        "refit": bool(corpus.refit),
         "layers": corpus.layers,
         "picked_documents": sum(map(only_trains, corpus.splits["train"])),
         "unlabelled_documents": len(corpus.unlabelled),
@@ -134,6 +135,8 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
         yield tr(
             "Each of {folds} folds of train is in turn held out, as dev.", folds=counts["folds"]
         )
+    if counts["refit"]:
+        yield tr("Each tagger is scored on dev, and then trained again with dev, to be saved.")
     if count := counts["picked_documents"]:
         yield tr("Picked by `next`, and so never tested: {count:,} documents.", count=count)
     if count := counts["unlabelled_documents"]:

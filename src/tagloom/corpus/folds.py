@@ -1,6 +1,6 @@
 """Cross-validation folds that keep a document's sentences together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from tagloom.translation import tr
 
 MIN_DOCUMENTS = 20
 # Metadata, where every document both trains and tests. A tagger must predict such a document
-# with a model that trained on the other folds alone.
+# with a model that trained on the other folds alone. With `split.refit`, dev is the one fold.
 FOLD = "tagloom_fold"
 NO_FOLD = -1  # of a document that only trains
 APART = 0  # each system keeps the tagger that never saw this fold, to teach the fast model
@@ -29,6 +29,10 @@ def without_fold(document: Document) -> Document:
     return replace(document, meta={key: v for key, v in document.meta.items() if key != FOLD})
 
 
+def as_fold(documents: Iterable[Document], fold: int) -> list[Document]:
+    return [replace(each, meta={**each.meta, FOLD: fold}) for each in documents]
+
+
 def in_fold(documents: Sequence[Document], fold: int | None) -> list[Document]:
     """That fold's, as documents that are simply held out. All, where they have no folds."""
     if fold is None:
@@ -37,7 +41,7 @@ def in_fold(documents: Sequence[Document], fold: int | None) -> list[Document]:
 
 
 def outside_fold(documents: Sequence[Document], fold: int | None) -> list[Document]:
-    return [each for each in documents if fold is None or each.meta[FOLD] != fold]
+    return [each for each in documents if fold is None or each.meta.get(FOLD) != fold]
 
 
 def own_folds(documents: Sequence[Document]) -> NDArray[np.int64]:

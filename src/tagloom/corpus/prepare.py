@@ -9,7 +9,7 @@ from tagloom.corpus import spans
 from tagloom.corpus.account import SpanEvent
 from tagloom.corpus.added import ADDED
 from tagloom.corpus.affixes import Affixes, learn_affixes
-from tagloom.corpus.folds import without_fold
+from tagloom.corpus.folds import APART, as_fold, without_fold
 from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS, Document, labels_of
 from tagloom.corpus.origin import only_trains
@@ -35,6 +35,8 @@ class PreparedCorpus:
     affixes: Affixes = field(default_factory=Affixes)
     # With folds: the training documents again, cut as new text is, and with all their spans.
     out_of_fold: list[Document] = field(default_factory=list)
+    # With `split.refit`: the dev documents again, cut as training text is.
+    refit: list[Document] = field(default_factory=list)
 
     @property
     def scored(self) -> dict[str, list[Document]]:
@@ -79,7 +81,7 @@ def prepare_corpus(
         splits["train"] = [*units_of(own, needed, language), *added]
     if fill_splits and missing:
         splits |= split_documents(splits["train"], missing, settings.split, notices)
-    as_labelled = splits["train"]
+    as_labelled = dict(splits)
     for split, values in (("dev", settings.split.dev_values), ("test", settings.split.test_values)):
         if values and split in sources:
             given = {"split": split, "path": sources[split].path}
@@ -88,13 +90,13 @@ def prepare_corpus(
     layers = spans.layers_worth_training(splits["train"], settings.layers)
     affixes = learn_affixes(segment(d, language) for d in splits["train"] if d.sentences is None)
 
-    def with_words(document: Document, training: bool) -> Document:
+    def with_words(document: Document, training: bool, events: list[SpanEvent]) -> Document:
         if training:
-            document = spans.fit_for_training(document, account, layers)
+            document = spans.fit_for_training(document, events, layers)
         return segment(document, language, affixes, respect_spans=training)
 
     for split, documents in splits.items():
-        cut = partial(with_words, training=split == "train")
+        cut = partial(with_words, training=split == "train", events=account)
         segmented = _segmented(documents, cut, limits.get(split), account)
         splits[split] = list(segmented)
         if not labels_of(splits[split]):
@@ -108,16 +110,22 @@ def prepare_corpus(
             notices.append(Message("split_without_spans", {"split": split}))
     account = spans.one_event_a_span(account)
     unique = _with_unique_ids(splits)
-    again = []
+
+    def cut_again(split: str, training: bool) -> Iterator[Document]:
+        for whole, cut in zip(as_labelled[split], unique[split], strict=False):
+            kept = whole if whole.text == cut.text else excerpt(whole, 0, len(cut.text))
+            # The account has each span once, under its own split.
+            yield with_words(replace(kept, id=cut.id, meta=cut.meta), training, [])
+
+    again, refit = [], []
     if folded:
         unique["train"] = with_folds(unique["train"], settings.split)
-        for whole, trained in zip(as_labelled, unique["train"], strict=False):
-            if only_trains(trained):
-                continue
-            kept = whole if whole.text == trained.text else excerpt(whole, 0, len(trained.text))
-            again.append(with_words(replace(kept, id=trained.id, meta=trained.meta), False))
+        again = [each for each in cut_again("train", False) if not only_trains(each)]
+    elif fill_splits and settings.split.refit:
+        unique["dev"] = as_fold(unique["dev"], APART)
+        refit = list(cut_again("dev", True))
     return PreparedCorpus(
-        language, unique, account, unlabelled, empty, [*notices], layers, affixes, again
+        language, unique, account, unlabelled, empty, [*notices], layers, affixes, again, refit
     )
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tagloom.corpus.affixes import Affixes
+from tagloom.corpus.folds import NO_FOLD, as_fold
 from tagloom.corpus.model import Document
 from tagloom.corpus.store import load_documents, load_splits
 from tagloom.files import read_json
@@ -25,6 +26,11 @@ class Prepared:
 
     def split(self, name: str) -> list[Document]:
         return load_documents(self._folder / f"{name}.jsonl")
+
+    def trained(self) -> list[Document]:
+        """What a saved tagger learns from: train and, with `split.refit`, dev as the one fold."""
+        train, dev = self.split("train"), self.split("refit")
+        return [*as_fold(train, NO_FOLD), *dev] if dev else train
 
     def splits(self) -> dict[str, list[Document]]:
         return load_splits(self._folder)

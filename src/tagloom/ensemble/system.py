@@ -51,7 +51,7 @@ def _weigh(
     for split in ("train", "dev"):
         if all(member.has(split) for member in members):
             lengths = [len(sentence) for sentence in sentences_of(splits[split])]
-            if fold_count(splits[split]):
+            if fold_count(splits[split]) > 1:
                 folds[split] = own_folds(splits[split])
             else:
                 folds[split] = sentence_folds(splits[split], max(1, min(FOLDS, len(lengths))))

@@ -56,7 +56,7 @@ def join_folds(
     """A ballot for each view, whose fold is in `folds`; each fold's penalty, and then the best
     on all; the first fold's curve.
 
-    Each fold's ballots take the penalty that is best on the other folds.
+    Each fold's ballots take the penalty that is best on the other folds, if there are any.
     """
     records = [read_json(folder / _RECORD) for folder in folders]
     counts = np.array([record["counts"] for record in records])  # (folds, penalties, 3)
@@ -64,7 +64,8 @@ def join_folds(
     def best(totals: Sequence[Sequence[int]]) -> float:
         return choose_penalty({p: Counts(*row) for p, row in zip(penalties, totals, strict=True)})
 
-    chosen = [best((counts.sum(axis=0) - own).tolist()) for own in (*counts, 0)]
+    left_out = (*counts, 0) if len(counts) > 1 else (0, 0)
+    chosen = [best((counts.sum(axis=0) - own).tolist()) for own in left_out]
     by_fold = [
         iter(load_ballots(folder / f"{penalty}.safetensors"))
         for folder, penalty in zip(folders, chosen, strict=False)

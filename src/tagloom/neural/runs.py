@@ -56,7 +56,7 @@ class VariantRuns:
         return VariantRuns, (self._views, self._store.folder, self._checkpoints)
 
     def train(self, settings: TrainSettings, seed: int, destination: Path) -> None:
-        """Where dev is the training text, its out-of-fold ballots are saved too."""
+        """Where dev is training text, its out-of-fold ballots are saved too."""
         ballots: list[Ballot] = []
         folds = range(1 + max(self._folds.get("train", [-1])))
         finished = [self._scratch(settings, seed, f"fold {fold}") for fold in folds]

@@ -35,6 +35,12 @@ def render_card(manifest: Manifest, about: str) -> str:
             "By {match} match, on documents that neither it nor its teacher learned from.",
             match=manifest.match,
         )
+    elif manifest.folds == 1:
+        scored = tr(
+            "By {match} match. This model learned from train and dev. It was chosen on dev, as "
+            "tagged by a model that learned from train alone.",
+            match=manifest.match,
+        )
     elif manifest.folds:
         scored = tr(
             "By {match} match. This model learned from all the training text. It was chosen on "

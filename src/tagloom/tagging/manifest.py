@@ -85,7 +85,7 @@ class Manifest(BaseModel):
     name: str
     match: str
     data: dict[str, Any]
-    folds: int = 0  # where dev is the training text, tagged out of fold
+    folds: int = 0  # where dev is training text, tagged out of fold. 1 is `split.refit`
     scores: dict[str, Any]
     calibration_error: dict[str, Any]
     held_out: dict[str, HeldOut] = {}  # by label

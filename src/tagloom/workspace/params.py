@@ -60,18 +60,27 @@ class Params(Plan):
         return "glossary" in self.corpus.files
 
     @property
-    def rules_out_folds(self) -> str | None:
+    def rules_out_refit(self) -> str | None:
         """The first setting that needs dev to be held out of all training."""
-        split, limits = self.corpus.split, self.corpus.max_sentences
         needs = {
             tr("corpus sharing"): self.shares,
             "`recipe: paper`": any(self.variants[n].train.recipe == "paper" for n in self.run),
             "`folds`": self.folds,
+        }
+        return next((name for name, needed in needs.items() if needed), None)
+
+    @property
+    def rules_out_folds(self) -> str | None:
+        """The first setting that needs a dev split."""
+        split, limits = self.corpus.split, self.corpus.max_sentences
+        needs = {
             tr("`corpus.split.dev` or `.test`"): {"dev", "test"} & split.model_fields_set,
             "`corpus.split.dev_values`": split.dev_values,
             "`corpus.max_sentences.dev`": limits.get("dev"),
         }
-        return next((name for name, needed in needs.items() if needed), None)
+        return self.rules_out_refit or next(
+            (name for name, needed in needs.items() if needed), None
+        )
 
     @property
     def holds_out(self) -> bool:
@@ -116,6 +125,12 @@ def cautions(params: Params) -> Iterator[str]:
         yield tr(
             "{cause} needs a dev split, so `corpus.split.folds` is not used. Set it to 0, and list "
             "several `seeds`, so that verdicts cover the luck of training.",
+            cause=cause,
+        )
+    if params.corpus.split.refit and (cause := params.rules_out_refit):
+        yield tr(
+            "{cause} needs a dev split that nothing trains on, so `corpus.split.refit` is not "
+            "used.",
             cause=cause,
         )
     trains = {name: params.variants[name].train for name in params.run}

@@ -49,7 +49,8 @@ def _quick_params(params: Params) -> dict[str, Any]:
         for split, file in params.corpus.files.items()
         if split != "archive"
     }
-    kept["corpus"].get("split", {}).pop("folds", None)
+    for key in ("folds", "refit"):
+        kept["corpus"].get("split", {}).pop(key, None)
     listed = params.encoder.model_copy(update={"name": "auto"})
     encoder = {
         "name": located(params.encoder.name),
