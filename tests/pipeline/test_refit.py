@@ -37,9 +37,11 @@ def project(tmp_path_factory, tiny_encoder):
             for name, label in labels.items()
         ]
         write_corpus(home / f"{split}.jsonl", documents, "tagloom")
-    create_project(home / "p", Request(**{split: home / f"{split}.jsonl" for split in LABELS}))
+    request = Request(**{split: home / f"{split}.jsonl" for split in LABELS})
+    assert "`split: {refit: true}`" in create_project(home / "p", request)[-1]
     set_params(
         home / "p",
+        corpus={"split": {"refit": True}},
         encoder={"name": tiny_encoder},
         run=["baseline"],
         seeds=[1],

@@ -61,5 +61,4 @@ def test_folds_take_the_place_of_seeds_only_where_no_dev_split_is_given_or_neede
         return params["corpus"].get("split"), len(params["seeds"])
 
     assert plan({}, "train") == plan({}, "train", "test") == ({"folds": 5}, 1)
-    assert plan({}, "train", "dev") == ({"refit": True}, 3)
-    assert plan({"train": "y"}, "train") == plan({"train": "y"}, "train", "dev") == (None, 3)
+    assert plan({}, "train", "dev") == plan({"train": "y"}, "train") == (None, 3)

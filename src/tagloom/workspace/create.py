@@ -69,6 +69,13 @@ def create_project(root: Path, request: Request) -> list[str]:
         params = load_params(Layout(root).params)
         if own_corpus:
             lines += _downloads(params.encoder.shortlist(corpora[0].language))
+        if "dev" in params.corpus.files and not params.rules_out_refit:
+            lines.append(
+                tr(
+                    "No model will learn from dev. For a better one, add `split: {refit: true}` "
+                    "under `corpus` in params.yaml: dev then chooses, and afterwards trains too."
+                )
+            )
         git(root, "init", "--quiet")
         samples = (f"{DATA}/{path.name}" for path in (root / DATA).glob("*.jsonl"))
         track(root, [*(path for paths in files.values() for path in paths.values()), *samples])

@@ -25,13 +25,13 @@ def params_text(choices: Mapping[str, Any], *, own_corpus: bool) -> str:
     """`choices` holds keys of params.yaml. For a user's corpus, USER_DEFAULTS go in first."""
     text = (template_folder() / "params.yaml").read_text(encoding="utf-8")
     if own_corpus:
-        usual, glossary, folds, refit = _yaml().load_all(USER_DEFAULTS.read_text(encoding="utf-8"))
+        usual, glossary, folds = _yaml().load_all(USER_DEFAULTS.read_text(encoding="utf-8"))
         files = choices.get("corpus", {}).get("files", ())
         text = edited(text, usual)
         if "glossary" in files:
             text = edited(text, glossary)
-        if not choices.get("other", {}).get("files"):
-            text = edited(text, refit if "dev" in files else folds)
+        if "dev" not in files and not choices.get("other", {}).get("files"):
+            text = edited(text, folds)
     return edited(text, choices)
 
 

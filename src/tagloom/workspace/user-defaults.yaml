@@ -31,7 +31,3 @@ variants:
 corpus:
   split: {folds: 5}
 seeds: [1]
----
-# Or a dev file, and no second corpus.
-corpus:
-  split: {refit: true}
