@@ -17,6 +17,7 @@ BATCH_SIZE = 8  # a small corpus needs the updates
 LEARNING_RATE = 5e-5
 WARM_UP_SHARE = 0.1
 IGNORED = -100
+MIXED = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # as `Trainer(bf16=True)`
 
 
 def batches_of(rows: list[dict], tokenizer, tags: list[str]) -> list[tuple]:
@@ -40,6 +41,7 @@ def batches_of(rows: list[dict], tokenizer, tags: list[str]) -> list[tuple]:
 
 
 @torch.inference_mode()
+@torch.autocast("cpu", enabled=MIXED)
 def predict(model, rows: list[dict], tokenizer, tags: list[str]) -> list[list[str]]:
     found = [["O"] * len(row["words"]) for row in rows]
     for inputs, _, numbers, firsts in batches_of(rows, tokenizer, tags):
@@ -67,7 +69,9 @@ def main(job_file: str, tags_file: str) -> None:
     best_f1, best_weights = -1.0, {}
     for epoch in range(1, EPOCHS + 1):
         for inputs, labels, *_ in random.sample(batches, len(batches)):
-            model.train()(**inputs, labels=labels).loss.backward()
+            with torch.autocast("cpu", enabled=MIXED):
+                loss = model.train()(**inputs, labels=labels).loss
+            loss.backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimiser.step()
             schedule.step()

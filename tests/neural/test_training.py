@@ -114,6 +114,22 @@ def test_a_head_trained_first_tags_before_fine_tuning_has_moved_anything(tiny_en
     assert right_after("cold", False) < 0.3
 
 
+def test_tuned_layers_tag_in_bfloat16_much_as_in_float32(tiny_encoder, tmp_path):
+    variant, built, variant_runs = prepared(
+        tmp_path, tiny_encoder, encoder={"tune_layers": 1, "precision": "float32"}
+    )
+    variant_runs.train(variant.train, 1, tmp_path / "trained")
+    views, read = [e.view for e in built.parts["test"]], VectorStore(tmp_path / "vectors").read
+    exact = load_network(tmp_path / "trained")
+    encoder = exact.blueprint.encoder.model_copy(update={"precision": "bfloat16"})
+    plan = exact.blueprint.model_copy(update={"encoder": encoder})
+    before, after = (
+        torch.cat([torch.tensor(each.marginals) for each in predict_views(network, views, read)])
+        for network in (exact, load_network(tmp_path / "trained", plan))
+    )
+    assert 0 < (before - after).abs().max() < 0.05
+
+
 def test_the_head_trains_on_a_bounded_sample_of_whole_passages(monkeypatch):
     examples = build_examples(SPLITS, LABELS, ViewSettings(method="context")).parts["train"]
     assert head_first.head_examples(examples, 1) == examples

@@ -7,6 +7,7 @@ from torch import nn
 
 from tagloom.encoding.dropout import Dropout
 from tagloom.encoding.end_to_end import ROW_MULTIPLE, lay_end_to_end
+from tagloom.encoding.kernels import pack
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.pretrained import keep_layers, layer_plan, load_pretrained, piece_cutter
 from tagloom.encoding.record import EncoderRecord
@@ -28,6 +29,12 @@ class TunedLayers(nn.Module):
             if isinstance(each, nn.Dropout):
                 model.set_submodule(name, Dropout(each.p))
         self.model = model.requires_grad_(True)
+        self._dtype = torch.float32
+
+    def freeze(self, dtype: torch.dtype, device: torch.device) -> None:
+        """For tagging only, in that number format."""
+        self._dtype = dtype
+        pack(self.model.to(dtype), dtype, device)
 
     def forward(
         self, passages: Sequence[Passage], states: Sequence[torch.Tensor]
@@ -46,10 +53,11 @@ class TunedLayers(nn.Module):
         return list(torch.split(torch.cat(words), [len(passage) for passage in passages]))
 
     def _run(self, inputs: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
-        joined, lengths = torch.cat(list(inputs)), [len(each) for each in inputs]
-        if torch.is_autocast_enabled("cpu") and (spare := -len(joined) % ROW_MULTIPLE):
+        joined, lengths = torch.cat(list(inputs)).to(self._dtype), [len(each) for each in inputs]
+        narrow = torch.is_autocast_enabled("cpu") or self._dtype != torch.float32
+        if narrow and (spare := -len(joined) % ROW_MULTIPLE):
             joined, lengths = nn.functional.pad(joined, (0, 0, 0, spare)), [*lengths, spare]
         layers = self.model(
             inputs_embeds=joined[None], window_lengths=lengths, output_hidden_states=True
         ).hidden_states[-self._outputs :]
-        return torch.split(torch.cat(layers, dim=2)[0], lengths)[: len(inputs)]
+        return torch.split(torch.cat(layers, dim=2)[0].float(), lengths)[: len(inputs)]

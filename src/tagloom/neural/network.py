@@ -12,11 +12,10 @@ from torch import nn
 from torchcrf import CRF
 
 from tagloom.augment.view import View, passages_of
-from tagloom.encoding.device import best_device
+from tagloom.encoding.device import best_device, number_format
 from tagloom.encoding.dropout import Dropout
 from tagloom.encoding.encoder import Encoder
 from tagloom.encoding.int8 import CALIBRATION, quantise
-from tagloom.encoding.kernels import pack
 from tagloom.encoding.passage import Passage
 from tagloom.encoding.tuned import TunedLayers
 from tagloom.errors import TagloomError
@@ -142,6 +141,7 @@ def load_network(
     if (tuned := network.tuned) is not None and int8_with is not None:
         states = [torch.from_numpy(each).float() for each in int8_with.encode(CALIBRATION)]
         quantise(tuned, lambda: tuned(CALIBRATION, states))
-    elif network.tuned is not None:
-        pack(network.tuned, torch.float32, network.device)
+    elif tuned is not None:
+        precision = network.blueprint.encoder.precision
+        tuned.freeze(number_format(precision, network.device), network.device)
     return network
