@@ -4,9 +4,11 @@ python -m benchmarks.suite [CORPUS...] --corpora FOLDER --work FOLDER
 
 A corpus with a dev split trains on its first 500 sentences and chooses on 200. One without
 trains on 1,000 and chooses on the rest. Repeat the command to go on after a stop.
-With --one-file, the project sees the training sentences alone, and its saved model is then tested.
+With --one-file, the project sees the training sentences alone, and its saved model is then tested,
+on the test split and on unused training text, which is more like what it saw.
 """
 
+import random
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,6 +35,7 @@ from tagloom.tagging.model import Model, chunks_of, spans_from
 from tagloom.workspace.project_params import edited
 
 ONE_FILE = "one-file"
+UNUSED_SENTENCES = 600
 
 
 def cut_after(documents: Sequence[Document], count: int) -> tuple[list[Document], list[Document]]:
@@ -75,6 +78,18 @@ def given_files(folder: Path) -> list[str]:
     return [f"--{split}={folder / split}.jsonl" for split in splits]
 
 
+def tagged_by(model: Model, documents: Sequence[Document]) -> list[Document]:
+    found = (spans_from(each) for chunk in chunks_of(documents) for each in model.tag_chunk(chunk))
+    return [replace(d, spans=tuple(spans)) for d, spans in zip(documents, found, strict=True)]
+
+
+def unused_f1(source: Path, project: Layout) -> float:
+    """On a sample of the training documents that the project never saw."""
+    unused = cut_after(read_corpus(source / FILES[source.name]["train"]).documents, 500)[1][1:]
+    gold = cut_after(random.Random(1).sample(unused, len(unused)), UNUSED_SENTENCES)[0]
+    return score_documents(gold, tagged_by(Model(project.model("model")), gold)).f1
+
+
 def saved_model_spans(folder: Path) -> Path:
     """A file of the test split as `out/model` tags it, with calibrated scores."""
     project, tagged = Layout(folder / "project"), folder / "tagged.jsonl"
@@ -82,15 +97,15 @@ def saved_model_spans(folder: Path) -> Path:
         return tagged
     model = Model(project.model("model"))
     if folder.name.endswith(ONE_FILE):
-        test = read_corpus(folder / "test.jsonl").documents
-        found = [spans_from(each) for chunk in chunks_of(test) for each in model.tag_chunk(chunk)]
+        found = tagged_by(model, read_corpus(folder / "test.jsonl").documents)
     else:  # the run has tagged it
         result, run = Summary.load(project.summary()).saved_as("model")
-        test = load_spans(project.root / result.system.predictions("test", run), "test")
         calibrate = model.manifest.calibration
-        found = [[replace(s, score=calibrate(s.score)) for s in each.spans] for each in test]
-    pairs = zip(test, found, strict=True)
-    save_documents(tagged, [replace(each, spans=tuple(spans)) for each, spans in pairs])
+        found = [
+            replace(each, spans=tuple(replace(s, score=calibrate(s.score)) for s in each.spans))
+            for each in load_spans(project.root / result.system.predictions("test", run), "test")
+        ]
+    save_documents(tagged, found)
     return tagged
 
 
@@ -137,6 +152,8 @@ def main(
             gold = read_corpus(folder / "test.jsonl").documents
             found = score_documents(gold, load_documents(saved_model_spans(folder))).f1
             rows.append(f"| {name} | the saved model | {expected} | {found:.3f} | | |")
+            alike = unused_f1(corpora / name, project)
+            rows.append(f"| {name} | the same, on unused training text | | {alike:.3f} | | |")
     print("| corpus | system | dev F | test F | recall of inner spans | verdict |")
     print("|---" * 6 + "|", *rows, sep="\n")
 
