@@ -85,7 +85,7 @@ def tagged_by(model: Model, documents: Sequence[Document]) -> list[Document]:
 
 def unused_f1(source: Path, project: Layout) -> float:
     """On a sample of the training documents that the project never saw."""
-    unused = cut_after(read_corpus(source / FILES[source.name]["train"]).documents, 500)[1][1:]
+    unused = cut_after(read_corpus(source / FILES[source.name]["train"]).documents, 500)[1]
     gold = cut_after(random.Random(1).sample(unused, len(unused)), UNUSED_SENTENCES)[0]
     return score_documents(gold, tagged_by(Model(project.model("model")), gold)).f1
 
