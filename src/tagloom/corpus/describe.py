@@ -48,8 +48,10 @@ def save_corpus(folder: Path, corpus: PreparedCorpus, glossary: Terms | None = N
         "sizes": {split: sizes(documents) for split, documents in corpus.splits.items()},
     }
     with atomic_folder(folder) as draft:
-        for split, documents in {**corpus.splits, **corpus.scored, "refit": corpus.refit}.items():
+        for split, documents in {**corpus.splits, **corpus.scored}.items():
             save_documents(draft / f"{split}.jsonl", documents)
+        if corpus.refit:
+            save_documents(draft / "refit.jsonl", corpus.refit)
         write_json(draft / "info.json", info)
         write_json(draft / GLOSSARY_FILE, glossary or {})
 

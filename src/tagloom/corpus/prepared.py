@@ -29,8 +29,9 @@ class Prepared:
 
     def trained(self) -> list[Document]:
         """What a saved tagger learns from: train and, with `split.refit`, dev as the one fold."""
-        train, dev = self.split("train"), self.split("refit")
-        return [*as_fold(train, NO_FOLD), *dev] if dev else train
+        if not (self._folder / "refit.jsonl").is_file():
+            return self.split("train")
+        return [*as_fold(self.split("train"), NO_FOLD), *self.split("refit")]
 
     def splits(self) -> dict[str, list[Document]]:
         return load_splits(self._folder)
