@@ -46,6 +46,7 @@ def describe_outcome(project: Layout) -> Iterator[str]:
         yield tr(
             "On new text of this kind, expect an F of {low:.1f} to {high:.1f}.", low=low, high=high
         )
+        yield tr("Text from another period or source may score lower.")
         yield tr(
             "All but the fast model learned from every fold. F allows for the luck of being chosen."
         )
