@@ -1,5 +1,7 @@
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tagloom.evaluation.published import published
@@ -92,3 +94,17 @@ def test_a_third_kind_needs_no_case_of_its_own():
     mine = scored("mine", [HIGH], [HIGH], kind="mine", entry=("mine",), against="crf")
     summary = summary_of(scored("crf", [LOW], [LOW]), mine)
     assert (summary["mine"]["verdict"], summary["models"]["model"]["system"]) == ("helps", "mine")
+
+
+@pytest.mark.parametrize("folds", [2, 5, 10])
+def test_the_headline_holds_a_saved_model_that_has_more_labels_than_any_fold(folds):
+    fold_f1, documents = 0.4, 4000
+    saved_f1 = 1 - (1 - fold_f1) * (1 - 1 / folds) ** 0.3
+    right = np.random.default_rng(0).binomial(10, fold_f1, documents)
+    described, scores = scored("baseline", [right], [right])
+    for split, counts in scores.splits.items():
+        scores.splits[split] = replace(counts, folds=np.arange(documents) % folds)
+    summary = summarise([(described, scores)], MODELS)
+    own, headline = summary.saved_as("model")[0].test, summary.headline("model")
+    assert own["f1_high"] < saved_f1 < headline["f1_high"] < saved_f1 + 0.03
+    assert headline["f1"] == own["f1"] > headline["f1_low"] > fold_f1 - 0.015

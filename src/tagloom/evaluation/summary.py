@@ -21,6 +21,7 @@ from tagloom.systems import System
 
 SPLIT_NAMES = {"test": "test", "dev": "dev", "train": "cv"}
 CLEAR_GAIN = 0.01  # a smaller one changes sign between two dev splits of one small corpus
+STEEP_LEARNING = 1 / 3  # errors fall as a power of the labels, and seldom a higher one
 
 Record = dict[str, Any]
 Gold = Mapping[str, Mapping[str, Sequence[Document]]]  # by corpus, then by split
@@ -181,13 +182,17 @@ def best_of(results: Iterable[Result]) -> Result:
 def _corrected(
     best: Result, rivals: Sequence[Result], tested: Sequence[SplitCounts]
 ) -> dict[str, float]:
-    """Never above the winner's own F, and never with a narrower interval than its own."""
+    """Never above the winner's own F, and never with a narrower interval than its own.
+
+    The interval's top allows for the fold's worth of labels that only the saved model has.
+    """
+    errors_left = (1 - 1 / len(np.unique(np.asarray(tested[0].folds)))) ** STEEP_LEARNING
     expected, low, high = after_choosing([e.totals for e in tested], list(map(_handicap, rivals)))
     own, scores = best.test, {}
     for at, measure in enumerate(MEASURES):
         scores[measure] = expected[at] if expected[-1] < own["f1"] and rivals[1:] else own[measure]
         scores[f"{measure}_low"] = min(low[at], own[f"{measure}_low"])
-        scores[f"{measure}_high"] = max(high[at], own[f"{measure}_high"])
+        scores[f"{measure}_high"] = 1 - errors_left * (1 - max(high[at], own[f"{measure}_high"]))
     return {key: round(float(value), 4) for key, value in scores.items()}
 
 
