@@ -43,10 +43,10 @@ def describe_outcome(project: Layout) -> Iterator[str]:
         yield f"{padded(path, width)}  {100 * f1:6.1f}  {rate:>14}  {which}"
     if summary.out_of_fold:
         low, high = (100 * summary.headline("model")[key] for key in ("f1_low", "f1_high"))
-        yield tr(
+        expected = tr(
             "On new text of this kind, expect an F of {low:.1f} to {high:.1f}.", low=low, high=high
         )
-        yield tr("Text from another period or source may score lower.")
+        yield expected + " " + tr("Text from another period or source may score lower.")
         yield tr(
             "All but the fast model learned from every fold. F allows for the luck of being chosen."
         )
