@@ -16,6 +16,9 @@ def tune_torch() -> None:
     # Idle threads spin for long by default, which makes training many times slower whenever
     # another program wants a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    # Each size of batch gets kernels of its own, and the usual 1,024 of them hold 700 MB.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "64")
     # With small pages, a fifth of an update goes to faulting fresh tensors in.
     if Path("/sys/kernel/mm/transparent_hugepage").is_dir():
         os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
