@@ -58,6 +58,8 @@ def main(folder: Annotated[Path, typer.Argument(metavar="WORK/CORPUS")]) -> None
     print("| network | billion operations a second | limit | share |\n" + "|---" * 4 + "|")
     for precision in ("float32", "int8", *["bfloat16"] * cpu_has("avx512_bf16", best_device())):
         encoder = Encoder(EncoderSettings(name=name, precision=precision))
+        if encoder.dtype != getattr(torch, precision):  # the processor lacks it
+            continue
         pieces = sum(encoder.size_of(each)[0] for each in passages)
         reached = rate(lambda encoder=encoder: encoder.encode(passages), pieces * weights)
         row(f"encoder, {encoder.dtype}", reached, torch_limit(encoder.dtype))
