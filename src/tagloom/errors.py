@@ -1,17 +1,66 @@
 """The errors that users are meant to read."""
 
-import shlex
+import errno
+import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
+from tagloom.shell import quoted
 from tagloom.translation import marked, tr
 
 STANDARD_INPUT_NAME = marked("standard input")
+_NO_ROOM = re.compile(
+    "|".join(re.escape(os.strerror(code)) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT))
+    + r"|WinError 112\b|os error 112\b|disk is full|Out of diskspace|IO_ENOSPC|IO_EFBIG"
+)
 
 
 class TagloomError(Exception):
     """Bad input or settings. The message says where, why, and what to do next."""
+
+
+class NoRoomError(TagloomError):
+    def __init__(self, path: Path | str) -> None:
+        super().__init__(path)
+
+    def __str__(self) -> str:
+        return tr(
+            "There is no space left to write {path}: the disk is full, or a quota or size limit "
+            "is reached. Free some space, and repeat the command.",
+            path=self.args[0],
+        )
+
+
+class InUseError(TagloomError):
+    def __init__(self, path: Path | str) -> None:
+        super().__init__(path)
+
+    def __str__(self) -> str:
+        return tr(
+            "{path} cannot be replaced: it is open in Excel or another program, or it is "
+            "read-only. Close it, and repeat the command.",
+            path=self.args[0],
+        )
+
+
+def says_no_room(said: str) -> bool:
+    """By the words, since DVC, git and libraries in other languages pass on nothing else."""
+    return bool(_NO_ROOM.search(said))
+
+
+@contextmanager
+def room_for(path: Path) -> Iterator[None]:
+    """A full disk in the block is reported as that, with the path that the user knows."""
+    try:
+        yield
+    except Exception as error:
+        is_foreign = not isinstance(error, TagloomError)
+        if isinstance(error, NoRoomError) or (is_foreign and says_no_room(str(error))):
+            raise NoRoomError(path) from None
+        raise
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +78,7 @@ def as_flag(option: Option, flag: str | None = None) -> str:
     flag = flag or ("--from" if option.key == "format" else f"--{option.key}".replace("_", "-"))
     if option.value is None or option.value is True:
         return flag
-    value = str(option.value)
-    is_plain = value.replace(",", "").replace("_", "").isalnum()  # shlex would quote Japanese
-    return f"{flag} {value if is_plain else shlex.quote(value)}"
+    return f"{flag} {quoted(str(option.value))}"
 
 
 def as_key(option: Option, section: str = "") -> str:

@@ -3,12 +3,15 @@
 import hashlib
 import json
 import os
-import shlex
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
+
+from tagloom.errors import InUseError, room_for
+from tagloom.shell import quoted
 
 
 def _draft_of(path: Path) -> Path:
@@ -16,24 +19,63 @@ def _draft_of(path: Path) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.tmp")
 
 
+def remove(path: Path) -> None:
+    """A file, a link or a whole folder, if it is there. A link is never followed."""
+    if path.is_dir() and not path.is_symlink():
+        with suppress(PermissionError):
+            shutil.rmtree(path)
+            return
+        for each in list(path.iterdir()):
+            remove(each)
+        path.rmdir()
+        return
+    try:
+        path.unlink(missing_ok=True)
+    except PermissionError:  # Windows deletes no read-only file
+        path.chmod(path.stat().st_mode | stat.S_IWUSR)
+        path.unlink()
+
+
 def put_in_place(draft: Path, path: Path) -> None:
-    """Replace `path`, and keep its mode: its owner may have closed it to others."""
-    if path.exists():
-        shutil.copymode(path, draft)
-    draft.replace(path)
+    """Replace a file or folder. It keeps its mode, but stays closed to whom the draft is."""
+    if not path.exists():
+        draft.replace(path)
+        return
+    closed = sum(who for who in (0o070, 0o007) if not draft.stat().st_mode & who)
+    draft.chmod(stat.S_IMODE(path.stat().st_mode) & ~closed)
+    try:
+        if path.is_dir():
+            _swap_folder(draft, path)
+        else:
+            draft.replace(path)
+    except PermissionError:
+        raise InUseError(path) from None
+
+
+def _swap_folder(draft: Path, path: Path) -> None:
+    """No system replaces a full folder in one step, so the old one stays until the new is in."""
+    old = draft.with_name(f".old{draft.name}")
+    try:
+        path.rename(old)
+        draft.rename(path)
+    finally:
+        if not path.exists():
+            old.rename(path)
+        remove(old)
 
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a draft file's path, which replaces `path` if the block ends well."""
-    draft = _draft_of(path)
-    if path.exists():  # so that the draft is never open to more people than the file
-        draft.touch(path.stat().st_mode & 0o777 | 0o600)
-    try:
-        yield draft
-        put_in_place(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with room_for(path):
+        draft = _draft_of(path)
+        if path.exists():  # so that the draft is never open to more people than the file
+            draft.touch(path.stat().st_mode & 0o777 | 0o600)
+        try:
+            yield draft
+            put_in_place(draft, path)
+        finally:
+            remove(draft)
 
 
 @contextmanager
@@ -46,15 +88,15 @@ def atomic_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield a draft folder, which replaces `path` and all it holds if the block ends well."""
-    draft = _draft_of(path)
-    draft.mkdir(path.stat().st_mode & 0o777 | 0o700 if path.exists() else 0o777)
-    try:
-        yield draft
-        if path.exists():
-            shutil.rmtree(path)
-        draft.replace(path)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    with room_for(path):
+        draft = _draft_of(path)
+        remove(draft)  # a killed process may have had the same number
+        draft.mkdir(path.stat().st_mode & 0o777 | 0o700 if path.exists() else 0o777)
+        try:
+            yield draft
+            put_in_place(draft, path)
+        finally:
+            remove(draft)
 
 
 def write_json(path: Path, value: object) -> None:
@@ -74,8 +116,9 @@ def digest_of(path: Path) -> str:
 
 
 def typed(path: Path) -> str:
-    """As a person would type it in a shell."""
+    """As a person would type it in this system's shell."""
     try:
-        return shlex.quote(os.path.relpath(path))
+        name = os.path.relpath(path)
     except ValueError:  # it is on another of Windows's drives
-        return shlex.quote(str(path))
+        name = str(path)
+    return quoted(os.curdir + os.sep + name if name.startswith("-") else name)

@@ -8,6 +8,7 @@ import threading
 
 def start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork inherits the parent's handler
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

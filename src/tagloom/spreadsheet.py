@@ -2,14 +2,18 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from tagloom.errors import TagloomError
-from tagloom.files import atomic_path, atomic_text
+from tagloom.errors import TagloomError, room_for
+from tagloom.files import atomic_path, atomic_text, put_in_place
+from tagloom.scratch import scratch_in
 from tagloom.translation import tr
 from tagloom.widths import width_of
 
@@ -17,7 +21,9 @@ MAX_SHEET_ROWS = 1_048_576
 TALLY_MARK = "Tagloom"
 _NOT_IN_A_TITLE = re.compile(r"[\\/*?:\[\]'\x00-\x1f]")
 _MAX_CELL_CHARACTERS = 32_767
-_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+# A workbook spells what XML cannot hold as _x000B_, so text that looks like that is spelt too.
+_NOT_XML = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"
+_SPELT_OUT = re.compile(f"{_NOT_XML}|_(?=x[0-9A-Fa-f]{{4}}(?:_|{_NOT_XML}))")
 _FORMULA_MARKS = tuple("=+-@＝＋－＠")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+|%)?|-")
 
@@ -51,7 +57,8 @@ class Formatted:
     number_format: str
 
 
-def _cell(sheet: Any, value: object, row: int) -> object:
+def text_cell(sheet: Any, value: object, row: int) -> object:
+    """What to append for a value, so that text stays text. `row` is for the error message."""
     from openpyxl.cell import WriteOnlyCell
 
     if isinstance(value, Formatted):
@@ -60,7 +67,7 @@ def _cell(sheet: Any, value: object, row: int) -> object:
         return cell
     if not isinstance(value, str) or not value:
         return None if value == "" else value
-    text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+    text = _SPELT_OUT.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
     if len(text) > _MAX_CELL_CHARACTERS:
         raise TagloomError(
             tr(
@@ -76,48 +83,65 @@ def _cell(sheet: Any, value: object, row: int) -> object:
     return cell
 
 
-def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Any]:
+    """Yield a write-only openpyxl workbook, which replaces `path` if the block ends well."""
     from openpyxl import Workbook
+    from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook(write_only=True)
-    _fill(book.create_sheet(), header, rows)
-    with atomic_path(path) as draft:
-        book.save(draft)
+    with room_for(path), scratch_in(path.parent) as scratch:
+        # openpyxl keeps each sheet's rows in a temporary file until the workbook is saved.
+        usual, tempfile.tempdir = tempfile.tempdir, str(scratch)
+        try:
+            yield book
+            with ZipFile(scratch / "book", "w", ZIP_DEFLATED) as archive:
+                ExcelWriter(book, archive).write_data()
+            put_in_place(scratch / "book", path)
+        finally:
+            tempfile.tempdir = usual
+            for sheet in book.worksheets:
+                _abandon(sheet)
+
+
+def _abandon(sheet: Any) -> None:
+    """Close an unsaved sheet's streams, which would else print tracebacks when collected."""
+    for stream in (sheet._rows, sheet._writer):
+        with suppress(Exception):
+            stream.close()
+
+
+def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    with new_workbook(path) as book:
+        _fill(book.create_sheet(), header, rows)
 
 
 def write_sheets(path: Path, sheets: Sheets) -> None:
     """A workbook to read: its columns fit their first rows, and its headers stay in view."""
-    from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
 
-    book = Workbook(write_only=True)
-    book.properties.lastModifiedBy = TALLY_MARK  # which Excel replaces, once a person saves it
-    for title, header, rows in sheets:
-        sheet, rest = book.create_sheet(_NOT_IN_A_TITLE.sub("_", title)[:28]), iter(rows)
-        first = list(islice(rest, 100))
-        for number, cells in enumerate(zip(header, *first, strict=False), 1):
-            width = min(100, 3 + max(width_of(str(cell)) for cell in cells))
-            sheet.column_dimensions[get_column_letter(number)].width = width
-        sheet.freeze_panes = "A2"
-        _fill(sheet, header, chain(first, rest))
-    with atomic_path(path) as draft:
-        book.save(draft)
+    with new_workbook(path) as book:
+        book.properties.lastModifiedBy = TALLY_MARK
+        for title, header, rows in sheets:
+            sheet, rest = book.create_sheet(_NOT_IN_A_TITLE.sub("_", title)[:28]), iter(rows)
+            first = list(islice(rest, 100))
+            for number, cells in enumerate(zip(header, *first, strict=False), 1):
+                width = min(100, 3 + max(width_of(str(cell)) for cell in cells))
+                sheet.column_dimensions[get_column_letter(number)].width = width
+            sheet.freeze_panes = "A2"
+            _fill(sheet, header, chain(first, rest))
 
 
 def _fill(sheet: Any, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    try:
-        for number, row in enumerate(chain([header], rows), 1):
-            if number > MAX_SHEET_ROWS:
-                raise TagloomError(
-                    tr(
-                        "Excel holds at most {limit:,} rows. Write to a .csv file instead.",
-                        limit=MAX_SHEET_ROWS,
-                    )
+    for number, row in enumerate(chain([header], rows), 1):
+        if number > MAX_SHEET_ROWS:
+            raise TagloomError(
+                tr(
+                    "Excel holds at most {limit:,} rows. Write to a .csv file instead.",
+                    limit=MAX_SHEET_ROWS,
                 )
-            sheet.append([_cell(sheet, value, number) for value in row])
-    except BaseException:
-        sheet.close()
-        raise
+            )
+        sheet.append([text_cell(sheet, value, number) for value in row])
 
 
 def write_parquet(

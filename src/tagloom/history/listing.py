@@ -7,7 +7,7 @@ from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder
 from tagloom.history.runs import TAG, recorded_runs
 from tagloom.layout import MODELS, Layout
-from tagloom.review.output import check_new
+from tagloom.outputs import check_new
 from tagloom.tagging.manifest import MANIFEST, read_manifest
 from tagloom.translation import tr
 from tagloom.workspace.tools import dvc

@@ -28,7 +28,7 @@ from tagloom.loop.picking import word_counts
 from tagloom.loop.search import Search
 from tagloom.loop.sheet import WRITERS, write_sheet
 from tagloom.loop.state import CorpusState
-from tagloom.review.output import check_new
+from tagloom.outputs import check_new
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import Model, chunks_of, spans_from
 from tagloom.translation import tr

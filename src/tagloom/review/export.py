@@ -13,8 +13,9 @@ from tagloom.corpus.parts import place_at
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, added_source, read_sources, with_added
 from tagloom.errors import TagloomError
+from tagloom.outputs import check_new
 from tagloom.review.findings import Finding, Quote
-from tagloom.review.output import check_new, write_documents
+from tagloom.review.output import write_documents
 from tagloom.translation import tr
 
 

@@ -12,7 +12,8 @@ from tagloom.corpus.model import Document, labels_of
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.wording import counted
 from tagloom.errors import as_flag, options_named
-from tagloom.review.output import check_new, write_documents
+from tagloom.outputs import check_new
+from tagloom.review.output import write_documents
 from tagloom.review.places import differences
 from tagloom.translation import marked, tr
 
