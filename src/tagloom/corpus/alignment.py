@@ -1,0 +1,80 @@
+"""Carries spans from a text to an edited copy of it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+from tagloom.corpus.formats.offsets import cuts_word
+from tagloom.corpus.model import Span
+
+# Comparing by character takes quadratic time, so longer stretches are compared by word.
+_MOST_CHARACTERS = 2_000
+_WORD = re.compile(r"[A-Za-z0-9]+|\S")
+
+# A stretch of the old text, the stretch that stands in its place, and whether they are equal.
+_Block = tuple[int, int, int, int, bool]
+
+
+def _units(text: str, by_word: bool) -> Sequence[str]:
+    return _WORD.findall(text) if by_word else "".join(text.split())
+
+
+def _shared_start(one: str, other: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _blocks(old: str, new: str) -> Iterator[_Block]:
+    """Offsets here count all characters but white space, which tools change freely."""
+    start = _shared_start(old, new)
+    end = _shared_start(old[start:][::-1], new[start:][::-1])
+    middles = old[start : len(old) - end], new[start : len(new) - end]
+    by_word = max(map(len, middles)) > _MOST_CHARACTERS
+    before, after = (_units(each, by_word) for each in middles)
+    head, tail = (len(_units(each, False)) for each in (old[:start], old[len(old) - end :]))
+    at_old, at_new = (list(accumulate(map(len, each), initial=head)) for each in (before, after))
+    yield 0, head, 0, head, True
+    for change, a, b, c, d in SequenceMatcher(None, before, after, by_word).get_opcodes():
+        yield at_old[a], at_old[b], at_new[c], at_new[d], change == "equal"
+    yield at_old[-1], at_old[-1] + tail, at_new[-1], at_new[-1] + tail, True
+
+
+def similarity(old: str, new: str) -> float:
+    """The share of the two texts' characters that they have in common, from 0 to 1."""
+    blocks = list(_blocks(old.casefold(), new.casefold()))
+    total = blocks[-1][1] + blocks[-1][3]
+    return 2 * sum(end - start for start, end, *_, equal in blocks if equal) / (total or 1)
+
+
+def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
+    """The spans at their places in `new`. One whose words were all deleted is left out."""
+    if old == new:
+        return frozenset(spans)
+    blocks = [block for block in _blocks(old, new) if block[0] < block[1]]
+    starts = [block[0] for block in blocks]
+    in_old, in_new = ([at for at, c in enumerate(each) if not c.isspace()] for each in (old, new))
+
+    def place_of(character: int) -> tuple[int, int]:
+        start, _, new_start, new_end, equal = blocks[bisect_right(starts, character) - 1]
+        at = new_start + character - start
+        return (at, at + 1) if equal else (new_start, new_end)
+
+    carried = set()
+    for span in spans:
+        first, last = bisect_left(in_old, span.start), bisect_left(in_old, span.end) - 1
+        if first > last or (start := place_of(first)[0]) >= (end := place_of(last)[1]):
+            continue
+        start, end = in_new[start], in_new[end - 1] + 1
+        # A span on "pum" is to cover "pump" once the missing letter has been typed.
+        while _is_cut(new, start) and not _is_cut(old, span.start):
+            start -= 1
+        while _is_cut(new, end) and not _is_cut(old, span.end):
+            end += 1
+        carried.add(Span(start, end, span.label))
+    return frozenset(carried)
+
+
+def _is_cut(text: str, edge: int) -> bool:
+    return edge > 0 and cuts_word(text, 0, edge)
