@@ -8,7 +8,7 @@ from tagloom.corpus.describe import count_lines, notice_lines, save_corpus, save
 from tagloom.corpus.model import SPLITS
 from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.corpus.sources import Source, load_sources, with_added
+from tagloom.corpus.sources import Source, load_sources
 from tagloom.corpus.store import load_documents, save_documents
 from tagloom.errors import TagloomError
 from tagloom.files import read_json
@@ -21,22 +21,9 @@ log = logging.getLogger("tagloom")
 
 def prepared(project: Layout, section: str, corpus: CorpusSettings) -> PreparedCorpus:
     sources: dict[str, Source] = {}
-    for split in (each for each in corpus.files if each in SPLITS):
+    for split in (each for each in corpus.files if each in (*SPLITS, ADDED)):
         sources |= load_sources(project.read / f"{section}-{split}")
-    if "added" in corpus.files:
-        sources, void = with_added(
-            sources, load_sources(project.read / f"{section}-{ADDED}")[ADDED]
-        )
-        if void:
-            log.warning(
-                tr(
-                    "Documents in {folder} that are not used, as you have since changed them in "
-                    "the corpus's own files: {count:,}.",
-                    folder=corpus.files["added"],
-                    count=void,
-                )
-            )
-    if section == "corpus" and not sources.keys() & {"train", ADDED}:
+    if section == "corpus" and not any(each.documents for each in sources.values()):
         raise TagloomError(no_labels_yet())
     try:
         return prepare_corpus(sources, corpus, fill_splits=section == "corpus")

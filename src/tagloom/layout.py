@@ -27,6 +27,7 @@ class Layout:
     lock = _At("dvc.lock")
     data = _At("data")
     added = _At("data/added")
+    offered = _At("data/offered")
     set_aside = _At("set-aside")
     quick = _At("quick")  # a project of its own, for `run --quick`
     own_code = _At("src")  # the checkout has one, as do projects of format 1
@@ -75,7 +76,7 @@ class Layout:
     checkpoints = _At(".tagloom/checkpoints")
     speeds = _At(".tagloom/speed-by-model.json")
     origins = _At(".tagloom/origins.json")
-    offers = _At(".tagloom/offered.json")
+    first_offers = _At(".tagloom/offered.json")  # where version 1 of `offered` was kept
     last_lock = _At(".tagloom/last.lock")
     log = _At(".tagloom/run.log")
     busy = _At(".tagloom/run.lock")

@@ -1,59 +1,43 @@
 """`next` and `add` in a real project, before any model."""
 
-import csv
 import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from openpyxl import load_workbook
-from typer.testing import CliRunner
 
-from tagloom.cli.main import app
 from tagloom.corpus.folds import FOLD
 from tagloom.corpus.formats.registry import read_corpus, write_corpus
 from tagloom.corpus.model import Document, Span
-from tagloom.corpus.origin import ORIGIN, PICKED
+from tagloom.corpus.origin import CHECKED_FOR, ORIGIN, PICKED
+from tagloom.corpus.parts import text_key
 from tagloom.corpus.prepared import Prepared
 from tagloom.errors import TagloomError
 from tagloom.layout import Layout
-from tagloom.loop.state import CorpusState
-from tagloom.workspace.create import create_project
-from tagloom.workspace.params import load_params
-from tagloom.workspace.request import Request
+from tests.loop.conftest import OWN
+from tests.loop.work import (
+    by_id,
+    command,
+    edit,
+    labelled,
+    marked,
+    phrases,
+    records_of,
+    rows_of,
+    save_records,
+    save_rows,
+    saved,
+    stored_files,
+)
 from tests.projects import run_here
 
-OWN = [Document(n, f"Fan {n} stuck.", (Span(0, 3, "Part"),)) for n in range(30)]
-
-
-def command(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).output
-
-
-def labelled():
-    return CorpusState.read(load_params(Layout().params).corpus).labelled
-
-
-def phrases(document):
-    return [(document.text[span.start : span.end], span.label) for span in document.spans]
-
-
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    home = tmp_path_factory.mktemp("loop")
-    write_corpus(home / "own.jsonl", OWN)
-    rows = "".join(f"North,=Drain valve {n} leaked by the valve\n" for n in range(60))
-    (home / "old.csv").write_text(f"site,text\n{rows}South,fan 3 stuck.\n")
-    (home / "terms.csv").write_text("term,label\ndrain valve,Part\n")
-    request = Request(home / "own.jsonl", archive=home / "old.csv", glossary=home / "terms.csv")
-    create_project(home / "project", request)
-    return home / "project"
-
-
-@pytest.fixture(autouse=True)
-def project(made, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(made, tmp_path / "project"))
+pytestmark = pytest.mark.usefixtures("project")
+X = {"checked": "x"}
+VALVE = ("Drain valve", "Part")
 
 
 def test_a_batch_has_guesses_ids_and_metadata_and_nothing_labelled_or_offered_before():
@@ -95,55 +79,228 @@ def test_predictions_that_label_studio_copied_in_bulk_are_guesses():
     assert [each.text for each in labelled()[30:]] == [tasks[1]["data"]["text"]]
 
 
-def test_a_workbook_comes_back_row_by_row_with_a_new_label_and_twice_is_once():
-    command("next", "b.xlsx", "--count", 4)
-    book = load_workbook("b.xlsx")
-    book.active.insert_cols(4)
-    edits = {
-        "D1": "Fault",
-        "B2": "x",
-        "D2": "leaked",
-        "B3": "○",
-        "E3": "drain valve\nvalve",
-        "D4": "leaked",
-    }
-    for cell, value in edits.items():
-        book.active[cell] = value
-    book.save("b.xlsx")
-    said = command("add", "b.xlsx")
-    assert "did not have: Fault" in said
-    assert "nobody checked or labelled them: 2" in said
-    first, second = labelled()[30:]
-    assert phrases(first) == [("Drain valve", "Part"), ("leaked", "Fault")]
-    assert phrases(second) == [("Drain valve", "Part"), ("valve", "Part")]
-    assert first.meta["site"] == "North"
-    assert "has all of this already" in command("add", "b.xlsx")
-    assert [path.name for path in Layout().added.iterdir()] == ["001.jsonl"]
+def test_guesses_that_lost_their_marks_are_asked_about():
+    command("next", "b.jsonl", "--count", 3)
+    guessed = read_corpus(Path("b.jsonl")).documents
+    saved("bare.jsonl", *(Document(each.id, each.text, each.guesses) for each in guessed))
+    with pytest.raises(TagloomError, match="Nothing was added"):
+        command("add", "bare.jsonl")
+    command("next", "b.csv", "--count", 3)
+    save_rows("bare.csv", [{key: row[key] for key in ("text", "Part")} for row in rows_of("b.csv")])
+    with pytest.raises(TagloomError, match="no row is marked"):
+        command("add", "bare.csv")
+    assert not stored_files()
 
 
-def test_a_phrase_that_is_not_in_its_text_stops_everything():
+def test_a_second_label_set_is_added_and_the_first_stays():
+    said = command("add", saved("f.jsonl", *(marked(0, d.text, Fault="stuck") for d in OWN[:9])))
+    assert "Spans: 9 added." in said and "says nothing of Part" in said
+    assert phrases(by_id(8)) == [("Fan", "Part"), ("stuck", "Fault")]
+    assert by_id(8).meta[CHECKED_FOR] == ["Fault", "Part"]
+    assert CHECKED_FOR not in by_id(9).meta
+
+
+def test_a_sheet_with_one_labels_column_says_nothing_of_the_others():
+    rows = [{"text": each.text, "Fault": "stuck"} for each in OWN[:9]]
+    command("add", saved("one.jsonl", marked("n", "It leaked.", Fault="leaked")))
+    command("add", save_rows("faults.csv", rows), "--reviewed")
+    assert phrases(by_id(8)) == [("Fan", "Part"), ("stuck", "Fault")]
+    command("next", "b.csv", "--count", 1)
+    command("add", edit("b.csv", X | {"Fault": "leaked"}, without=["Part"]))
+    assert phrases(labelled()[-1]) == [("leaked", "Fault")]
+    assert labelled()[-1].meta[CHECKED_FOR] == ["Fault"]
+
+
+def test_what_a_document_was_checked_for_reaches_the_prepared_corpus():
+    command("add", saved("one.jsonl", marked("n", "It leaked.", Fault="leaked")))
+    run_here(Layout(Path.cwd()), "fingerprint", "settings", "read", "prepare")
+    recorded = [d.meta.get(CHECKED_FOR) for d in Prepared(Layout().corpus).split("train")]
+    assert recorded == [*[None] * 30, ["Fault"]]
+
+
+def test_labels_names_what_was_checked_so_that_a_last_span_can_go():
+    name = saved("fix.jsonl", marked(1, OWN[1].text))
+    assert "has all of this already" in command("add", name)
+    with pytest.raises(TagloomError, match="--labels names 'Prat'"):
+        command("add", name, "--labels", "Prat")
+    assert "Every span was removed from 1 document (1)" in command("add", name, "--labels", "Part")
+    assert by_id(1).spans == ()
+
+
+def test_a_phrase_given_another_label_does_not_end_with_both():
+    command("add", saved("one.jsonl", marked(1, OWN[1].text, Part="Fan", Fault="stuck")))
+    name = saved("fix.jsonl", marked(1, OWN[1].text, Part="Fan|stuck"))
+    with pytest.raises(TagloomError, match=r'the project has: "stuck" \(Fault\)'):
+        command("add", name)
+    command("add", name, "--prefer", "file")
+    assert phrases(by_id(1)) == [("Fan", "Part"), ("stuck", "Part")]
+
+
+@pytest.mark.parametrize("again", ["b.csv", "old copy.csv"])
+def test_untouched_rows_do_not_undo_a_later_correction(again):
     command("next", "b.csv", "--count", 2)
-    rows = list(csv.reader(Path("b.csv").read_text("utf-8-sig").splitlines()))
-    rows[1][1] = rows[2][1] = "x"
-    rows[2][3] = "gearbox"
-    with Path("b.csv").open("w", newline="") as stream:
-        csv.writer(stream, delimiter=";").writerows(row[::-1] for row in rows)
-    with pytest.raises(TagloomError, match="line 3: 'gearbox' under Part is not in the text"):
-        command("add", "b.csv")
-    assert not Layout().added.exists()
+    command("add", edit("b.csv", X))
+    first = labelled()[-1]
+    command("add", saved("fix.jsonl", marked(1, first.text, Part="valve", Fault="leaked")))
+    said = command("add", edit("b.csv", X, X, to=again))
+    assert f"later correction: 1 document ({first.id})" in said
+    assert [phrases(each) for each in labelled()[30:]] == [
+        [("valve", "Part"), ("leaked", "Fault")],
+        [VALVE],
+    ]
+    command("add", again, "--take", first.id)
+    assert phrases(by_id(first.id)) == [VALVE, ("leaked", "Fault")]
 
 
-def test_corrections_lie_over_the_users_file_until_that_changes():
+def test_a_row_edited_again_keeps_what_others_changed_meanwhile():
+    command("next", "b.csv", "--count", 1)
+    command("add", edit("b.csv", X))
+    text = labelled()[-1].text
+    command("add", saved("fix.jsonl", marked(1, text, Part="Drain valve", Fault="leaked")))
+    command("add", edit("b.csv", {"Part": "the [valve]"}))
+    assert phrases(labelled()[-1]) == [("leaked", "Fault"), ("valve", "Part")]
+
+
+@pytest.mark.parametrize(("side", "kept"), [("file", "Drain"), ("project", "Drain valve")])
+def test_two_peoples_copies_conflict_only_where_they_differ(side, kept):
+    command("next", "b.csv", "--count", 2)
+    edit("b.csv", X | {"Part": "Drain"}, X, to="second.csv")
+    command("add", edit("b.csv", X))
+    with pytest.raises(TagloomError, match=r'(?s)on 1 document.*file has: +"Drain" \(Part\)'):
+        command("add", "second.csv")
+    assert stored_files() == ["001.jsonl"]
+    command("add", "second.csv", "--prefer", side)
+    assert [phrases(each) for each in labelled()[30:]] == [[(kept, "Part")], [VALVE]]
+    assert "has all of this already" in command("add", "second.csv")
+
+
+def test_a_mended_typo_is_a_correction_and_the_old_copy_does_not_bring_it_back():
+    command("next", "b.csv", "--count", 2)
+    command("add", edit("b.csv", X, X))
+    shutil.copy("b.csv", "old.csv")
+    first = labelled()[30]
+    command("add", saved("fix.jsonl", marked(1, first.text, Fault="leaked")))
+    mended = first.text.replace("=Drain", "A Drain").replace("leaked", "leaked oil")
+    assert "text was corrected in 1 document" in command("add", edit("b.csv", {"text": mended}))
+    command("add", "old.csv")
+    assert len(labelled()) == 32
+    assert (by_id(first.id).text, phrases(by_id(first.id))) == (
+        mended,
+        [VALVE, ("leaked", "Fault")],
+    )
+
+
+def test_a_text_that_was_replaced_outright_is_refused_and_a_copied_row_is_new():
+    command("next", "b.csv", "--count", 1)
+    other = X | {"text": "Nothing of this kind", "Part": ""}
+    with pytest.raises(TagloomError, match="has quite another text"):
+        command("add", edit("b.csv", other, to="replaced.csv"))
+    (row,) = rows_of("b.csv")
+    assert "New documents: 2," in command("add", save_rows("b.csv", [row | X, row | other]))
+
+
+def test_outside_a_batch_an_id_with_nearly_its_text_is_asked_about():
+    name = saved("fix.jsonl", marked(17, "Fans 17 stuck.", Part="Fans"))
+    with pytest.raises(TagloomError, match="Nothing was added"):
+        command("add", name)
+    assert "'Fan 17 stuck.' becomes 'Fans 17 stuck.'" in command("add", name, "--yes")
+    assert (len(labelled()), phrases(by_id(17))) == (30, [("Fans", "Part")])
+
+
+def test_documents_that_are_merely_numbered_alike_are_new():
+    alike = (marked(n, f"Fan {n}0 stuck!", Part="Fan") for n in (1, 2, 3))
+    assert "New documents: 3," in command("add", saved("more.jsonl", *alike))
+
+
+def test_a_large_removal_is_asked_about_at_a_terminal_and_needs_yes_elsewhere():
+    name = saved("fix.jsonl", OWN[0], *(marked(each.id, each.text) for each in OWN[1:7]))
+    with pytest.raises(TagloomError, match="repeat the command with --yes"):
+        command("add", name)
+    assert "6 of 7 Part" in at_a_terminal("add", name, answer="n")
+    assert not stored_files()
+    at_a_terminal("add", name, answer="y")
+    assert [len(each.spans) for each in labelled()[:8]] == [1, 0, 0, 0, 0, 0, 0, 1]
+
+
+def at_a_terminal(*arguments, answer):
+    keyboard, terminal = pytest.importorskip("pty").openpty()
+    os.write(keyboard, f"{answer}\n".encode())
+    program = [sys.executable, "-m", "tagloom", *arguments]
+    said = subprocess.run(program, stdin=terminal, capture_output=True, text=True).stdout
+    os.close(keyboard)
+    os.close(terminal)
+    return said
+
+
+def test_corrections_lie_over_the_users_file_and_outlast_edits_of_it():
     before, stuck = Path("data/train.jsonl").read_bytes(), Span(6, 11, "Fault")
-    for name, spans in (("one.jsonl", (stuck,)), ("two.jsonl", (*OWN[1].spans, stuck))):
-        write_corpus(Path(name), [replace(OWN[1], id="other", spans=spans), OWN[2]])
-        assert "Changed: 1 document (1). Came back the same: 1." in command("add", name)
-        assert labelled()[1].spans == spans
+    for name, spans in (("one.jsonl", (stuck,)), ("two.jsonl", (Span(0, 5, "Part"), stuck))):
+        saved(name, replace(OWN[1], id="other", spans=spans), OWN[2])
+        assert "Changed: 1 document (other). Came back the same: 1." in command("add", name)
+        assert by_id(1).spans == spans
     assert (len(labelled()), Path("data/train.jsonl").read_bytes()) == (30, before)
+    assert "has all of this already" in command("add", "data/train.jsonl")
+    saved("data/train.jsonl", OWN[0], marked(1, OWN[1].text, Part="Fan", Mark="."), *OWN[2:])
+    assert phrases(by_id(1)) == [("Fan 1", "Part"), ("stuck", "Fault"), (".", "Mark")]
     Path("data/added/002.jsonl").unlink()
-    assert labelled()[1].spans == (stuck,)
-    write_corpus(Path("data/train.jsonl"), [OWN[0], replace(OWN[1], spans=()), *OWN[2:]])
-    assert labelled()[1].spans == ()
+    assert phrases(by_id(1)) == [("stuck", "Fault"), (".", "Mark")]
+
+
+def test_where_the_users_file_contradicts_a_correction_the_run_says_so(caplog):
+    command("add", saved("fix.jsonl", marked(1, OWN[1].text, Part="Fan 1", Fault="stuck")))
+    saved("data/train.jsonl", OWN[0], marked(1, OWN[1].text, Part="1"), *OWN[2:])
+    assert phrases(by_id(1)) == [("1", "Part"), ("stuck", "Fault")]
+    run_here(Layout(Path.cwd()), "fingerprint", "settings", "read", "prepare")
+    assert "such as 'Fan 1 stuck.'. There your files count" in caplog.text
+
+
+def test_an_add_that_was_killed_before_it_named_its_folder_is_not_stored_twice():
+    params = Layout().params.read_text()
+    name = saved("one.jsonl", marked("n", "A new fan", Part="fan"))
+    command("add", name)
+    Layout().params.write_text(params)
+    assert "has all of this already" in command("add", name)
+    assert stored_files() == ["001.jsonl"] and "added: data/added" in Layout().params.read_text()
+
+
+def test_a_batch_offers_a_label_that_was_added_since():
+    command("add", saved("one.jsonl", marked("n", "At York", Site="York")))
+    command("next", "b.csv", "--count", 1)
+    assert {"Part", "Site"} <= rows_of("b.csv")[0].keys()
+
+
+def test_what_version_1_stored_is_still_in_force():
+    texts = [f"=Drain valve {n} leaked by the valve" for n in range(59)]
+    offers = {text_key(t).hex(): {"origin": "random", "guesses": [[1, 12, "Part"]]} for t in texts}
+    Layout().first_offers.write_text(json.dumps({"version": 1, "by_key": offers}))
+    fault = {"start": 6, "end": 11, "label": "Fault"}
+    corrects = {"tagloom_corrects": "327048cbf0717977"}
+    save_records(
+        "data/added/001.jsonl",
+        [
+            {"id": "1 (correction 1)", "text": OWN[1].text, "spans": [fault], "meta": corrects},
+            {"id": "n", "text": "A fan broke", "spans": [fault]},
+        ],
+    )
+    assert "Wrote 1 documents" in command("next", "b.jsonl")
+    assert not Layout().first_offers.exists()
+    row = X | {"text": texts[0], "Part": "Drain valve", "tagloom_guessed": "true"}
+    assert "as they were guessed: 1" in command("add", save_rows("old.csv", [row]))
+    assert [phrases(each) for each in (by_id(1), by_id("n"), labelled()[-1])] == [
+        [("stuck", "Fault")],
+        [("broke", "Fault")],
+        [VALVE],
+    ]
+    assert labelled()[-1].meta[ORIGIN] == "random"
+
+
+def test_what_a_newer_release_added_is_refused():
+    command("add", saved("one.jsonl", marked("n", "A new fan", Part="fan")))
+    (record,) = records_of("data/added/001.jsonl")
+    record["meta"]["tagloom_added"]["version"] += 1
+    save_records("data/added/001.jsonl", [record])
+    with pytest.raises(TagloomError, match="line 1: a newer Tagloom"):
+        labelled()
 
 
 def test_two_versions_of_one_new_text_are_refused():
@@ -169,7 +326,7 @@ def test_picked_documents_only_train_and_the_others_stay_where_they_were(folds):
         for d in read_corpus(Path("b.jsonl")).documents
     ]
     write_corpus(Path("done.jsonl"), bare)  # a tool that lost the metadata
-    command("add", "done.jsonl")
+    command("add", "done.jsonl", "--yes")
     after = places()
     assert before < after
     assert {split for split, *_, origin in after if origin == PICKED} == {"train"}

@@ -1,57 +1,135 @@
-"""`tagloom next`, `tagloom add` and `tagloom history`."""
+"""The commands of the labelling loop: `next`, `add`, `relabel`, `export` and `history`."""
 
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option, echo
+from typer import Argument, Option, confirm, echo
 
 from tagloom.cli import reading
 from tagloom.cli.run import Folder
+from tagloom.translation import tr
+
+if TYPE_CHECKING:
+    from tagloom.loop.state import CorpusState
+
+
+class Split(StrEnum):
+    train = "train"
+    dev = "dev"
+    test = "test"
+
+
+NewOutput = Annotated[Path, Argument(metavar="OUT", help="A new file, or a new brat folder.")]
+BatchFormat = Annotated[
+    str | None,
+    Option(
+        "--to",
+        metavar="FORMAT",
+        help="xlsx, csv, label-studio (the default for .json), brat (no ending), doccano or "
+        "tagloom (.jsonl).",
+    ),
+]
+FileOfSplit = Annotated[Split, Option(help="Which of the corpus's files, where it has several.")]
+
+
+@contextmanager
+def corpus_at_hand(*inputs: Path, changes_it: bool = True) -> Iterator["CorpusState"]:
+    """The corpus of the project that the user is in, which no other command touches meanwhile."""
+    from tagloom.loop.state import CorpusState
+    from tagloom.workspace.project import current_project, find_project, held, read_marker
+    from tagloom.workspace.update import update
+
+    project = current_project() if changes_it else find_project(Path())
+    with held(project, *inputs):
+        if changes_it and (marker := read_marker(project)):
+            say(update(project, marker))
+        yield CorpusState.read(project)
+
+
+def say(lines: Iterable[str]) -> None:
+    for line in lines:
+        echo(line)
 
 
 def next_batch(
-    target: Annotated[Path, Argument(metavar="OUT", help="A new file, or a new brat folder.")],
+    target: NewOutput,
     count: Annotated[int, Option(min=1, max=10_000, metavar="N", help="How many documents.")] = 100,
-    target_format: Annotated[
-        str | None,
-        Option(
-            "--to",
-            metavar="FORMAT",
-            help="label-studio (the default for .json), csv, xlsx, brat (no ending), doccano or "
-            "tagloom (.jsonl).",
-        ),
-    ] = None,
+    target_format: BatchFormat = None,
 ) -> None:
     """Pick the archive's documents that are most worth labelling, and write them with guesses."""
     from tagloom.loop.next import write_next
-    from tagloom.workspace.params import load_params
-    from tagloom.workspace.project import current_project
 
-    project = current_project()
-    echo(
-        "\n".join(
-            write_next(project, load_params(project.params).corpus, target, count, target_format)
-        )
-    )
+    with corpus_at_hand() as state:
+        say(write_next(state, target, count, target_format))
 
 
 @reading.with_layout
 def add(
     work: Annotated[Path, Argument(metavar="FILE", help="What your labelling tool gave back.")],
+    yes: Annotated[
+        bool, Option("--yes", "-y", help="Go on without asking, as after a large removal.")
+    ] = False,
+    prefer: Annotated[
+        Literal["file", "project"] | None,
+        Option(help="Whose version counts in the places where the two conflict."),
+    ] = None,
+    take: Annotated[
+        list[str] | None,
+        Option(metavar="ID", help="Take this document as the file has it, over later corrections."),
+    ] = None,
+    labels: Annotated[
+        str | None,
+        Option(metavar="A,B", help="The labels that were checked; by default, the file's own."),
+    ] = None,
     encoding: reading.Encoding = "utf-8",
     *,
     layout: dict[str, Any],
 ) -> None:
     """Take finished work into the project: new documents, corrections and new labels."""
-    from tagloom.loop.add import add_work
-    from tagloom.workspace.params import load_params
-    from tagloom.workspace.project import current_project, held
+    from tagloom.corpus.formats.options import listed
+    from tagloom.loop.add import Choices, add_work
 
-    project = current_project()
-    with held(project):
-        corpus = load_params(project.params).corpus
-        options = reading.read_options(encoding, corpus.language, layout)
-        echo("\n".join(add_work(project, corpus, work, options)))
+    def agrees() -> bool:
+        return yes or (sys.stdin.isatty() and confirm(tr("Add it?")))
+
+    with corpus_at_hand(work) as state:
+        options = reading.read_options(encoding, state.settings.language, layout)
+        say(add_work(state, work, options, Choices(agrees, listed(labels), prefer, take or ())))
+
+
+def relabel(
+    old: Annotated[list[str], Argument(metavar="OLD...", help="One label, or several to merge.")],
+    new: Annotated[str, Argument(metavar="NEW", help="A new name, or a label to merge them into.")],
+) -> None:
+    """Rename a label, or merge labels, in the whole corpus."""
+    from tagloom.loop.relabel import relabel as relabel_corpus
+
+    with corpus_at_hand() as state:
+        say(relabel_corpus(state, old, new))
+
+
+def export(
+    target: NewOutput,
+    target_format: Annotated[
+        str | None,
+        Option(
+            "--to",
+            metavar="FORMAT",
+            help="tagloom (the default for .jsonl), conll (.conll), label-studio (.json), "
+            "brat (no ending) or doccano.",
+        ),
+    ] = None,
+    split: FileOfSplit = Split.train,
+) -> None:
+    """Write the corpus as it stands, with all that was added and corrected."""
+    from tagloom.loop.export import export_corpus
+
+    with corpus_at_hand(changes_it=False) as state:
+        echo(export_corpus(state, split, target, target_format))
 
 
 def history(

@@ -42,6 +42,8 @@ for command in (
     tally.tally,
     loop.next_batch,
     loop.add,
+    loop.relabel,
+    loop.export,
     loop.history,
     serve.serve,
     pack.pack,

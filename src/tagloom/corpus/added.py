@@ -1,19 +1,32 @@
-"""What `tagloom add` took in: a folder with a file for each time, laid over the corpus's own."""
+"""What `tagloom add` took in: a folder with a file for each time, and an entry for each document.
+
+An entry is a line of Tagloom's own format that holds the document as it stood after that `add`.
+"""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
+from typing import Any, Self
 
+from tagloom.corpus.formats import native
+from tagloom.corpus.formats.labels import cut_to_level
 from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.registry import read_corpus
+from tagloom.corpus.formats.reading import Reading
+from tagloom.corpus.formats.records import Records, json_records
+from tagloom.corpus.formats.source import bad_input
+from tagloom.corpus.label_names import LabelNames
+from tagloom.corpus.merge import Version
 from tagloom.corpus.model import Document
+from tagloom.corpus.origin import CHECKED_FOR, checked_for
 from tagloom.corpus.parts import text_key
 from tagloom.translation import tr
 
 ADDED = "added"  # its key in `corpus.files`
-# Metadata of a correction: the `version_of` the document in the user's file that it corrects.
-CORRECTS = "tagloom_corrects"
+FORMAT_VERSION = 2
+HISTORY = "tagloom_added"  # the metadata that holds all but the document. Version 1 has none.
+CORRECTS = "tagloom_corrects"  # the metadata that holds the `digest_of_own` of what is corrected
 
 
 def no_labels_yet() -> str:
@@ -23,52 +36,116 @@ def no_labels_yet() -> str:
     )
 
 
-def version_of(document: Document) -> str:
+def digest_of_own(document: Document) -> str:
+    """Names a document of the user's own files, as it stands there."""
     spans = [(span.start, span.end, span.label) for span in document.spans or ()]
     return hashlib.sha256(ascii([document.text, spans]).encode()).hexdigest()[:16]
 
 
-def batches_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[0-9]*.jsonl"), key=lambda path: (len(path.name), path.name))
+@dataclass(frozen=True)
+class Return:
+    """A document as it came back from a person."""
+
+    version: Version
+    batch: str | None  # in which it was handed out
+    copy: str  # the file, or the labelling tool's task, that the person worked in
+    saved: float  # when they last did, in seconds since 1970
+
+
+@dataclass(frozen=True)
+class Entry:
+    document: Document  # for its id, metadata and place
+    version: Version
+    key: str  # shared by all entries for one document
+    corrects: bool  # a document of the user's own files
+    own: Version | None = None  # that document, as the file had it then
+    came_back: Return | None = None
+    label_map: Mapping[str, str] = field(default_factory=dict)  # that was in force then
+
+    @classmethod
+    def of(cls, stored: Document, usual: frozenset[str]) -> Self:
+        """`usual` holds the labels of the entry's file."""
+        meta = dict(stored.meta)
+        history, corrects = meta.pop(HISTORY, None), meta.pop(CORRECTS, None)
+        version = Version.of(stored, checked_for(stored, usual))
+        document, key = replace(stored, meta=meta), corrects or text_key(stored.text).hex()
+        if history is None:
+            return cls(document, version, key, bool(corrects))
+        try:
+            if history["version"] > FORMAT_VERSION:
+                cause = tr("a newer Tagloom wrote this file. Upgrade Tagloom.")
+                raise bad_input(stored.file, stored.line, cause)
+            own, back = history["own"] and Version.from_record(history["own"]), history["came_back"]
+            came_back = Return(
+                Version.from_record(back), back["batch"], back["copy"], back["saved"]
+            )
+            names = dict(history["label_map"])
+            return cls(document, version, history["key"], bool(corrects), own, came_back, names)
+        except (KeyError, TypeError, ValueError):
+            cause = tr("`{key}` is damaged. Restore the file, or delete the line.", key=HISTORY)
+            raise bad_input(stored.file, stored.line, cause) from None
+
+    def stored(self) -> Document:
+        assert self.came_back is not None
+        back = self.came_back
+        history: dict[str, Any] = {
+            "version": FORMAT_VERSION,
+            "key": self.key,
+            "label_map": dict(self.label_map),
+            "own": self.own and self.own.record(),
+            "came_back": back.version.record()
+            | {"batch": back.batch, "copy": back.copy, "saved": back.saved},
+        }
+        meta = {**self.document.meta, CHECKED_FOR: sorted(self.version.labels), HISTORY: history}
+        meta |= {CORRECTS: self.key} if self.corrects else {}
+        return replace(as_version(self.document, self.version), meta=meta)
+
+    def in_names_of(self, names: LabelNames) -> "Entry":
+        def name_of(label: str) -> str:
+            return names.of(label, self.label_map)
+
+        def renamed(back: Return) -> Return:
+            return replace(back, version=back.version.renamed(name_of))
+
+        return replace(
+            self,
+            version=self.version.renamed(name_of),
+            own=self.own and self.own.renamed(name_of),
+            came_back=self.came_back and renamed(self.came_back),
+            label_map=names.label_map,
+        )
+
+
+def as_version(document: Document, version: Version) -> Document:
+    """The document with that text and those spans. Its tokens stay unless the text changes."""
+    sentences = document.sentences if version.text == document.text else None
+    spans = tuple(version.spans)
+    return replace(document, text=version.text, spans=spans, sentences=sentences, guesses=None)
+
+
+def entries_in(stored: Iterable[Document]) -> list[Entry]:
+    stored, labels = list(stored), dict[str, set[str]]()
+    for each in stored:
+        labels.setdefault(each.file, set()).update(span.label for span in each.spans or ())
+    return [Entry.of(each, frozenset(labels[each.file])) for each in stored]
+
+
+def numbered_files(folder: Path, suffix: str) -> list[Path]:
+    return sorted(folder.glob(f"[0-9]*{suffix}"), key=lambda path: (_number_of(path), path.name))
+
+
+def next_numbered(folder: Path, suffix: str) -> Path:
+    number = 1 + max(map(_number_of, numbered_files(folder, suffix)), default=0)
+    return folder / f"{number:03}{suffix}"
+
+
+def _number_of(path: Path) -> int:
+    return int("".join(takewhile(str.isdecimal, path.name)))
 
 
 def read_added(folder: Path, label_level: int | None = None) -> list[Document]:
-    """The latest version of each."""
-    latest = {}
-    for path in batches_in(folder):
-        for document in read_corpus(
-            path, ReadOptions("tagloom", label_level=label_level)
-        ).documents:
-            latest[document.meta.get(CORRECTS) or text_key(document.text)] = document
-    return list(latest.values())
-
-
-def lay_over(
-    own: Mapping[str, Sequence[Document]], added: Sequence[Document]
-) -> tuple[dict[str, list[Document]], list[Document], int]:
-    """Each split with its corrections, the new documents, and how many additions are void.
-
-    One is void where the user has since changed that document in their own file, which wins.
-    """
-    corrections = {each.meta[CORRECTS]: each for each in added if CORRECTS in each.meta}
-    labelled = [each for split in own.values() for each in split if each.spans is not None]
-    known = {text_key(each.text) for each in labelled} if added else set()
-    new = [d for d in added if CORRECTS not in d.meta and text_key(d.text) not in known]
-    now_labelled, used = {text_key(each.text) for each in new}, set()
-
-    def corrected(document: Document) -> Document:
-        if document.spans is None or not (
-            fixed := corrections.get(version := version_of(document))
-        ):
-            return document
-        used.add(version)
-        sentences = document.sentences if fixed.text == document.text else None
-        return replace(document, text=fixed.text, spans=fixed.spans, sentences=sentences)
-
-    if not added:
-        return {split: list(documents) for split, documents in own.items()}, [], 0
-    splits = {
-        split: [corrected(d) for d in documents if text_key(d.text) not in now_labelled]
-        for split, documents in own.items()
-    }
-    return splits, new, len(added) - len(new) - len(used)
+    """Every entry as it is stored, the oldest first."""
+    files = numbered_files(folder, ".jsonl")
+    reading = Reading(ReadOptions("tagloom", label_level=label_level, offsets="code-points"))
+    documents = native.read(Records(lambda: json_records(files, "utf-8")), reading)
+    return list(cut_to_level(documents, reading))

@@ -1,6 +1,5 @@
 """The things that `tagloom check` looks for."""
 
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,6 +8,7 @@ from typing import Any
 
 from tagloom.corpus.agreement import Dispute
 from tagloom.corpus.duplicates import Duplicate
+from tagloom.corpus.label_names import plain_spelling
 from tagloom.corpus.model import Document, Span
 from tagloom.corpus.parts import SOURCE_START, place_at, source_id, text_key
 from tagloom.corpus.prepare import PreparedCorpus
@@ -145,8 +145,7 @@ def _label_findings(train: Iterable[Document], mentions: Sequence[Mention]) -> I
     first = {mention.span.label: mention for mention in reversed(mentions)}
     spellings: dict[str, str] = {}
     for label, _ in Counter(mention.span.label for mention in mentions).most_common():
-        plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))
-        if (usual := spellings.setdefault(plain or label, label)) != label:
+        if (usual := spellings.setdefault(plain_spelling(label), label)) != label:
             yield first[label].finding("look-alike labels", "look_alike", usual=usual)
         if trained[label] < RARE_SPANS:
             yield first[label].finding("rare label", "rare_label", count=trained[label])

@@ -7,12 +7,13 @@ from itertools import chain
 
 from tagloom.corpus import spans
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.added import ADDED
+from tagloom.corpus.added import ADDED, no_labels_yet
 from tagloom.corpus.affixes import Affixes, learn_affixes
 from tagloom.corpus.folds import APART, as_fold, without_fold
 from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import SPLITS, Document, labels_of
 from tagloom.corpus.origin import only_trains
+from tagloom.corpus.overlay import lay_over
 from tagloom.corpus.parts import excerpt, renamed
 from tagloom.corpus.segment import segment
 from tagloom.corpus.settings import CorpusSettings
@@ -51,14 +52,18 @@ class PreparedCorpus:
 def prepare_corpus(
     sources: Mapping[str, Source], settings: CorpusSettings, *, fill_splits: bool = True
 ) -> PreparedCorpus:
-    """`fill_splits` takes the dev and test splits that are not given from train."""
+    """`fill_splits` takes the dev and test splits that are not given from train.
+
+    The source named `added` holds the entries that `tagloom add` stored.
+    """
     if not sources:
         return PreparedCorpus(settings.language, {split: [] for split in SPLITS})
+    notices: list[Message] = []
+    sources = _as_they_stand(sources, settings, notices)
     read = [d for name in (*SPLITS, ADDED) if name in sources for d in sources[name].documents]
     language = settled_language(settings.language, (each.text for each in read))
-    _check_labels(labels_of(read), settings)
+    _check_named("labels", settings.labels, labels_of(read))
     account = [event for source in sources.values() for event in source.account]
-    notices: list[Message] = []
     splits = {split: _labelled(source, settings, account) for split, source in sources.items()}
     unlabelled = [document for document in read if document.spans is None]
     empty = len(read) - len(unlabelled) - sum(map(len, splits.values()))
@@ -129,29 +134,48 @@ def prepare_corpus(
     )
 
 
-def _check_labels(found: Sequence[str], settings: CorpusSettings) -> None:
-    mapped = sorted({settings.label_map.get(label, label) for label in found})
-    for key, named, known in (
-        ("label_map", settings.label_map, found),
-        ("labels", settings.labels, mapped),
-    ):
-        if known and (unknown := [label for label in named if label not in known]):
-            raise TagloomError(
-                tr(
-                    "`{key}` names {label!r}, which no span of the corpus has. Use any of: "
-                    "{labels}.",
-                    key=key,
-                    label=unknown[0],
-                    labels=", ".join(known[:50]),
-                )
+def _as_they_stand(
+    sources: Mapping[str, Source], settings: CorpusSettings, notices: list[Message]
+) -> dict[str, Source]:
+    """With `label_map` applied and corrections made. `added` then holds the new documents."""
+    own = {split: source for split, source in sources.items() if split != ADDED}
+    added = sources[ADDED].documents if ADDED in sources else []
+    stored = [*added, *(each for source in own.values() for each in source.documents)]
+    _check_named("label_map", settings.label_map, labels_of(stored))
+    overlay = lay_over({s: each.documents for s, each in own.items()}, added, settings.label_map)
+    if overlay.overruled:
+        values = {"count": len(overlay.overruled), "example": overlay.overruled[0].text[:40]}
+        notices.append(Message("overruled", values))
+    standing = {
+        split: replace(
+            source,
+            documents=[*(e.document for e in overlay.splits[split]), *overlay.unlabelled[split]],
+            account=[*source.account, *spans.joined_by(settings.label_map, source.documents)],
+        )
+        for split, source in own.items()
+    }
+    if overlay.new:
+        standing[ADDED] = replace(sources[ADDED], documents=[e.document for e in overlay.new])
+    if not standing.keys() & {"train", ADDED}:
+        raise TagloomError(no_labels_yet())
+    return standing
+
+
+def _check_named(key: str, named: Iterable[str], known: Sequence[str]) -> None:
+    if known and (unknown := [label for label in named if label not in known]):
+        raise TagloomError(
+            tr(
+                "`{key}` names {label!r}, which no span of the corpus has. Use any of: {labels}.",
+                key=key,
+                label=unknown[0],
+                labels=", ".join(known[:50]),
             )
+        )
 
 
 def _labelled(source: Source, settings: CorpusSettings, account: list[SpanEvent]) -> list[Document]:
     documents = [  # without folds, as another project's prepared corpus may be given as a file
-        spans.with_chosen_labels(
-            without_fold(document), settings.label_map, settings.labels, account
-        )
+        spans.with_chosen_labels(without_fold(document), settings.labels, account)
         for document in source.documents
         if document.spans is not None and _has_words(document)
     ]

@@ -1,12 +1,12 @@
 """Reads the file or folder of a split, and keeps what was read for the next stage."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.added import ADDED, lay_over, read_added
+from tagloom.corpus.added import read_added
 from tagloom.corpus.formats.folders import entries_of, holds_splits, splits_in
 from tagloom.corpus.formats.reading import Reading, Remarks
 from tagloom.corpus.formats.registry import read_corpus, tell_unread
@@ -87,16 +87,6 @@ def load_sources(folder: Path) -> dict[str, Source]:
         )
         for split, each in read_json(folder / "sources.json")["splits"].items()
     }
-
-
-def with_added(sources: Mapping[str, Source], added: Source) -> tuple[dict[str, Source], int]:
-    """The sources with their corrections, and the new documents as one more. Then the number
-    of additions that are void."""
-    splits, new, void = lay_over(
-        {s: each.documents for s, each in sources.items()}, added.documents
-    )
-    corrected = {split: replace(each, documents=splits[split]) for split, each in sources.items()}
-    return corrected | ({ADDED: replace(added, documents=new)} if new else {}), void
 
 
 def added_source(settings: CorpusSettings) -> Source:

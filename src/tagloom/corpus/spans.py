@@ -31,23 +31,27 @@ def source_event(document: Document, span: Span, outcome: Outcome, code: str) ->
     )
 
 
+def joined_by(label_map: Mapping[str, str], documents: Iterable[Document]) -> Iterator[SpanEvent]:
+    """An event for each span that the map makes the same as another."""
+    for document in documents:
+        seen = set()
+        for span in document.spans or ():
+            mapped = (span.start, span.end, label_map.get(span.label, span.label))
+            if mapped in seen:
+                yield source_event(document, span, "left out", "repeated")
+            seen.add(mapped)
+
+
 def with_chosen_labels(
-    document: Document,
-    label_map: Mapping[str, str],
-    labels: Collection[str],
-    account: list[SpanEvent],
+    document: Document, labels: Collection[str], account: list[SpanEvent]
 ) -> Document:
-    """Map the labels, and keep one of each span whose label is chosen. No `labels` means all."""
-    kept = set()
+    """No `labels` means all."""
+    kept = []
     for span in document.spans or ():
-        label = label_map.get(span.label, span.label)
-        mapped = Span(span.start, span.end, label)
-        if labels and label not in labels:
+        if labels and span.label not in labels:
             account.append(source_event(document, span, "left out", "label_not_chosen"))
-        elif mapped in kept:
-            account.append(source_event(document, span, "left out", "repeated"))
         else:
-            kept.add(mapped)
+            kept.append(span)
     return replace(document, spans=tuple(kept))
 
 

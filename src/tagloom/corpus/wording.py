@@ -44,8 +44,8 @@ ADVICE = Wording(
         "span moved": "It is used with its edges moved. Correct them if that changes its meaning.",
         "span out of reach": "It is scored, but no tagger can find it exactly. Remove the overlap, "
         "put its edges at word breaks within one sentence, or score with head or overlap match.",
-        "look-alike labels": "Spell them one way, or merge them with corpus.label_map.",
-        "rare label": "Label more of it, merge it into another with corpus.label_map, "
+        "look-alike labels": "Spell them one way, or merge them with `tagloom relabel`.",
+        "rare label": "Label more of it, merge it into another with `tagloom relabel`, "
         "or leave it out of corpus.labels.",
         "labelled differently": "Give each the usual label, unless its context makes it different.",
         "usually labelled": "Add the span if it was missed.",
@@ -89,6 +89,9 @@ NOTICES = Wording(
     tags_under="tags under {keys}",
     spans_under="text under {text}, spans under {keys}",
     text_under="text under {text}",
+    label_columns="phrases under {labels}",
+    notes_columns="These columns are kept as notes and are no labels, as they do not list phrases "
+    "of the text: {names}.",
     sheet="sheet {name!r}",
     counting_excluded="offsets in {unit}, ends excluded",
     counting_included="offsets in {unit}, ends included",
@@ -128,6 +131,8 @@ NOTICES = Wording(
     no_levels="No label has levels parted by /, so {option} changed nothing.",
     splits_pooled="The folder holds files named for different splits, such as {first} and "
     "{second}, and all were read as one. To keep them apart, name each split's file.",
+    overruled="You have since changed or removed {count:,} documents in the corpus's own files, in "
+    "ways that contradict what `tagloom add` took in, such as {example!r}. There your files count.",
     values_not_used="split.{split}_values is not used, as {path} is {split}.",
     split_without_spans="The {split} split has no spans, so its scores will mean nothing.",
     split_filled="The corpus is so small that {split} drew no spans, so some text was moved "

@@ -1,18 +1,15 @@
 """`tagloom next`: a batch from the archive, pre-labelled with guesses, for a labelling tool."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import chdir
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from tagloom.corpus.archive import LONGEST, archive_documents
-from tagloom.corpus.formats.label_studio_writer import write_setup
-from tagloom.corpus.formats.options import known_format
-from tagloom.corpus.formats.registry import output_format, write_corpus
+from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.language import settled_language
-from tagloom.corpus.model import Document, Span, labels_of, sentences_of
+from tagloom.corpus.model import Document, Span, sentences_of
 from tagloom.corpus.origin import only_trains
 from tagloom.corpus.parts import text_key
 from tagloom.corpus.segment import segment
@@ -23,17 +20,14 @@ from tagloom.files import typed
 from tagloom.glossary.table import read_glossary
 from tagloom.glossary.terms import Glossary
 from tagloom.layout import Layout
+from tagloom.loop.handout import checked_format, hand_out
 from tagloom.loop.offers import Offers
 from tagloom.loop.picking import word_counts
 from tagloom.loop.search import Search
-from tagloom.loop.sheet import WRITERS, write_sheet
 from tagloom.loop.state import CorpusState
-from tagloom.outputs import check_new
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import Model, chunks_of, spans_from
 from tagloom.translation import tr
-
-FORMATS = ("label-studio", "doccano", "brat", "tagloom", *WRITERS)
 
 
 def searching_model(project: Layout) -> Model | None:
@@ -46,13 +40,6 @@ def searching_model(project: Layout) -> Model | None:
     ]
     latest = max(saved, key=lambda folder: (folder / MANIFEST).stat().st_mtime, default=None)
     return Model(latest) if latest else None
-
-
-def _format_of(target: Path, named: str | None) -> str:
-    if named is not None:
-        return known_format(named, FORMATS)
-    suffix = target.suffix.lower()[1:]
-    return known_format(suffix if suffix in WRITERS else output_format(target), FORMATS)
 
 
 def _archive(corpus: CorpusSettings, state: CorpusState, language: str) -> Iterator[Document]:
@@ -88,31 +75,33 @@ def _guessed(
         yield from (replace(d, guesses=spans) for d, spans in zip(chunk, found, strict=True))
 
 
-def write_next(
-    project: Layout, corpus: CorpusSettings, target: Path, count: int, format: str | None
-) -> Iterator[str]:
-    format, model = _format_of(target, format), searching_model(project)
-    check_new(target, [project.out, *(project.root / each for each in corpus.files.values())])
-    offers = Offers.load(project.offers)
+def _renamed(spans: Iterable[Span], name_of: Callable[[str], str]) -> tuple[Span, ...]:
+    return tuple(dict.fromkeys(replace(span, label=name_of(span.label)) for span in spans))
+
+
+def write_next(state: CorpusState, target: Path, count: int, format: str | None) -> Iterator[str]:
+    project, corpus = state.project, state.settings
+    format, model = checked_format(state, target, format), searching_model(project)
+    known = {text_key(each.text) for each in state.labelled} | Offers(project).guessed_keys()
     with chdir(project.root):
-        state, terms = CorpusState.read(corpus), corpus.files.get("glossary")
+        terms = corpus.files.get("glossary")
         glossary = Glossary(read_glossary(Path(terms), corpus.encoding) if terms else {})
         texts = (each.text for each in chain(state.labelled, _archive(corpus, state, "auto")))
         language = model.manifest.language if model else settled_language(corpus.language, texts)
-        known = {text_key(each.text) for each in state.labelled}
         words = word_counts(sentences_of(segment(each, language) for each in state.labelled))
-        search = Search(model, language, words, known | set(map(bytes.fromhex, offers.by_key)))
+        search = Search(model, language, words, known)
         found = search.batch(_archive(corpus, state, language), count)
     if not found:
         raise TagloomError(_nothing_left(project, corpus))
-    batch = list(_guessed(found, model, glossary, language))
-    guessing = model.manifest.labels if model else glossary.terms
-    labels = sorted({*guessing, *(() if model else labels_of(state.labelled))})
-    if format in WRITERS:
-        write_sheet(target, format, batch, labels)
-    else:
-        write_corpus(target, batch, format, language=language)
-    offers.save_with(project.offers, batch)
+    # Labels may have been added or renamed since the model was trained.
+    name_of = state.label_of_last_run()
+    batch = [
+        replace(each, guesses=_renamed(each.guesses or (), name_of))
+        for each in Reading().with_distinct_ids(_guessed(found, model, glossary, language))
+    ]
+    guessing = map(name_of, model.manifest.labels if model else glossary.terms)
+    labels = sorted({*guessing, *state.overlay.labels})
+    how_to_go_on = hand_out(state, batch, labels, target, format)
     picked = sum(map(only_trains, batch))
     yield tr(
         "Wrote {count:,} documents to {target}, of {searched:,} searched: {picked:,} picked, which "
@@ -137,7 +126,7 @@ def write_next(
         )
     else:
         yield tr("There is no model yet, so the batch is a varied one, with no guesses.")
-    yield from _how_to_go_on(format, target, labels)
+    yield from how_to_go_on
 
 
 def _nothing_left(project: Layout, corpus: CorpusSettings) -> str:
@@ -148,28 +137,6 @@ def _nothing_left(project: Layout, corpus: CorpusSettings) -> str:
         )
     return tr(
         "Every document of the archive is labelled, too long, or in an earlier batch. To be "
-        "offered those again, delete {path}.",
-        path=typed(project.offers),
+        "offered a batch's documents again, delete that batch's file in {path}.",
+        path=typed(project.offered),
     )
-
-
-def _how_to_go_on(format: str, target: Path, labels: Sequence[str]) -> Iterator[str]:
-    if format == "label-studio":
-        yield tr(
-            "In Label Studio, paste {setup} as the labelling setup, and import the file. Submit "
-            "each task, export as JSON, and run: tagloom add EXPORT",
-            setup=write_setup(target, labels),
-        )
-    elif format in WRITERS:
-        yield tr(
-            "Correct the phrases under each label, one a line. For a new label, add a column. "
-            "Put an x under `checked` in each row that is done, and run: "
-            "tagloom add {target}",
-            target=shlex.quote(str(target)),
-        )
-    else:
-        yield tr(
-            "{format} cannot show which documents a person checked. When all are checked, run: "
-            "tagloom add FILE --reviewed",
-            format=format,
-        )

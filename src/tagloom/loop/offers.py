@@ -1,53 +1,145 @@
-"""What `next` has handed out: so that it is not offered twice, and is known when it returns."""
+"""What was handed out to be labelled. `add` needs it to tell what a person then changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from secrets import token_hex
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
+from tagloom.corpus.added import next_numbered, numbered_files
+from tagloom.corpus.label_names import LabelNames
+from tagloom.corpus.merge import Version
 from tagloom.corpus.model import Document, Span
-from tagloom.corpus.origin import ORIGIN
+from tagloom.corpus.origin import BATCH, NOTE, ORIGIN
 from tagloom.corpus.parts import text_key
 from tagloom.errors import TagloomError
-from tagloom.files import atomic_text
+from tagloom.files import atomic_text, read_json, remove
+from tagloom.layout import Layout
 from tagloom.translation import tr
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-class Offer(BaseModel):
-    origin: str
-    guesses: list[tuple[int, int, str]]
+class _StoredDocument(BaseModel):
+    key: str  # its `text_key`
+    id: str | int | None = None
+    text: str | None = None  # which version 1 did not keep
+    spans: list[tuple[int, int, str]]
+    meta: dict[str, Any]
 
-    @property
-    def spans(self) -> tuple[Span, ...]:
-        return tuple(sorted(Span(*each) for each in self.guesses))
 
-
-class Offers(BaseModel):
+class _StoredBatch(BaseModel):
     version: int = FORMAT_VERSION
-    by_key: dict[str, Offer] = {}
+    name: str | None = None
+    guessed: bool = True  # as by `next`. `review export` hands out a person's labels.
+    labels: list[str] = []
+    label_map: dict[str, str] = {}
+    documents: list[_StoredDocument]
 
     @classmethod
-    def load(cls, path: Path) -> "Offers":
+    def load(cls, path: Path) -> "_StoredBatch":
         try:
-            offers = cls.model_validate_json(path.read_bytes()) if path.exists() else cls()
-        except ValidationError:
-            offers = None
-        if offers is None or offers.version > FORMAT_VERSION:
-            raise TagloomError(
-                tr("{path} is damaged, or from a newer Tagloom. Upgrade, or delete it.", path=path)
-            )
-        return offers
+            record = read_json(path)
+            if record["version"] == 1:
+                documents = [
+                    {"key": key, "spans": each["guesses"], "meta": {ORIGIN: each["origin"]}}
+                    for key, each in record["by_key"].items()
+                ]
+                return cls.model_validate({"documents": documents})
+            if record["version"] <= FORMAT_VERSION:
+                return cls.model_validate(record)
+        except (ValueError, KeyError, TypeError):
+            pass
+        raise TagloomError(
+            tr("{path} is damaged, or from a newer Tagloom. Upgrade, or delete it.", path=path)
+        )
 
-    def of(self, text: str) -> Offer | None:
-        return self.by_key.get(text_key(text).hex())
 
-    def save_with(self, path: Path, documents: Iterable[Document]) -> None:
-        for each in documents:
-            guesses = [(span.start, span.end, span.label) for span in each.guesses or ()]
-            self.by_key[text_key(each.text).hex()] = Offer(
-                origin=each.meta[ORIGIN], guesses=guesses
+@dataclass(frozen=True)
+class Offer:
+    """One document of a batch."""
+
+    batch: _StoredBatch
+    stored: _StoredDocument
+
+    def label_map(self, names: LabelNames) -> Mapping[str, str]:
+        """The one that was in force then. Version 1 did not keep it."""
+        return names.label_map if self.batch.name is None else self.batch.label_map
+
+    def shown(self, text: str, names: LabelNames) -> Version:
+        """What the person saw. `text` is that of the document that came back."""
+        whole = self.stored.text or text
+        spans = [Span(*each) for each in self.stored.spans if each[1] <= len(whole)]
+        version = Version.of(Document(0, whole, tuple(spans)), self.batch.labels)
+        return version.renamed(lambda label: names.of(label, self.label_map(names)))
+
+
+class Offers:
+    def __init__(self, project: Layout) -> None:
+        files = numbered_files(project.offered, ".json")
+        self._batches = list(map(_StoredBatch.load, files))
+        self._by_text: dict[str, list[Offer]] = {}
+        self._by_id: dict[tuple[str | None, str], Offer] = {}
+        for batch in self._batches:
+            for stored in batch.documents:
+                self._by_text.setdefault(stored.key, []).append(offer := Offer(batch, stored))
+                self._by_id[batch.name, str(stored.id)] = offer
+
+    @property
+    def labels(self) -> set[str]:
+        return {label for batch in self._batches for label in batch.labels}
+
+    def guessed_keys(self) -> set[bytes]:
+        """The `text_key` of each document that `next` has handed out."""
+        return {bytes.fromhex(d.key) for b in self._batches if b.guessed for d in b.documents}
+
+    def with_text_of(self, document: Document) -> Offer | None:
+        """In the batch that the document names or else, as a tool may lose that, from `next`."""
+        offers = self._by_text.get(text_key(document.text).hex(), [])
+        if name := document.meta.get(BATCH):
+            offers = [each for each in offers if each.batch.name == name]
+        else:
+            offers = [each for each in offers if each.batch.guessed]
+        named = [each for each in offers if str(each.stored.id) == str(document.id)]
+        return next(reversed(named or offers), None)
+
+    def with_id_of(self, document: Document) -> Offer | None:
+        name = document.meta.get(BATCH)
+        return self._by_id.get((str(name), str(document.id))) if name else None
+
+
+@contextmanager
+def offered(
+    project: Layout,
+    documents: Sequence[Document],
+    labels: Sequence[str],
+    label_map: Mapping[str, str],
+) -> Iterator[str]:
+    """Keep a batch with the project, unless the block fails to hand it out. Yields its name."""
+    path = next_numbered(project.offered, ".json")
+    batch = _StoredBatch(
+        name=f"batch-{path.stem}-{token_hex(4)}",  # which no other project's batch has
+        guessed=all(each.is_guessed for each in documents),
+        labels=list(labels),
+        label_map=dict(label_map),
+        documents=[
+            _StoredDocument(
+                key=text_key(each.text).hex(),
+                id=each.id,
+                text=each.text,
+                spans=[(s.start, s.end, s.label) for s in each.spans_or_guesses or ()],
+                meta={key: value for key, value in each.meta.items() if key != NOTE},
             )
-        with atomic_text(path) as stream:
-            stream.write(self.model_dump_json())
+            for each in documents
+        ],
+    )
+    with atomic_text(path) as stream:
+        stream.write(batch.model_dump_json())
+    try:
+        yield str(batch.name)
+    except BaseException:
+        remove(path)
+        raise

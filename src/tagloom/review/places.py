@@ -7,6 +7,7 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
+from tagloom.corpus.merge import places_in
 from tagloom.corpus.model import Span
 from tagloom.corpus.tags import spans_to_tags, tags_to_spans
 from tagloom.lattice import best_paths, legal_starts, legal_transitions
@@ -78,13 +79,7 @@ class Place:
 def differences(present: Iterable[Span], suggested: Iterable[Span]) -> list[Place]:
     """The spans that only one side has, with those that overlap gathered into one place."""
     given = set(present)
-    groups: list[list[Span]] = []
-    end = 0
-    for span in sorted(given.symmetric_difference(suggested)):
-        if span.start >= end:
-            groups.append([])
-        groups[-1].append(span)
-        end = max(end, span.end)
+    groups = map(sorted, places_in(given.symmetric_difference(suggested)))
     return [
         Place(tuple(s for s in group if s in given), tuple(s for s in group if s not in given))
         for group in groups

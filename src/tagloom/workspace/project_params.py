@@ -9,6 +9,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
+from tagloom.files import atomic_text
 from tagloom.workspace.installed import template_folder
 
 USER_DEFAULTS = Path(__file__).with_name("user-defaults.yaml")
@@ -35,8 +36,14 @@ def params_text(choices: Mapping[str, Any], *, own_corpus: bool) -> str:
     return edited(text, choices)
 
 
+def replace_settings(params: Path, section: str, values: Mapping[str, object]) -> None:
+    text = edited(params.read_text("utf-8"), {section: values})
+    with atomic_text(params) as stream:
+        stream.write(text)
+
+
 def edited(text: str, changes: Mapping[str, Any]) -> str:
-    """Mappings are merged, but `files` and an empty mapping replace what was there.
+    """Mappings are merged, but `files`, `label_map` and an empty mapping replace what was there.
 
     Each paragraph is edited alone. ruamel ties a comment to the key above it, so a key added
     at a section's end would otherwise land below the next section's heading.
@@ -55,7 +62,8 @@ def edited(text: str, changes: Mapping[str, Any]) -> str:
 
 def _set(target: CommentedMap, key: str, changes: Mapping[str, Any]) -> None:
     present, value = target.get(key), changes[key]
-    if key != "files" and value and isinstance(value, Mapping) and isinstance(present, Mapping):
+    is_whole = key in ("files", "label_map")
+    if not is_whole and value and isinstance(value, Mapping) and isinstance(present, Mapping):
         for inner in value:
             _set(target[key], inner, value)
     else:

@@ -39,6 +39,9 @@ def update_project(root: Path) -> list[str]:
 def update(project: Layout, marker: Marker) -> Iterator[str]:
     """Yields what the user should know. Repeating it after a kill finishes the job."""
     now = Marker.installed()
+    if project.first_offers.is_file():  # It is the user's data, and .tagloom/ may be deleted.
+        project.offered.mkdir(parents=True, exist_ok=True)
+        shutil.move(project.first_offers, project.offered / "000.json")
     if marker.files == now.files and project.pipeline.is_file():
         if marker == now:
             return

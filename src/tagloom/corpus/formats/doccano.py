@@ -1,5 +1,6 @@
 """doccano's JSON Lines. Its offsets are JavaScript's: UTF-16 units, or graphemes in places."""
 
+import hashlib
 import json
 import tempfile
 from collections import Counter
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.annotators import one_version_each
+from tagloom.corpus.formats.annotators import Exported, one_version_each
 from tagloom.corpus.formats.dialects import DOCCANO_SPAN_KEYS, holds_doccano_spans
 from tagloom.corpus.formats.evidence import Rule, Sample, best_rule
 from tagloom.corpus.formats.marks import json_mark
@@ -17,11 +18,14 @@ from tagloom.corpus.formats.offsets import NO_RETURNS, Mark, utf16_offsets
 from tagloom.corpus.formats.reading import SAMPLED_DOCUMENTS, Reading
 from tagloom.corpus.formats.records import GUESSED, KEPT_ID, Record, Records, json_line, tool_fields
 from tagloom.corpus.formats.source import shown
-from tagloom.corpus.model import Document
+from tagloom.corpus.model import Document, Span
+from tagloom.corpus.origin import BATCH
 from tagloom.files import atomic_text
 from tagloom.translation import tr
 
-_OWN_KEYS = ("relations", "Comments", "annotation_approver")
+# doccano files imported spans under whoever imported them. This key tells those from their work.
+_AS_WRITTEN = "tagloom_as_written"
+_OWN_KEYS = ("relations", "Comments", "annotation_approver", _AS_WRITTEN)
 _IMPORTERS_KEYS = ("filename", "upload_name", "example_uuid", "#line_number")
 # Keys that would make a written record look like another format's.
 _FOREIGN_KEYS = ("spans", "answer", "data", "tokens", "annotation_id", "_input_hash", "_task_hash")
@@ -71,7 +75,21 @@ def _units(records: Records, reading: Reading) -> Sequence[str]:
     return (unit,)
 
 
-def _documents(records: Records, reading: Reading) -> Iterator[Document]:
+def kept_on_import(spans: Iterable[Span]) -> list[Span]:
+    """Unless its project allows overlaps, doccano drops each span that starts inside another."""
+    kept: list[Span] = []
+    for span in sorted(spans):
+        if not kept or span.start >= kept[-1].end:
+            kept.append(span)
+    return kept
+
+
+def _digest(spans: Iterable[Span]) -> str:
+    listed = [(span.start, span.end, span.label) for span in sorted(spans)]
+    return "h" + hashlib.sha256(ascii(listed).encode()).hexdigest()[:8]
+
+
+def _documents(records: Records, reading: Reading) -> Iterator[Exported]:
     units = _units(records, reading)
     for record in records:
         document, marks = _parsed(record, reading)
@@ -79,12 +97,17 @@ def _documents(records: Records, reading: Reading) -> Iterator[Document]:
             is_ours = KEPT_ID in record.fields
             own = ("utf-16",) if is_ours else units
             document = reading.label(document, marks, *own, vouched=is_ours)
-        yield reading.guessed(document) if record.is_guessed else document
+        written = str(record.fields.get(_AS_WRITTEN, "")).split()
+        is_as_written = bool(written) and _digest(document.spans or ()) in written
+        document = reading.guessed(document) if record.is_guessed else document
+        yield Exported(document, is_as_written, record.is_guessed)
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:
-    documents = _documents(records, reading)
-    return one_version_each(documents, reading) if records.files > 1 else documents
+    exported = _documents(records, reading)
+    if records.files > 1:
+        return one_version_each(exported, reading)
+    return (each.document for each in exported)
 
 
 def _record(document: Document) -> dict[str, Any]:
@@ -93,6 +116,8 @@ def _record(document: Document) -> dict[str, Any]:
     if (spans := document.spans_or_guesses) is not None:
         units = utf16_offsets(document.text)
         record["label"] = [[units[s.start], units[s.end], s.label] for s in spans]
+    if document.is_guessed or BATCH in document.meta:
+        record[_AS_WRITTEN] = f"{_digest(spans or ())} {_digest(kept_on_import(spans or ()))}"
     if document.is_guessed:
         record[GUESSED] = True
     return record

@@ -1,5 +1,6 @@
 """Reads Label Studio's JSON, JSON-MIN and CSV exports, and the files that it syncs to storage."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -21,6 +22,7 @@ _UNITS = ("code-points", "utf-16")  # older releases count UTF-16
 _UNREAD_KINDS = {"hypertextlabels": "HyperText", "paragraphlabels": "Paragraphs"}
 _DETAILS = frozenset({"choices", "rating", "number", "datetime"})
 _SAMPLED_TASKS = 50
+_OUR_REGION = re.compile(r"span\d+")
 
 Region = tuple[str, Mapping[str, Any]]  # the name of the text that it is in, and its value
 
@@ -39,6 +41,7 @@ class _Task:
     data: Record
     annotations: list[_Annotation]
     predictions: Sequence[Record] = ()
+    created: str = ""  # which tells this task from another import of the same text
 
 
 def _is_detail(value: Mapping[str, Any]) -> bool:
@@ -51,6 +54,15 @@ def _labels(record: Record, value: Mapping[str, Any]) -> list[Any]:
     paths = region.items("taxonomy")
     levels = ["/".join(map(str, path)) if isinstance(path, list) else path for path in paths]
     return region.items("labels") or levels
+
+
+def _is_as_imported(annotation: Record) -> bool:
+    """Whether Tagloom wrote it, and nobody has saved it since.
+
+    Label Studio marks what it imports as the ground truth by itself, unless the file forbids it.
+    """
+    names = [str(each.get("id")) for each in annotation.items("result") if isinstance(each, dict)]
+    return annotation.fields.get("lead_time", 0) is None and all(map(_OUR_REGION.fullmatch, names))
 
 
 def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
@@ -79,7 +91,7 @@ def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
     cancelled = fields.get("was_cancelled") or fields.get("skipped")
     time = fields.get("updated_at") or fields.get("created_at") or ""
     rejected = fields.get("last_action") == "rejected"  # by a reviewer
-    rank = (bool(fields.get("ground_truth")), str(time))
+    rank = (bool(fields.get("ground_truth")) and not _is_as_imported(record), str(time))
     is_copied = bool(fields.get("parent_prediction")) and fields.get("lead_time", 0) is None
     who = fields.get("completed_by", fields.get("annotator", ""))
     who = who.get("email", who.get("id")) if isinstance(who, dict) else who
@@ -150,9 +162,8 @@ def _task(record: Record) -> _Task:
     data.setdefault(KEPT_ID, data.get("id", task.fields.get("id")))
     if "meta" not in data and task.fields.get("meta"):
         data["meta"] = task.fields["meta"]
-    return _Task(
-        replace(record, fields=data), list(map(_full_annotation, annotations)), predictions
-    )
+    done, created = list(map(_full_annotation, annotations)), task.fields.get("created_at") or ""
+    return _Task(replace(record, fields=data), done, predictions, str(created))
 
 
 def _texts(data: Record) -> dict[str, str]:
@@ -187,13 +198,20 @@ class _TextKeys(dict[str, str]):
 
 
 def _labelled(
-    document: Document, annotations: Sequence[tuple[_Annotation, list[Mark]]], reading: Reading
+    document: Document,
+    annotations: Sequence[tuple[_Annotation, list[Mark]]],
+    created: str,
+    reading: Reading,
 ) -> Document:
+    def is_a_guess(annotation: _Annotation) -> bool:
+        return annotation.is_copied and not reading.options.reviewed
+
     done = [each for each in annotations if not each[0].cancelled]
-    chosen = max(
-        reversed(done), key=lambda each: (not each[0].is_copied, each[0].rank), default=None
-    )
-    for annotation, marks in sorted(done, key=lambda each: each[0].rank) if done[1:] else ():
+    chosen = max(reversed(done), key=lambda e: (not is_a_guess(e[0]), e[0].rank), default=None)
+    if any(is_a_guess(annotation) for annotation, _ in done):
+        reading.notify("copied_predictions", option="reviewed", choice=True)
+    by_people = [each for each in done if not is_a_guess(each[0])]
+    for annotation, marks in sorted(by_people, key=lambda e: e[0].rank) if by_people[1:] else ():
         reading.note_version(annotation.who, document, marks, *_UNITS)
     if len(annotations) > 1 or not chosen:
         kept = {(mark.start, mark.end, mark.label) for mark in chosen[1]} if chosen else set()
@@ -204,10 +222,9 @@ def _labelled(
     if not chosen:
         return document
     document = reading.label(document, chosen[1], *_UNITS)
-    if chosen[0].is_copied and not reading.options.reviewed:
-        reading.notify("copied_predictions", option="reviewed", choice=True)
-        return reading.guessed(document)
-    return document
+    if created and not reading.options.text_only:
+        reading.remarks.tasks[str(document.id)] = (created, chosen[0].rank[1])
+    return reading.guessed(document) if is_a_guess(chosen[0]) else document
 
 
 def _with_guesses(document: Document, prediction: Record, reading: Reading) -> Document:
@@ -245,7 +262,7 @@ def _documents(task: _Task, keys: Mapping[str, str], reading: Reading) -> Iterat
             continue
         if len(wanted) > 1:
             document = replace(document, id=f"{document.id}:{key}")
-        document = _labelled(document, annotations, reading)
+        document = _labelled(document, annotations, task.created, reading)
         if task.predictions and not task.annotations:
             document = _with_guesses(document, task.predictions[-1], reading)
         yield document

@@ -44,7 +44,10 @@ def _task_record(document: Document) -> dict[str, Any]:
         fixed |= {span for fix in document.fixes for span in fix.suggested}
         task["predictions"] = [prediction_of(document, sorted(fixed), "tagloom suggestion")]
     results = [_result(document, *each) for each in enumerate(spans, 1)]
-    return task | {"annotations": [{"result": results, "was_cancelled": False}]}
+    # Label Studio takes an imported annotation for the ground truth unless it is told otherwise,
+    # and that would outrank a correction.
+    annotation = {"result": results, "was_cancelled": False, "ground_truth": False}
+    return task | {"annotations": [annotation]}
 
 
 def write(path: Path, documents: Iterable[Document], language: str) -> list[SpanEvent]:

@@ -32,6 +32,9 @@ class Remarks:
     # Who labelled a text and how, where the file has it from several people.
     versions: list[tuple[str, Document]] = field(default_factory=list)
     first_spans: list[tuple[str, str]] = field(default_factory=list)  # phrase and label
+    is_sheet: bool = False  # with a column of phrases for each label
+    # By a document's id: when its Label Studio task was made, and when a person last saved it.
+    tasks: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def show(self, document: Document) -> None:
         if (room := _SHOWN_SPANS - len(self.first_spans)) > 0:

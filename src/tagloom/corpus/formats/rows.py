@@ -21,6 +21,7 @@ from tagloom.errors import Option
 from tagloom.spreadsheet import distinct_names
 from tagloom.translation import tr
 
+WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")  # as an id is written, so not 007
 _LABELS = re.compile(r"</|^[\[{].*[\]}]$|^(O|[BI]-\S+) (O|[BI]-)")
 
 

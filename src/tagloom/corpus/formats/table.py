@@ -1,13 +1,12 @@
 """Reads a table: a text, a span or a word on each row."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from tagloom.corpus.formats import any_json, inline, label_studio, tagged_table, word_rows
+from tagloom.corpus.formats import any_json, inline, label_studio, sheet, tagged_table, word_rows
 from tagloom.corpus.formats.dialects import record_format
 from tagloom.corpus.formats.json_file import decoded
 from tagloom.corpus.formats.marks import whole_number
@@ -15,7 +14,8 @@ from tagloom.corpus.formats.offsets import cuts_word
 from tagloom.corpus.formats.options import listed
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import KEPT_ID, SAMPLED_RECORDS, Record, Records
-from tagloom.corpus.formats.rows import Table
+from tagloom.corpus.formats.rows import WHOLE_NUMBER, Table
+from tagloom.corpus.formats.sheet_columns import batch_columns, tagged_columns
 from tagloom.corpus.formats.sniffing import folded
 from tagloom.corpus.formats.source import bad_input, check_size, name_of
 from tagloom.corpus.formats.span_lists import is_span_key, role_of, span_lists
@@ -31,8 +31,6 @@ from tagloom.corpus.model import Document
 from tagloom.errors import Option
 from tagloom.translation import tr
 
-_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
-
 
 def _fields(table: Table, cells: Sequence[str], coded: Sequence[str]) -> dict[str, Any]:
     fields: dict[str, Any] = dict(zip(table.keys, cells, strict=True))
@@ -41,7 +39,7 @@ def _fields(table: Table, cells: Sequence[str], coded: Sequence[str]) -> dict[st
             fields[key] = decoded(cell)
     for key in [key for key in fields if folded(key) in ("id", KEPT_ID)]:
         given = str(fields.pop(key)).strip()
-        fields[folded(key)] = int(given) if _WHOLE_NUMBER.fullmatch(given) else given or None
+        fields[folded(key)] = int(given) if WHOLE_NUMBER.fullmatch(given) else given or None
     return fields
 
 
@@ -151,13 +149,20 @@ def _labelled(table: Table, reading: Reading) -> Iterator[Document]:
     options = reading.options
     if any(record_format(record.fields) == "label-studio" for record in records.peek(50)):
         return label_studio.read(records, reading)
+    spans = tagged_table.spans_column(coded, records)
+    if not spans and (columns := batch_columns(table, options, bool(coded))):
+        return sheet.read(table, columns, reading)
     is_plain = not (coded or options.spans_key or options.span_fields)
     if is_plain and (words := word_rows.read(table, reading)):
         return words
     if options.text_key:
         reading.options = replace(options, text_key=table.keys[table.column(options.text_key)])
-    if spans := tagged_table.spans_column(coded, records):
-        return tagged_table.read(records, spans, reading)
+    if spans:
+        text = reading.options.text_key or tagged_table.text_key(records, spans)
+        places = table.keys.index(text), table.keys.index(spans)
+        if columns := tagged_columns(table, options, *places, tagged_table.labels(records, spans)):
+            return sheet.read(table, columns, reading)
+        return tagged_table.read(records, text, spans, reading)
     if (
         options.spans_key
         or options.tag_column is not None

@@ -7,11 +7,8 @@ from dataclasses import replace
 from tagloom.corpus.formats import any_json
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import Record, Records
-from tagloom.corpus.formats.source import shown
 from tagloom.corpus.model import Document
-from tagloom.errors import Option
 from tagloom.spreadsheet import safe_cell
-from tagloom.translation import tr
 
 _SPANS_COLUMN = re.compile(r"spans( \(\d+\))?")
 
@@ -48,7 +45,7 @@ def _label_cells(record: Record, label: str) -> list[list[str]]:
     return [unguarded(record.fields[key]).split() for key in keys]
 
 
-def _text_key(records: Records, spans: str) -> str:
+def text_key(records: Records, spans: str) -> str:
     """The column from which the offsets cut the phrases of the labels' columns."""
     sample = list(records.peek(100))
 
@@ -67,40 +64,17 @@ def _text_key(records: Records, spans: str) -> str:
     )
 
 
-def _check_unedited(record: Record, text: str, spans: str, labels: Sequence[str]) -> None:
-    found = _phrases(record, text, spans)
-    for label in labels:
-        cells = _label_cells(record, label)
-        if cells and " ".join(found.get(label, ())).split() not in cells:
-            raise record.error(
-                tr(
-                    "the column {label} was edited, and no longer agrees with {spans}. To read the "
-                    "phrases in the labels' columns instead, add {option}."
-                ),
-                label=shown(label),
-                spans=shown(spans),
-                option=Option("spans_key", ",".join(labels)),
-            )
+def labels(records: Records, spans: str) -> Iterator[str]:
+    for record in records.search():
+        yield from _phrases(record, "", spans)
 
 
-def read(records: Records, spans: str, reading: Reading) -> Iterator[Document]:
-    options = reading.options
-    text = options.text_key or _text_key(records, spans)
-    by_offsets = options.spans_key in (None, spans)
-    if by_offsets and options.reviewed:
-        labels = sorted(
-            {label for each in records.search() for label in _phrases(each, text, spans)}
-        )
-        for record in records.search():
-            _check_unedited(record, text, spans, labels)
-
+def read(records: Records, text: str, spans: str, reading: Reading) -> Iterator[Document]:
     def plain(record: Record) -> Record:
         fields = {k: unguarded(v) if isinstance(v, str) else v for k, v in record.fields.items()}
-        if not by_offsets:
-            fields.pop(spans, None)
         return replace(record, fields=fields)
 
-    reading.options = replace(options, text_key=text, spans_key=options.spans_key or spans)
+    reading.options = replace(reading.options, text_key=text, spans_key=spans)
     return map(
         reading.guessed, any_json.read(Records(lambda: map(plain, records.search())), reading)
     )

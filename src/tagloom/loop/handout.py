@@ -1,0 +1,88 @@
+"""Hands a batch to a person, in their tool's format, and keeps what it held."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tagloom.corpus.formats.label_studio_writer import write_setup
+from tagloom.corpus.formats.options import known_format
+from tagloom.corpus.formats.registry import output_format, write_corpus
+from tagloom.corpus.model import Document
+from tagloom.corpus.origin import BATCH, CHECKED_FOR
+from tagloom.errors import TagloomError
+from tagloom.files import typed
+from tagloom.loop.offers import offered
+from tagloom.loop.state import CorpusState
+from tagloom.loop.workbook import SHEET_FORMATS, write_sheet
+from tagloom.outputs import check_new
+from tagloom.translation import tr
+from tagloom.workspace.data import track
+from tagloom.workspace.project import read_marker
+
+_FORMATS = ("label-studio", "doccano", "brat", "tagloom", *SHEET_FORMATS)
+
+
+def checked_format(state: CorpusState, target: Path, named: str | None) -> str:
+    """Refuses a place or a format that will not do, before any work."""
+    suffix, project = target.suffix.lower()[1:], state.project
+    format = named or (suffix if suffix in SHEET_FORMATS else output_format(target))
+    if format == "conll":
+        raise TagloomError(
+            tr(
+                "CoNLL columns hold no ids, so the work could not be taken back in. Name an .xlsx "
+                "or .json file, or choose the format with --to."
+            )
+        )
+    inputs = (project.root / each for each in state.settings.files.values())
+    check_new(target, [project.out, project.offered, *inputs])
+    return known_format(format, _FORMATS)
+
+
+def hand_out(
+    state: CorpusState,
+    documents: Sequence[Document],
+    labels: Sequence[str],
+    target: Path,
+    format: str,
+) -> list[str]:
+    """Returns what to do with it."""
+    project = state.project
+    documents = [
+        replace(each, meta={k: v for k, v in each.meta.items() if k not in (BATCH, CHECKED_FOR)})
+        for each in documents
+    ]
+    with offered(project, documents, labels, state.settings.label_map) as name:
+        marked = [replace(each, meta={**each.meta, BATCH: name}) for each in documents]
+        if format in SHEET_FORMATS:
+            write_sheet(target, format, marked, labels)
+        else:
+            write_corpus(target, marked, format)
+    if read_marker(project):
+        track(project.root, [project.offered.relative_to(project.root).as_posix()])
+    return list(_how_to_go_on(format, target, labels, any(each.fixes for each in documents)))
+
+
+def _how_to_go_on(
+    format: str, target: Path, labels: Sequence[str], suggests: bool
+) -> Iterator[str]:
+    if format == "label-studio":
+        yield tr(
+            "In Label Studio, paste {setup} as the labelling setup, and import the file. Submit "
+            "each task, export as JSON, and run: tagloom add EXPORT",
+            setup=write_setup(target, labels, with_note=suggests),
+        )
+    elif format in SHEET_FORMATS:
+        yield tr(
+            "Correct the phrases under each label, one a line. Where a phrase is in its text "
+            "twice, brackets show which is meant: The [pump] leaked. Put an x under `checked` in "
+            "each row that is done, and run: tagloom add {target}",
+            target=typed(target),
+        )
+    elif suggests:
+        yield tr("Correct them in your labelling tool, then run: tagloom add FILE")
+    else:
+        yield tr(
+            "{format} cannot show which documents a person checked. When all are checked, run: "
+            "tagloom add FILE --reviewed",
+            format=format,
+        )

@@ -1,0 +1,129 @@
+"""Writes a batch as a spreadsheet to label in: a row for each text, a column for each label."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from tagloom.corpus.formats.phrase_lines import PhraseFinder
+from tagloom.corpus.formats.records import GUESSED
+from tagloom.corpus.formats.sheet import DONE, SKIPPED
+from tagloom.corpus.formats.sheet_columns import CHECKED, ID, META, NOTES, SUGGESTION, TEXT
+from tagloom.corpus.model import Document, Span
+from tagloom.corpus.origin import BATCH, NOTE, ORIGIN
+from tagloom.spreadsheet import new_workbook, text_cell, write_csv
+from tagloom.translation import tr
+
+SHEET_FORMATS = ("csv", "xlsx")
+_WIDTHS = {ID: 13, CHECKED: 11, TEXT: 62, SUGGESTION: 44}
+_USUAL_WIDTH = 26
+_HIDDEN = (GUESSED, BATCH, META + ORIGIN)
+_HEADER_COLOUR, _DONE_COLOUR, _RULE_COLOUR = "DDE6F0", "E2F0D9", "C8C8C8"
+
+
+def write_sheet(
+    path: Path, format: str, documents: Sequence[Document], labels: Sequence[str]
+) -> None:
+    keys = list(dict.fromkeys(k for d in documents for k in d.meta if k not in (BATCH, NOTE)))
+    suggests = any(each.fixes for each in documents)
+    marks = [GUESSED] * any(each.is_guessed for each in documents)
+    header = [ID, CHECKED, TEXT, *[SUGGESTION] * suggests, *labels, NOTES]
+    header += [*(META + key for key in keys), *marks, BATCH]
+
+    def row(document: Document) -> list[object]:
+        finder, spans = PhraseFinder(document.text), sorted(document.spans_or_guesses or ())
+        phrases = [
+            "\n".join(finder.line_for(s.start, s.end) for s in spans if s.label == label)
+            for label in labels
+        ]
+        suggestion = ["\n".join(_suggested_edits(document, finder))] * suggests
+        meta = [_as_cell(document.meta.get(key, "")) for key in keys]
+        first = [document.id, "", document.text, *suggestion, *phrases, ""]
+        return [*first, *meta, *["true"] * len(marks), document.meta[BATCH]]
+
+    if format == "csv":
+        write_csv(path, header, map(row, documents))
+    else:
+        with new_workbook(path) as book:
+            _fill(book.create_sheet(tr("Texts")), header, list(map(row, documents)))
+            _explain(book.create_sheet(tr("How to label")), suggests)
+
+
+def _as_cell(value: object) -> object:
+    return value if isinstance(value, str | int | float) else json.dumps(value, ensure_ascii=False)
+
+
+def _suggested_edits(document: Document, finder: PhraseFinder) -> Iterator[str]:
+    def values(span: Span) -> dict[str, str]:
+        return {"label": span.label, "line": finder.line_for(span.start, span.end)}
+
+    for fix in document.fixes:
+        yield from (tr("Under {label}, delete: {line}", **values(span)) for span in fix.present)
+        yield from (tr("Under {label}, add: {line}", **values(span)) for span in fix.suggested)
+
+
+def _fill(sheet: Any, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.formatting.rule import FormulaRule
+    from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    for number, name in enumerate(header, 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        column.width, column.hidden = _WIDTHS.get(name, _USUAL_WIDTH), name in _HIDDEN
+    last, right = len(rows) + 1, get_column_letter(len(header))
+    sheet.freeze_panes = "D2"  # so that the text stays beside whichever label is in view
+    sheet.auto_filter.ref = f"A1:{right}{last}"
+    marks = DataValidation(type="list", formula1=f'"{DONE},{SKIPPED}"', allow_blank=True)
+    marks.add(f"B2:B{last}")
+    sheet.data_validations.append(marks)
+    green = PatternFill("solid", bgColor=_DONE_COLOUR)
+    done = FormulaRule(formula=[f'$B2="{DONE}"'], fill=green)  # type: ignore[no-untyped-call]
+    sheet.conditional_formatting.add(f"A2:{right}{last}", done)
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    rule = Side("thin", _RULE_COLOUR)
+    ruled = Border(left=rule, right=rule, top=rule, bottom=rule)
+
+    def cell_of(value: object, row: int) -> Any:
+        cell: Any = text_cell(sheet, value, row)
+        cell = cell if hasattr(cell, "alignment") else WriteOnlyCell(sheet, cell)
+        cell.alignment, cell.border = wrapped, ruled
+        if value == "" or (isinstance(value, str) and len(value) < 255):
+            # Or Excel would turn a phrase such as 1-2 into a date. Older ones show a longer cell
+            # in this format as ###.
+            cell.number_format = "@"
+        if row == 1:
+            cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor=_HEADER_COLOUR)
+        return cell
+
+    for number, row in enumerate([header, *rows], 1):
+        sheet.append([cell_of(value, number) for value in row])
+
+
+def _explain(sheet: Any, suggests: bool) -> None:
+    """All in one cell, so that no reader takes this sheet for a table."""
+    from openpyxl.styles import Alignment
+
+    steps = [
+        tr(
+            "Read a row's text, and list under each label the phrases that it has. Put each "
+            "phrase on a line of its own: Alt+Enter starts a line in Excel, and Ctrl+Enter in "
+            "LibreOffice."
+        ),
+        tr("A model suggested the edits under `suggestion`. Make those that are right.")
+        if suggests
+        else tr("The phrases that are there already are guesses. Delete those that are wrong."),
+        tr(
+            "Where a phrase is in the text more than once, put it in square brackets, with a word "
+            'or two around it. In "The pump leaked, so we had to pump out the pit", the first one '
+            "is: The [pump] leaked"
+        ),
+        tr("When a row is done, put an x under `checked`. Only those rows are taken in."),
+        tr("For a new label, insert a column and name it. Remarks go under `notes`."),
+        tr("Save the workbook, and run `tagloom add` with its name."),
+    ]
+    cell: Any = text_cell(sheet, "\n\n".join(f"{n}. {s}" for n, s in enumerate(steps, 1)), 1)
+    cell.alignment = Alignment(wrap_text=True, vertical="top")
+    sheet.column_dimensions["A"].width, sheet.row_dimensions[1].height = 100, 300
+    sheet.append([cell])
