@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 # The stages call `python`, which must be the environment's.
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install repro test lint
+.PHONY: install repro test test-windows lint
 
 install: .venv/installed
 
@@ -13,6 +13,14 @@ repro: install
 
 test: install
 	OMP_NUM_THREADS=1 "$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile
+
+# The project tests, with Windows' rules for read-only and open files enforced in every process.
+WINDOWS_TESTS := tests/workspace/test_launch.py tests/loop tests/windows tests/test_outputs.py \
+	tests/workspace/test_create.py tests/workspace/test_update.py tests/workspace/test_guards.py \
+	tests/tagging/test_destination.py tests/encoding/test_extract.py tests/probe
+test-windows: install
+	PYTHONPATH="$(CURDIR)/tests/windows/rules$${PYTHONPATH:+:$$PYTHONPATH}" OMP_NUM_THREADS=1 \
+		"$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile -k "not label_studio" $(WINDOWS_TESTS)
 
 lint: install
 	"$(BIN)/ruff" check .

@@ -2,6 +2,8 @@
 # own, and a stage depends on just the parts that it reads. Likewise, the last entry of each
 # `deps` changes when code or a library that the stage imports does. out/made records the
 # versions behind each result. `tagloom run` shows each stage that has a `desc` and is switched on.
+# DVC deletes a stage's outputs before it runs, so each saved model has `persist`: the old one
+# then stays until the new one is whole.
 
 stages:
   fingerprint:
@@ -169,7 +171,9 @@ stages:
       - out/summary/early.json
       - out/code/locale.json
       - out/code/export.json
-    outs: [out/model-crf, out/made/export.model-crf.early.json]
+    outs:
+      - out/model-crf: {persist: true}
+      - out/made/export.model-crf.early.json
 
   share_evaluate:
     desc: "Share: tabulate joint labels"
@@ -371,7 +375,10 @@ stages:
       - out/teacher
       - out/code/locale.json
       - out/code/export.json
-    outs: [out/model, out/held-out.jsonl, out/made/export.model.all.json]
+    outs:
+      - out/model: {persist: true}
+      - out/held-out.jsonl
+      - out/made/export.model.all.json
 
   export_fast:
     desc: Save the fast model
@@ -383,7 +390,9 @@ stages:
       - out/summary/all.json
       - out/code/locale.json
       - out/code/export.json
-    outs: [out/model-fast, out/made/export.model-fast.all.json]
+    outs:
+      - out/model-fast: {persist: true}
+      - out/made/export.model-fast.all.json
 
   curve:
     desc: Forecast what more labels give

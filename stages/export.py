@@ -1,7 +1,6 @@
 """Saves the run that the summary chose for a model."""
 
 import logging
-import shlex
 
 from tagloom.code import code_record
 from tagloom.corpus.prepared import Prepared
@@ -13,6 +12,7 @@ from tagloom.files import read_json
 from tagloom.layout import Layout
 from tagloom.messages import Message
 from tagloom.predictions import load_spans
+from tagloom.shell import quoted
 from tagloom.tagging.export import export_model, export_nothing
 from tagloom.translation import in_locale, tr
 from tagloom.workspace.installed import release
@@ -34,7 +34,7 @@ def main(project: Layout, model: str, scope: str) -> None:
         save_documents(project.held_out, load_spans(result.system.predictions("test", run), "test"))
     if scope == "early" and not result.system.unusable:
         # In full, since the user may have started the run from another folder.
-        path = shlex.quote(str(folder.resolve()))
+        path = quoted(str(folder.resolve()))
         logging.getLogger("tagloom").warning(
             tr("Ready to use: tagloom tag {path} TEXTS", path=path)
         )

@@ -1,10 +1,12 @@
 """Real projects for the tests: made by `init`, and run by DVC or, more quickly, in this process."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 from dvc.repo import Repo
@@ -17,6 +19,7 @@ from tagloom.workspace.project_params import edited
 from tagloom.workspace.request import Request
 
 SAMPLES = template_folder() / "data"
+WINDOWS_RULES = Path(__file__).parent / "windows/rules"
 
 
 def first_lines(name, count, folder):
@@ -49,11 +52,15 @@ def bare_environment(**more):
     """That of a user with no git identity, whose `python` is not Tagloom's."""
     path = os.pathsep.join([str(Path(shutil.which("git")).parent), os.defpath])
     bare = {"PATH": path, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    return os.environ | bare | {name: str(value) for name, value in more.items()}
+    given = {name: str(value) for name, value in more.items()}
+    if "PYTHONPATH" in given and "TAGLOOM_WINDOWS_RULES" in os.environ:
+        given["PYTHONPATH"] += f"{os.pathsep}{WINDOWS_RULES}"
+    return os.environ | bare | given
 
 
-def tagloom(*arguments, cwd, fails=False, **environment):
-    """The real command. Returns all that it printed."""
+def tagloom(*arguments, cwd, fails=False, largest_file=None, **environment):
+    """The real command. Returns all that it printed. `largest_file` stands in for a full disk."""
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (largest_file, largest_file))
     done = subprocess.run(
         [sys.executable, "-P", "-m", "tagloom", *map(str, arguments)],
         cwd=cwd,
@@ -61,6 +68,7 @@ def tagloom(*arguments, cwd, fails=False, **environment):
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
+        preexec_fn=limit if largest_file else None,
     )
     said = done.stdout + done.stderr
     assert bool(done.returncode) == fails, said

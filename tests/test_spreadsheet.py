@@ -1,8 +1,12 @@
 import csv
+import re
+from itertools import product
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
 
 import pytest
 
-from tagloom.spreadsheet import safe_cell, write_csv
+from tagloom.spreadsheet import safe_cell, write_csv, write_workbook
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "-5+1", "@SUM(A1)", " =1", "\t1", "＝1"])
@@ -31,3 +35,14 @@ def test_a_negative_number_in_text_is_no_formula(text):
 def test_a_header_cannot_start_a_formula_after_a_semicolon(tmp_path):
     write_csv(tmp_path / "a.csv", ["x;=1+1", "y"], [])
     assert (tmp_path / "a.csv").read_text("utf-8-sig") == '"x;=1+1","y"\n'
+
+
+def test_text_that_looks_like_a_workbooks_escape_is_shown_as_it_is(tmp_path):
+    texts = ["".join(each) for each in product(["_", "x0041", "x005F", "\v", "a"], repeat=5)]
+    write_workbook(tmp_path / "a.xlsx", ["_x0041_"], ([text] for text in texts))
+    with ZipFile(tmp_path / "a.xlsx") as book:
+        sheet = fromstring(book.read("xl/worksheets/sheet1.xml"))
+    header, *stored = (cell.text for cell in sheet.findall(".//{*}t"))
+    assert header == "_x005F_x0041_"
+    shown = [re.sub("_x([0-9A-F]{4})_", lambda code: chr(int(code[1], 16)), s) for s in stored]
+    assert shown == texts

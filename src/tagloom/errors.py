@@ -16,6 +16,7 @@ _NO_ROOM = re.compile(
     "|".join(re.escape(os.strerror(code)) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT))
     + r"|WinError 112\b|os error 112\b|disk is full|Out of diskspace|IO_ENOSPC|IO_EFBIG"
 )
+_IN_USE = re.compile(r"\[WinError 32\].*?: ['\"](.+?)['\"](?: -> |$)", re.MULTILINE)
 
 
 class TagloomError(Exception):
@@ -46,19 +47,31 @@ class InUseError(TagloomError):
         )
 
 
-def says_no_room(said: str) -> bool:
-    """By the words, since DVC, git and libraries in other languages pass on nothing else."""
-    return bool(_NO_ROOM.search(said))
+def failure_to_write(said: str, place: Path | str) -> TagloomError | None:
+    """Told by the words, since DVC, git and libraries in other languages pass on nothing else."""
+    if _NO_ROOM.search(said):
+        return NoRoomError(place)
+    if in_use := _IN_USE.search(said):
+        return InUseError(in_use[1].replace("\\\\", "\\"))
+    return None
+
+
+def explained(error: Exception) -> Exception:
+    if isinstance(error, OSError):
+        return failure_to_write(str(error), error.filename or tr("the output")) or error
+    return error
 
 
 @contextmanager
 def room_for(path: Path) -> Iterator[None]:
-    """A full disk in the block is reported as that, with the path that the user knows."""
+    """A full disk in the block is reported as that, with a path that the user knows."""
     try:
         yield
+    except NoRoomError as error:
+        is_draft = any(part.endswith(".tmp") for part in Path(error.args[0]).parts)
+        raise NoRoomError(path if is_draft else error.args[0]) from None
     except Exception as error:
-        is_foreign = not isinstance(error, TagloomError)
-        if isinstance(error, NoRoomError) or (is_foreign and says_no_room(str(error))):
+        if not isinstance(error, TagloomError) and _NO_ROOM.search(str(error)):
             raise NoRoomError(path) from None
         raise
 

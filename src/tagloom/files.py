@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import stat
 from collections.abc import Iterator
@@ -17,6 +18,12 @@ from tagloom.shell import quoted
 def _draft_of(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{path.name}.{os.getpid()}.tmp")
+
+
+def writer_of(path: Path) -> int | None:
+    """The id of the process whose draft this is. None if it is no draft."""
+    found = re.fullmatch(r"\..+\.([0-9]{1,7})\.tmp", path.name)
+    return int(found[1]) if found else None
 
 
 def remove(path: Path) -> None:

@@ -25,6 +25,8 @@ class Layout:
     params = _At("params.yaml")
     pipeline = _At("dvc.yaml")
     lock = _At("dvc.lock")
+    dvc = _At(".dvc")
+    busy = _At(".dvc/tmp/tagloom.lock")  # not in .tagloom/, which users may delete at any time
     data = _At("data")
     added = _At("data/added")
     set_aside = _At("set-aside")
@@ -61,6 +63,7 @@ class Layout:
     held_out = _At("out/held-out.jsonl")  # what out/model said of the test text
     curve = _At("out/curve.json")
 
+    reports = _At("reports")
     scores = _At("reports/summary.json")
     versions = _At("reports/versions.json")
     page = _At("reports/index.html")
@@ -78,7 +81,6 @@ class Layout:
     offers = _At(".tagloom/offered.json")
     last_lock = _At(".tagloom/last.lock")
     log = _At(".tagloom/run.log")
-    busy = _At(".tagloom/run.lock")
 
     def model(self, name: str) -> Path:
         return self.out / name
@@ -105,6 +107,12 @@ class Layout:
     def vectors_in_use(self) -> Path:
         """The project's own cache, unless several projects share one."""
         return Path(os.environ.get(VECTOR_CACHE, self.vector_cache))
+
+    @property
+    def with_text(self) -> list[Path]:
+        """The folders that hold corpus text, or what is made from it."""
+        kept = [self.data, self.dvc, self.set_aside]
+        return [*kept, self.out, self.reports, self.quick, self.scratch]
 
     @property
     def for_people(self) -> list[Path]:

@@ -18,7 +18,6 @@ from tagloom.translation import tr
 from tagloom.widths import width_of
 
 MAX_SHEET_ROWS = 1_048_576
-TALLY_MARK = "Tagloom"
 _NOT_IN_A_TITLE = re.compile(r"[\\/*?:\[\]'\x00-\x1f]")
 _MAX_CELL_CHARACTERS = 32_767
 # A workbook spells what XML cannot hold as _x000B_, so text that looks like that is spelt too.
@@ -121,7 +120,6 @@ def write_sheets(path: Path, sheets: Sheets) -> None:
     from openpyxl.utils import get_column_letter
 
     with new_workbook(path) as book:
-        book.properties.lastModifiedBy = TALLY_MARK
         for title, header, rows in sheets:
             sheet, rest = book.create_sheet(_NOT_IN_A_TITLE.sub("_", title)[:28]), iter(rows)
             first = list(islice(rest, 100))

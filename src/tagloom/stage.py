@@ -7,14 +7,16 @@ import platform
 import sys
 import time
 from importlib import import_module
+from pathlib import Path
 
 from tagloom.cli.guard import plain_errors
 from tagloom.code import code_record
-from tagloom.errors import TagloomError
+from tagloom.errors import TagloomError, room_for
 from tagloom.events import report_to_launcher
 from tagloom.files import read_json, write_json
 from tagloom.layout import Layout
 from tagloom.machine import tune_torch
+from tagloom.privacy import private_project
 from tagloom.translation import tr
 from tagloom.workspace.edits import set_edits_aside
 from tagloom.workspace.installed import release, template_folder
@@ -57,7 +59,7 @@ def main() -> None:
     # A corpus is millions of objects with no cycles, which the default would sweep again and again.
     gc.set_threshold(200_000)
     sys.path.insert(0, str(template_folder()))
-    with plain_errors(report_to_launcher()):
+    with plain_errors(report_to_launcher()), room_for(Path.cwd()), private_project(Layout()):
         run_stage(Layout(), *sys.argv[1:])
 
 

@@ -51,18 +51,18 @@ def test_the_input_is_never_written_over(tmp_path, export):
         (tmp_path / "brat", tmp_path / "brat/1.txt"),
         (tmp_path / "brat/1.ann", tmp_path / "brat/1.txt"),
     ]:
-        with pytest.raises(TagloomError, match="would change"):
+        with pytest.raises(TagloomError, match="is an input"):
             convert(source, target)
 
 
 @pytest.mark.parametrize("content", ["", '{"text": "a"}\n{"text": '])
-def test_a_failure_leaves_the_old_output(tmp_path, content):
+def test_a_failure_leaves_the_old_output(tmp_path, export, content):
     (tmp_path / "in.jsonl").write_text(content)
-    (tmp_path / "out.jsonl").write_text("old")
+    convert(export, tmp_path / "out.jsonl")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(TagloomError, match=r"in\.jsonl"):
         convert(tmp_path / "in.jsonl", tmp_path / "out.jsonl")
-    assert (tmp_path / "out.jsonl").read_text() == "old"
-    assert len(list(tmp_path.iterdir())) == 2
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.parametrize(

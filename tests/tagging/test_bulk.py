@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -19,6 +20,12 @@ def is_gone(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def content_of(path):
+    with suppress(OSError):  # a folder, or a file that has just gone
+        return path.read_bytes()
+    return b""
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +64,40 @@ def unfinished(killed, tmp_path):
 
 def test_a_kill_leaves_no_output_and_no_worker(killed, wait_for):
     folder, workers = killed
-    assert [path.name for path in folder.iterdir()] == [RESUME]
     assert len(workers) >= 2
     wait_for(lambda: all(map(is_gone, workers)))
+    assert [path.name for path in folder.iterdir()] == [RESUME]
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_a_killed_workbook_leaves_no_text_anywhere(command, many_lines, wait_for, tmp_path, how):
+    def with_text():
+        return [path for path in tmp_path.rglob("*") if b"valve leaked" in content_of(path)]
+
+    (temporary := tmp_path / "temporary").mkdir()
+    with psutil.Popen(
+        [*command, many_lines, "-o", tmp_path / "out.xlsx", "--workers", "1"],
+        env=os.environ | {"TMPDIR": str(temporary)},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+        wait_for(with_text, process)
+        assert not list(temporary.iterdir())
+        helpers = process.children(recursive=True)
+        os.killpg(process.pid, how)
+        assert b"Traceback" not in process.communicate()[1]
+    if how == signal.SIGKILL:
+        wait_for(lambda: all(map(is_gone, helpers)))
+    assert with_text() == []
+
+
+def test_an_edit_during_the_run_is_kept_and_so_is_the_work(start, tag, many_lines, tmp_path):
+    tag("-o", "out.jsonl", stdin="The fan stuck.")
+    with start(tmp_path) as process:
+        Path("out.jsonl").write_text("mine")
+        assert "has changed since" in process.communicate()[1]
+    assert Path("out.jsonl").rename("mine.jsonl").read_text() == "mine"
+    assert "(24,000 resumed)" in tag(many_lines, "-o", "out.jsonl", "--workers", "1").stderr
 
 
 def test_a_resume_past_a_torn_line_equals_an_undisturbed_run(
@@ -112,18 +150,18 @@ def test_an_unknown_journal_is_refused(unfinished, tag, record, message):
 
 def test_two_runs_on_one_output_are_refused(command, many_lines, tmp_path):
     output = tmp_path / "out.jsonl"
-    with open_journal(output) as journal:
+    with open_journal(output):
         second = subprocess.run(
             [*command, many_lines, "-o", output], capture_output=True, text=True
         )
-        assert journal.scratch.is_dir()
     assert second.returncode == 1
     assert second.stderr.startswith("Error: Another `tagloom tag` is writing")
 
 
 @pytest.mark.parametrize("trouble", ["interrupt", "dead worker"])
-def test_a_stopped_run_keeps_its_journal_and_the_old_output(start, tmp_path, trouble):
-    (tmp_path / "out.jsonl").write_text("old")
+def test_a_stopped_run_keeps_its_journal_and_the_old_output(start, tag, tmp_path, trouble):
+    tag("-o", "out.jsonl", stdin="The fan stuck.")
+    old = (tmp_path / "out.jsonl").read_text()
     with start(tmp_path) as process:
         if trouble == "interrupt":
             process.send_signal(signal.SIGINT)
@@ -133,7 +171,7 @@ def test_a_stopped_run_keeps_its_journal_and_the_old_output(start, tmp_path, tro
     assert process.returncode != 0
     assert "Traceback" not in said
     assert "epeat the command" in said
-    assert (tmp_path / "out.jsonl").read_text() == "old"
+    assert (tmp_path / "out.jsonl").read_text() == old
     assert (tmp_path / RESUME / "chunks.jsonl").stat().st_size
 
 

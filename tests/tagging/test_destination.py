@@ -93,12 +93,12 @@ def test_empty_input_gives_empty_output(tag):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["in/a.txt", "-o", "in/a.txt"], "is the input"),
-        (["in/a.txt", "-o", "link.txt"], "is the input"),
-        (["in", "-o", "in/a.txt"], "part of the input"),
-        (["in/a.txt", "-o", "model/model.json"], "model's folder"),
+        (["in/a.txt", "-o", "in/a.txt"], "is an input"),
+        (["in/a.txt", "-o", "link.txt"], "is an input"),
+        (["in", "-o", "in/a.txt"], "is inside in,"),
+        (["in/a.txt", "-o", "model/model.json"], "is inside .*model"),
         (["in/a.txt", "-o", "in"], "is a folder"),
-        (["link.txt", "-o", "model/..", "--to", "brat"], "new or empty folder"),
+        (["link.txt", "-o", "model/..", "--to", "brat"], "holds one"),
         (["in/a.txt", "--to", "brat"], "Name a new one"),
         (["in/a.txt", "-o", "pipe"], "not a regular file"),
         (["in/a.txt", "-o", "out.xls"], "does not write .xls"),
@@ -122,7 +122,7 @@ def test_files_behind_the_shells_redirections_are_not_replaced(command, tmp_path
     path.write_text(f"{TEXT}\n")
     with path.open() as stream:
         refused = subprocess.run([*command, "-o", path], stdin=stream, capture_output=True)
-    assert b"is the input" in refused.stderr
+    assert b"is an input" in refused.stderr
     with path.open("a") as stream:
         subprocess.run([*command, "-o", "/dev/stdout"], input=b"x", stdout=stream, check=True)
     assert path.read_text().splitlines() == [

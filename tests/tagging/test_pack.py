@@ -99,7 +99,7 @@ def test_a_crf_is_copied_as_it_is(model, tmp_path):
 def test_nothing_is_overwritten_or_left_half_made(model, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     for taken in (tmp_path, tmp_path / "notes.txt"):
-        with pytest.raises(TagloomError, match="new or empty folder"):
+        with pytest.raises(TagloomError, match="Name a new"):
             pack(model, taken)
     other = save_encoder(tmp_path / "other", seed=1)
     with pytest.raises(TagloomError, match="not the encoder"):

@@ -175,7 +175,7 @@ def test_refusals_name_their_cause_and_replace_nothing(command):
         (["t.jsonl", "--by", "site"], "no such column. They have: n"),
         (["t.jsonl", "--by", "n"], "over 1,000 different values"),
         (["t.jsonl", "--pair", "Part,Fault"], "The labels are: Part"),
-        (["t.jsonl", "-o", "orders"], "orders.xlsx: this file exists"),
+        (["t.jsonl", "-o", "orders"], "orders.xlsx may hold your work"),
         (["plain.jsonl"], "no tagged records"),
     ]:
         with pytest.raises(TagloomError, match=cause):

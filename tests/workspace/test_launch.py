@@ -12,9 +12,10 @@ from pathlib import Path
 import pytest
 
 from benchmarks.project import CHECKOUT
-from tagloom import TagloomError
-from tagloom.files import read_json
-from tagloom.layout import Layout
+from tagloom import Tagger, TagloomError
+from tagloom.files import read_json, remove
+from tagloom.layout import MODELS, Layout
+from tagloom.workspace.cache import files_in
 from tagloom.workspace.edits import set_edits_aside
 from tagloom.workspace.installed import release
 from tagloom.workspace.lock import locked_stages
@@ -28,7 +29,8 @@ NOTE = "Checked on the night shift."
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     home = tmp_path_factory.mktemp("launch")
-    tagloom("init", "my project", "--train", first_lines("reports.jsonl", 30, home), cwd=home)
+    (corpus := first_lines("reports.jsonl", 30, home)).chmod(0o600)
+    tagloom("init", "my project", "--train", corpus, cwd=home)
     root = home / "my project"
     set_params(root, run=[])
     said = tagloom("run", cwd=root)
@@ -88,6 +90,55 @@ def test_a_project_holds_no_code_and_records_what_made_each_result(finished):
     assert "torch" not in made["crf"]
 
 
+def test_all_that_is_made_from_a_private_corpus_is_private(finished, tmp_path):
+    root = finished[0]
+    tagloom("history", root, "--get", 1, "-o", "got", cwd=tmp_path)
+    folders = [root / name for name in ("data", "out", "reports", ".tagloom")]
+    made = [path for top in (*folders, tmp_path / "got") for path in (top, *top.rglob("*"))]
+    assert [path for path in (root, root / ".dvc", *made) if path.stat().st_mode & 0o077] == []
+
+
+def test_nothing_that_is_handed_out_is_a_link_into_the_cache(copy, tmp_path):
+    (copy / "data/train.jsonl").unlink()
+    dvc(copy, "checkout", "--relink")
+    # A project of an earlier release recorded its runs with this setting.
+    dvc(copy, "config", "--local", "cache.type", "hardlink")
+    git(copy, "update-index", "--split-index")
+    tagloom("history", copy, "--get", 1, "-o", "got", cwd=tmp_path)
+    card = (tmp_path / "got/README.md").read_bytes()
+    assert card == (copy / "out/model/README.md").read_bytes()
+    assert {path.stat().st_nlink for path in files_in([tmp_path])} == {1}
+
+
+def test_a_model_that_is_not_stored_is_named_and_a_remote_gives_it(copy, tmp_path):
+    dvc(copy, "remote", "add", "--default", "store", str(tmp_path / "remote"))
+    dvc(copy, "push")
+    remove(copy / ".dvc/cache")
+    tagloom("history", copy, "--get", 1, "-o", "got", cwd=tmp_path)
+    assert Tagger.load(tmp_path / "got").tag("The feed pump tripped.")
+    remove(tmp_path / "remote")
+    remove(copy / ".dvc/cache")
+    said = tagloom("history", copy, "--get", 1, "-o", "lost", cwd=tmp_path, fails=True)
+    assert "not in DVC's cache" in said
+    assert not (tmp_path / "lost").exists()
+
+
+def test_a_failed_export_leaves_every_old_model(copy):
+    before = {path: path.read_bytes() for path in files_in(map(Layout(copy).model, MODELS))}
+    (copy / "out/code/export.json").write_text("{}")  # so that each export refuses to run
+    for stage in ("export_crf", "export", "export_fast"):
+        with pytest.raises(TagloomError, match="must not mix"):
+            dvc(copy, "repro", "--force", "--single-item", stage)
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_run_that_finds_no_room_says_so(copy):
+    (copy / "out/summary/all.json").unlink()
+    said = tagloom("run", cwd=copy, fails=True, largest_file=8_000)
+    assert re.search(f"no space left to write ({copy}|out/)", said)
+    assert "dvc.org" not in said
+
+
 def test_a_clone_holds_no_text_until_it_pulls_from_a_folder_remote(copy, tmp_path):
     dvc(copy, "remote", "add", "--default", "store", str(tmp_path / "remote"))
     dvc(copy, "push")
@@ -126,9 +177,6 @@ def test_what_a_person_wrote_among_the_outputs_survives(copy, command):
         "reports/review/findings.csv",
         "reports/plots/curves.vega.json",
     ]
-    if command == "dvc":  # so that the edits go through links into the cache
-        dvc(copy, "checkout", "--relink")
-        assert (copy / edited[0]).stat().st_nlink > 1
     card = (copy / edited[0]).read_text()
     for name in edited:
         append(copy / name, NOTE)
@@ -145,7 +193,7 @@ def test_what_a_person_wrote_among_the_outputs_survives(copy, command):
     assert (copy / "set-aside" / edited[0]).read_text().endswith(NOTE)
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_leaves_the_corpus_apart_from_the_cache(copy, how):
     data = copy / "data/train.jsonl"
     append(data, '{"id": "new", "text": "A pump.", "spans": []}\n')
@@ -156,8 +204,9 @@ def test_a_stopped_run_leaves_the_corpus_apart_from_the_cache(copy, how):
     options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, cwd=copy, env=bare_environment(), text=True, **options) as run:
         assert any("Running stage 'read@train'" in line for line in run.stdout)
-        os.killpg(run.pid, how)
+        (os.kill if how == signal.SIGTERM else os.killpg)(run.pid, how)
         rest = run.stdout.read()
+    assert "Traceback" not in rest
     if how == signal.SIGINT:
         assert (run.returncode, "Repeat `tagloom run`" in rest, "Traceback" in rest) == (
             130,
@@ -176,8 +225,10 @@ def test_a_run_goes_on_after_dvcs_records_were_torn(copy):
     text = lock.read_text()
     lock.write_text(text[: text.index("md5:", len(text) // 2) + 12])
     (copy / ".dvc/tmp/rwlock").write_text('{"read": {"out')
+    (stale := copy / "out/read/.corpus-train.9999999.tmp").write_text("A killed stage's draft.")
     said = tagloom("run", cwd=copy)
     assert "dvc.lock was damaged" in said
+    assert not stale.exists()
     assert "Train the CRF" not in said
     assert "Your version" not in said
     assert (copy / "reports/summary.json").read_bytes() == before
@@ -242,6 +293,7 @@ def test_clean_frees_earlier_steps_and_keeps_every_version_of_data_and_models(co
         b"".join(first["data/train.jsonl"].splitlines(True)[1:])
     )
     (copy / "out/read/mine.txt").write_text(NOTE)
+    saved = shutil.copytree(copy / "out/systems/crf", copy / "out/my-backup")
     tagloom("run", cwd=copy)
     before = contents()
     assert re.search(
@@ -256,6 +308,7 @@ def test_clean_frees_earlier_steps_and_keeps_every_version_of_data_and_models(co
 
     tagloom("clean", "--all", "--yes", cwd=copy)
     assert not (copy / "out/systems/crf").exists()
+    assert (saved / "system.json").exists()
     assert (copy / "out/read/mine.txt").read_text() == NOTE
     assert "Trouble" in (copy / "out/model/model.json").read_text()
     git(copy, "checkout", "--", ".")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tagloom.errors import TagloomError
+from tagloom.errors import TagloomError, explained
 from tagloom.translation import tr
 
 # Controls that a terminal would obey, and those that reorder text. JSON reads them back too.
@@ -40,6 +40,6 @@ def plain_errors(send: Callable[[str], object] | None = None) -> Iterator[None]:
         sys.exit(130)
     except (TagloomError, OSError) as error:
         if send is None:
-            sys.exit(tr("Error: {error}", error=error))
-        send(str(error))
+            sys.exit(tr("Error: {error}", error=explained(error)))
+        send(str(explained(error)))
         sys.exit(1)

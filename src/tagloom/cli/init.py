@@ -1,6 +1,5 @@
 """`tagloom init`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +7,7 @@ import typer
 
 from tagloom.cli.reading import with_layout
 from tagloom.errors import TagloomError
+from tagloom.shell import quoted
 from tagloom.translation import tr
 
 
@@ -83,5 +83,5 @@ def init(
         tr("Made a project in {folder}. Its settings are in params.yaml. Next:", folder=folder)
     )
     command = "next batch.json" if archive and not train else "run"
-    to_type = f"cd {shlex.quote(str(folder))} && tagloom {command}"
-    typer.echo(f"  {to_type}")
+    # On two lines, since the PowerShell that comes with Windows does not know &&.
+    typer.echo("\n".join([f"  cd {quoted(str(folder))}", f"  tagloom {command}"]))

@@ -21,21 +21,21 @@ def run(
     ] = False,
 ) -> None:
     """Train, score and save the project's models. Only what has changed runs again."""
-    from tagloom.workspace.project import find_project, run_on_own_code
+    from tagloom.workspace.project import find_project, held, run_on_own_code
 
     project = find_project(folder)
-    if quick:
-        from tagloom.workspace.quick import quick_project
-
-        project = quick_project(project)
-    if (status := run_on_own_code(project, verbose)) is not None:
+    if not quick and (status := run_on_own_code(project, verbose)) is not None:
         sys.exit(status)
 
     from tagloom.workspace.launch import run_pipeline
     from tagloom.workspace.outcome import describe_outcome
+    from tagloom.workspace.quick import quick_project
 
-    run_pipeline(project, verbose)
-    echo("\n".join(describe_outcome(project)))
+    with held(project):
+        if quick:
+            project = quick_project(project)
+        run_pipeline(project, verbose)
+        echo("\n".join(describe_outcome(project)))
 
 
 def clean(

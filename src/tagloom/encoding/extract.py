@@ -17,6 +17,7 @@ from tagloom.translation import tr
 SHARD_BYTES = 128 * 2**20
 SHARD_PASSAGES = 1024
 SPARE_BYTES = 200 * 2**20  # for the models and predictions that follow
+COPIES = 3  # the store's, the one in out/, and the one in DVC's cache
 
 
 def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destination: Path) -> int:
@@ -32,10 +33,10 @@ def extract(passages: Sequence[Passage], encoder: Encoder, cache: Path, destinat
             name=encoder.record.name,
             count=len(missing),
             total=len(passages),
-            size=sum(byte_counts) / 1e9,
+            size=COPIES * sum(byte_counts) / 1e9,
         )
     )
-    _require_disk(cache, sum(byte_counts))
+    _require_disk(cache, COPIES * sum(byte_counts))
     with progress_bar(tr("encoding"), sum(size[0] for size in sizes.values()), tr("pieces")) as bar:
         for shard in _shards(missing, byte_counts):
             store.add(shard, encoder.encode(shard, bar.update))

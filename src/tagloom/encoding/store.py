@@ -23,14 +23,14 @@ from tagloom.files import atomic_path, read_json
 from tagloom.translation import tr
 
 FORMAT_VERSION = 1
-OPEN_FILES = 128  # macOS allows a process 256
+REMEMBERED_FILES = 128
 RECORD_FILE = "encoder.json"
 
 
 class VectorStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._open = lru_cache(OPEN_FILES)(_open_shard)
+        self._metadata = lru_cache(REMEMBERED_FILES)(_metadata_of)
         self._places: dict[str, tuple[Path, int]] = {}
         for path in sorted(folder.glob("*.parquet")):
             self._index(path)
@@ -43,7 +43,9 @@ class VectorStore:
 
     def read(self, passage: Passage) -> NDArray[np.float16]:
         path, group = self._places[content_key(passage)]
-        table = self._open(path).read_row_group(group, use_threads=False)
+        # No file stays open, since Windows would then let nobody remove it or its folder.
+        with pq.ParquetFile(path, metadata=self._metadata(path), pre_buffer=False) as shard:
+            table = shard.read_row_group(group, use_threads=False)
         rows = table.column(0).chunk(0)
         width = rows.type.byte_width // 2
         return np.frombuffer(rows.buffers()[1], np.float16, len(rows) * width).reshape(-1, width)
@@ -71,13 +73,13 @@ class VectorStore:
                 shutil.copyfile(path, destination / path.name)
 
     def _index(self, path: Path) -> None:
-        about = json.loads(self._open(path).schema_arrow.metadata[b"tagloom"])
+        about = json.loads(self._metadata(path).metadata[b"tagloom"])
         for group, key in enumerate(about["keys"]):
             self._places.setdefault(key, (path, group))
 
 
-def _open_shard(path: Path) -> Any:
+def _metadata_of(path: Path) -> Any:
     try:
-        return pq.ParquetFile(path, pre_buffer=False)
+        return pq.read_metadata(path)
     except pa.ArrowInvalid as error:
         raise TagloomError(tr("{path} is damaged. Delete it, and run again.", path=path)) from error

@@ -1,16 +1,17 @@
 """`tagloom history`."""
 
+import shutil
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import closing
+from pathlib import Path, PurePosixPath
 
 from tagloom.errors import TagloomError
-from tagloom.files import atomic_folder
 from tagloom.history.runs import TAG, recorded_runs
 from tagloom.layout import MODELS, Layout
-from tagloom.outputs import check_new
+from tagloom.outputs import check_outside, writing
 from tagloom.tagging.manifest import MANIFEST, read_manifest
 from tagloom.translation import tr
-from tagloom.workspace.tools import dvc
+from tagloom.workspace.tools import mend_git
 
 
 def history_lines(project: Layout) -> Iterator[str]:
@@ -46,14 +47,37 @@ def get_model(project: Layout, number: int, model: str, target: Path | None) -> 
         raise TagloomError(tr("--model must be one of {names}.", names=", ".join(MODELS)))
     if target is None:
         raise TagloomError(tr("Name a new folder for the model with -o."))
-    check_new(target, [project.out])
-    with atomic_folder(target.resolve()) as draft:
-        stored = Layout().model(model).as_posix()
-        dvc(project.root, "get", ".", stored, "--rev", f"{TAG}{number}", "-o", str(draft / model))
-        if not (draft / model / MANIFEST).is_file():
+    check_outside(target, [project.out])
+    with writing("history", [project.data]) as outputs:
+        draft = outputs.draft(target, is_folder=True)
+        _copy_stored(project, number, Layout().model(model), draft)
+        if not (draft / MANIFEST).is_file():
             raise TagloomError(tr("Run {run} saved no {model}.", run=number, model=model))
-        for path in list((draft / model).iterdir()):
-            path.rename(draft / path.name)
-        (draft / model).rmdir()
         read_manifest(draft)
+        outputs.publish()
     return tr("{target} is the {model} of run {run}.", target=target, model=model, run=number)
+
+
+def _copy_stored(project: Layout, number: int, folder: Path, destination: Path) -> None:
+    """From the cache or a remote, byte by byte, as `dvc get` would give links into the cache."""
+    from dvc.api import DVCFileSystem
+    from dvc.exceptions import DvcException
+
+    mend_git(project.root)
+    top = PurePosixPath("/", folder.as_posix())
+    try:
+        with closing(DVCFileSystem(str(project.root), rev=f"{TAG}{number}")) as stored:
+            for name in stored.find(str(top), dvc_only=True):
+                copy = destination / PurePosixPath(name).relative_to(top)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                with stored.open(name) as source, copy.open("wb") as target:
+                    shutil.copyfileobj(source, target)
+    except (DvcException, FileNotFoundError) as error:
+        raise TagloomError(
+            tr(
+                "The model of run {run} is not in DVC's cache, and no remote gave it ({error}). "
+                "Run `dvc push --all-tags` where it was trained, and repeat this command.",
+                run=number,
+                error=error,
+            )
+        ) from None

@@ -56,9 +56,7 @@ def recorded_runs(project: Layout) -> list[Run]:
         return []
     form = "--format=%(contents:body)"
     runs = []
-    for line in git(project.root, "for-each-ref", form, f"refs/tags/{TAG}*", may_fail=True).split(
-        "\n"
-    ):
+    for line in git(project.root, "for-each-ref", form, f"refs/tags/{TAG}*").split("\n"):
         with suppress(ValidationError):  # a blank line, or a tag of the user's own
             runs.append(Run.model_validate_json(line))
     return sorted(runs, key=lambda run: run.number)

@@ -13,8 +13,6 @@ from markupsafe import Markup, escape
 from tagloom.pages.scales import linear_scale
 from tagloom.translation import catalogue, current_locale, tr
 
-GENERATOR = "Tagloom"
-
 
 def clipped(value: object, longest: int = 80) -> str:
     text = str(value)
@@ -73,5 +71,5 @@ def render(package: str, name: str, /, **context: object) -> str:
         style=inline(".css"),
         script=inline(".js"),
         locale=current_locale(),
-        generator=f"{GENERATOR} {name}",
+        generator=f"Tagloom {name}",
     )

@@ -11,7 +11,9 @@ from pathlib import Path
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
 from tagloom.machine import core_count
+from tagloom.outputs import writing
 from tagloom.progress import progress_bar
+from tagloom.scratch import scratch_in
 from tagloom.tagging.destination import Destination
 from tagloom.tagging.journal import Journal, open_journal
 from tagloom.tagging.model import ChunkSpans, Model, chunks_of, spans_from
@@ -44,21 +46,29 @@ class BulkRun:
     def run(self) -> Totals:
         self.destination.check(self.source, self.model.folder)
         if self.destination.path is None:
-            with tempfile.TemporaryDirectory(prefix="tagloom-") as scratch:
-                if not self.source.streams:
-                    self.source.keep_in(Path(scratch))
-                self._write(self._tag(chunks_of(self.source.documents())), None, Path(scratch))
+            self._to_standard_output()
         else:
-            with open_journal(self.destination.path) as journal:
-                self.source.keep_in(journal.scratch)
+            self._to_path(self.destination.path)
+        return self.totals
+
+    def _to_standard_output(self) -> None:
+        with scratch_in(Path(tempfile.gettempdir())) as scratch:
+            if not self.source.streams:
+                self.source.keep_in(scratch)
+            self._write(self._tag(chunks_of(self.source.documents())), None, scratch / "draft")
+
+    def _to_path(self, target: Path) -> None:
+        # The shell's `<` gives a file, which must be neither replaced nor made public.
+        with writing("tag", [self.source.path or Path("/dev/stdin")]) as outputs:
+            draft = outputs.draft(target, is_folder=self.destination.is_folder)
+            with open_journal(target.resolve()) as journal:
+                self.source.keep_in(draft.parent)
                 fingerprint, total = _survey(self.source)
                 model = self.model.manifest.fingerprint + " int8" * self.model.int8
                 done = journal.begin(model, fingerprint, self.restart)
-                self._write(self._journalled(journal, done), total, journal.scratch)
-                if self.destination.path.is_file():
-                    receipt = Receipt.of(self.model.manifest, filtered=bool(self.keep.left_out))
-                    receipt.save_beside(self.destination.path)
-        return self.totals
+                self._write(self._journalled(journal, done), total, draft)
+                receipt = Receipt.of(self.model.manifest, filtered=bool(self.keep.left_out))
+                outputs.publish(receipt.model_dump())
 
     def _tag(self, chunks: Iterator[Chunk]) -> Tagged:
         if self.scheduler is None:
@@ -75,7 +85,7 @@ class BulkRun:
                 journal.record(spans)
                 yield chunk, spans
 
-    def _write(self, tagged: Tagged, total: int | None, scratch: Path) -> None:
+    def _write(self, tagged: Tagged, total: int | None, draft: Path) -> None:
         with closing(tagged), progress_bar(tr("Tagging"), total, tr("texts")) as bar:
 
             def with_spans(chunk: Chunk, spans: ChunkSpans) -> list[Document]:
@@ -91,7 +101,7 @@ class BulkRun:
 
             documents = chain.from_iterable(with_spans(c, self.keep(spans)) for c, spans in tagged)
             self.totals.losses = self.destination.write(
-                documents, self.source, self.model.manifest, scratch
+                documents, self.source, self.model.manifest, draft
             )
 
 

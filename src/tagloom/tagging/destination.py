@@ -12,7 +12,7 @@ from tagloom.corpus.formats.records import json_line
 from tagloom.corpus.formats.registry import output_format, write_corpus
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
-from tagloom.files import put_in_place
+from tagloom.outputs import check_outside
 from tagloom.tagging.manifest import Manifest
 from tagloom.tagging.sources import STANDARD_STREAM, Source
 from tagloom.tagging.table import PARQUET, WRITERS, write_span_rows, write_table
@@ -29,52 +29,39 @@ class Destination:
     """A file, a brat folder, or standard output where `path` is None."""
 
     def __init__(self, path: Path | None, format: str | None, by_span: bool = False) -> None:
-        self._named = None if str(path) in (STANDARD_STREAM, "/dev/stdout") else path
-        self.path = None if self._named is None else self._named.resolve()
+        self.path = None if str(path) in (STANDARD_STREAM, "/dev/stdout") else path
         if format is not None:
             self.format = known_format(format, (*WRITTEN_FORMATS, *WRITERS, PARQUET))
         else:
-            self.format = _JSON_LINES if self._named is None else _format_by_name(self._named)
+            self.format = _JSON_LINES if self.path is None else _format_by_name(self.path)
+        self.is_folder = self.format == _BRAT
         self.by_span = by_span or self.format == PARQUET
-        if by_span and format is None and self._named is None:
+        if by_span and format is None and self.path is None:
             self.format = "csv"
         if by_span and self.format not in (*WRITERS, PARQUET):
             raise TagloomError(tr("--by-span writes a table. Name a .csv, .xlsx or .parquet file."))
 
     def check(self, source: Source, model: Path) -> None:
-        """Refuse, before any work, an output that cannot be written or would destroy something."""
-        path, name = self.path, self._named
-        if path is None or name is None:
-            if self.format == _BRAT:
+        """Refuse, before any work, a place that this format cannot go to."""
+        name = self.path
+        if name is None:
+            if self.is_folder:
                 raise TagloomError(tr("brat output is a folder. Name a new one with -o."))
             if self.format in ("xlsx", PARQUET) and sys.stdout.isatty():
                 raise TagloomError(tr("A workbook is no text for a terminal. Name a file with -o."))
             return
-        if path.is_relative_to(model.resolve()):
-            raise TagloomError(
-                tr("{name} is in the model's folder. Choose another output.", name=name)
-            )
-        if path.exists() and source.is_stored_at(path):
-            raise TagloomError(tr("{name} is the input. Choose another output.", name=name))
-        is_text = self.format == _BRAT or path.suffix.lower() in (".txt", ".ann")
-        if is_text and source.path is not None and source.path.resolve() in path.parents:
-            raise TagloomError(
-                tr("{name} would become part of the input. Write it elsewhere.", name=name)
-            )
-        if self.format == _BRAT:
-            if name.exists() and (not name.is_dir() or any(name.iterdir())):
-                raise TagloomError(
-                    tr("{name} exists. Name a new or empty folder for brat output.", name=name)
-                )
-        elif name.is_dir():
+        # A folder's other files are passed over, but text would be tagged by the next run.
+        is_text = self.is_folder or name.suffix.lower() in (".txt", ".ann")
+        check_outside(name, [model, source.path] if is_text and source.path else [model])
+        if name.is_dir() and not self.is_folder:
             raise TagloomError(tr("{name} is a folder. Name a file, or add --to brat.", name=name))
-        elif name.parent in _DEVICE_FOLDERS or (name.exists() and not name.is_file()):
+        if name.parent in _DEVICE_FOLDERS:
             raise TagloomError(
                 tr("{name} is not a regular file. Leave out -o for standard output.", name=name)
             )
 
     def write(
-        self, documents: Iterator[Document], source: Source, model: Manifest, scratch: Path
+        self, documents: Iterator[Document], source: Source, model: Manifest, draft: Path
     ) -> list[str]:
         """Returns a line for each kind of span that the format could not hold as it is."""
         if self.path is None and self.format == _JSON_LINES:
@@ -82,8 +69,7 @@ class Destination:
                 sys.stdout.buffer.write(json_line(document_record(document)).encode())
             sys.stdout.buffer.flush()
             return []
-        # Drafted in the scratch folder, where the next run clears what a kill leaves.
-        draft, events = scratch / "output", []
+        events = []
         if self.by_span:
             write_span_rows(draft, self.format, documents, source)
         elif self.format in WRITERS:
@@ -94,8 +80,6 @@ class Destination:
             with draft.open("rb") as stream:
                 shutil.copyfileobj(stream, sys.stdout.buffer)
             sys.stdout.buffer.flush()
-        else:
-            put_in_place(draft, self.path)
         return [
             tr("Spans in {format}: {line}", format=self.format, line=line)
             for line in count_events(events)

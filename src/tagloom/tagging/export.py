@@ -100,7 +100,7 @@ def export_model(
         for split, (raw, right) in outcomes.items()
     }
     with atomic_folder(destination) as draft:
-        # Without their mode: DVC leaves its outputs read-only.
+        # Without their mode, so that the umask decides who may read them.
         shutil.copytree(system.tagger(run), draft / TAGGER_FOLDER, copy_function=shutil.copyfile)
         manifest = Manifest(
             kind=system.kind,

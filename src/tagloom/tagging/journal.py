@@ -1,7 +1,6 @@
 """The folder beside an output in which a run keeps its progress, so that it can resume."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tagloom.errors import TagloomError
-from tagloom.files import read_json, write_json
+from tagloom.files import read_json, remove, write_json
 from tagloom.tagging.model import ChunkSpans
 from tagloom.translation import tr
 
@@ -22,7 +21,6 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.scratch = folder / "scratch"  # the draft output, and a copy of piped input
         self._run = folder / "run.json"
         self._chunks = folder / "chunks.jsonl"
 
@@ -108,12 +106,10 @@ def open_journal(output: Path) -> Iterator[Journal]:
         ) from None
     finished = False
     try:
-        shutil.rmtree(journal.scratch, ignore_errors=True)
-        journal.scratch.mkdir()
+        remove(journal.folder / "scratch")  # a run of an earlier release kept its drafts there
         yield journal
         finished = True
     finally:
-        shutil.rmtree(journal.scratch, ignore_errors=True)
         if discard := finished or not journal.has_progress:
             journal.forget()
         lock.release()  # first, since Windows removes no folder that holds an open file

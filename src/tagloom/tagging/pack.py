@@ -4,30 +4,27 @@ import shutil
 from pathlib import Path
 
 from tagloom.encoding.locate import folder_of
-from tagloom.errors import TagloomError
-from tagloom.files import atomic_folder
 from tagloom.neural.blueprint import MANIFEST_FILE, packed_in, read_manifest
+from tagloom.outputs import check_outside, writing
 from tagloom.tagging.manifest import CARD, ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER
 from tagloom.tagging.model import Model
-from tagloom.translation import tr
 
 # Settings, vocabularies, weights and licences. Pickles, code and other runtimes' weights stay out.
 _ENCODER_SUFFIXES = ("", ".codes", ".json", ".md", ".model", ".safetensors", ".txt")
 
 
 def pack_model(model: Model, destination: Path) -> None:
-    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
-        raise TagloomError(
-            tr("{destination} is in the way. Name a new or empty folder.", destination=destination)
-        )
+    check_outside(destination, [model.folder])
     card = [CARD] if (model.folder / CARD).is_file() else []
-    with atomic_folder(destination.resolve()) as draft:
+    with writing("pack", [model.folder]) as outputs:
+        draft = outputs.draft(destination, is_folder=True)
         for name in (MANIFEST, *card, *model.manifest.files):
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(model.folder / name, draft / name)
         for described in sorted((draft / TAGGER_FOLDER).rglob(MANIFEST_FILE)):
             _copy_encoder(described.parent, model.encoder_source, draft / ENCODERS_FOLDER)
         Model(draft).load_weights()  # a fault shows here, and not where there is no network
+        outputs.publish()
 
 
 def _copy_encoder(tagger: Path, source: str | None, encoders: Path) -> None:

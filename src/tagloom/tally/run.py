@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
 
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.reading import Reading
@@ -16,9 +14,8 @@ from tagloom.corpus.language import settled_language
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
 from tagloom.files import typed
-from tagloom.pages.render import GENERATOR
+from tagloom.outputs import writing
 from tagloom.progress import progress_bar
-from tagloom.spreadsheet import TALLY_MARK
 from tagloom.tagging.receipt import Receipt
 from tagloom.tally.answer import Answer
 from tagloom.tally.columns import Column
@@ -98,38 +95,25 @@ def _commonest_pair(documents: Sequence[Document]) -> list[Labels]:
 
 
 def outputs_for(source: Path, named: Path | None) -> tuple[Path, Path]:
-    """The page and the workbook. Only an earlier tally's are replaced."""
+    """The page and the workbook."""
     stem = named or source.resolve().with_name(f"{source.resolve().stem}-tally")
     if stem.suffix.lower() in (".html", ".xlsx"):
         stem = stem.with_suffix("")
     if stem.is_dir():
         stem /= "tally"
     page, book = (stem.with_name(stem.name + suffix) for suffix in (".html", ".xlsx"))
-    for path in (page, book):
-        if path.exists() and not _is_a_tally(path):
-            cause = tr(
-                "this file exists, and is not a tally as Tagloom wrote it. Name another with -o."
-            )
-            raise bad_input(path, 0, cause)
     return page, book
-
-
-def _is_a_tally(path: Path) -> bool:
-    with suppress(OSError, KeyError, BadZipFile):
-        if path.suffix == ".html":
-            with path.open("rb") as stream:
-                return f'"{GENERATOR} tally"'.encode() in stream.read(1000)
-        with closing(ZipFile(path)) as book, book.open("docProps/core.xml") as stream:
-            return f">{TALLY_MARK}</cp:lastModifiedBy>".encode() in stream.read(10_000)
-    return False
 
 
 def tally_file(
     source: Path, options: ReadOptions, question: Question, receipt: Receipt | None, to: Path | None
 ) -> Iterator[str]:
     page, book = outputs_for(source, to)
-    answer, name = count(source, options, question, receipt), name_of(source.resolve().name)
-    write_book(book, answer, receipt, name)
-    write_page(page, answer, receipt, name)
+    with writing("tally", [source]) as outputs:
+        page_draft, book_draft = outputs.draft(page), outputs.draft(book)
+        answer, name = count(source, options, question, receipt), name_of(source.resolve().name)
+        write_book(book_draft, answer, receipt, name)
+        write_page(page_draft, answer, receipt, name)
+        outputs.publish()
     yield from tally_lines(answer, receipt)
     yield "\n" + tr("Wrote {page} and {book}.", page=typed(page), book=typed(book))

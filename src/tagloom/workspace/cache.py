@@ -1,13 +1,17 @@
 """DVC's cache, read directly: importing DVC takes longer than most stages do."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator
-from configparser import ConfigParser
 from pathlib import Path
-from shutil import copyfile
 
+from configobj import ConfigObj, ConfigObjError  # type: ignore[import-untyped]
+from platformdirs import site_config_dir, user_config_dir
+
+from tagloom.errors import TagloomError
 from tagloom.files import read_json
 from tagloom.layout import Layout
+from tagloom.translation import tr
 
 
 def md5_of(path: Path) -> str:
@@ -20,12 +24,32 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
         yield from (each for each in sorted([path, *path.rglob("*")]) if each.is_file())
 
 
+def _cache_folder(project: Layout) -> Path:
+    """By the nearest of DVC's settings files that names one."""
+    user = os.environ.get("DVC_GLOBAL_CONFIG_DIR") or user_config_dir("dvc", "iterative")
+    system = os.environ.get("DVC_SYSTEM_CONFIG_DIR") or site_config_dir("dvc", "iterative")
+    own = [project.dvc / "config.local", project.dvc / "config"]
+    for path in (*own, Path(user, "config"), Path(system, "config")):
+        settings = ConfigObj(str(path), encoding="utf-8", interpolation=False)
+        if named := settings.get("cache", {}).get("dir"):
+            return path.parent / Path(named).expanduser()
+    return project.dvc / "cache"
+
+
 class Cache:
     def __init__(self, project: Layout) -> None:
-        home, config = project.root / ".dvc", ConfigParser(interpolation=None)
-        config.read([home / "config", home / "config.local"], encoding="utf-8")
-        named = config.get("cache", "dir", fallback="cache").strip("'\"")
-        self.folder = home / Path(named).expanduser()
+        try:
+            self.folder = _cache_folder(project)
+        except ConfigObjError as error:
+            raise TagloomError(
+                tr(
+                    "One of DVC's settings files is damaged ({error}). `dvc config --list` "
+                    "names it.",
+                    error=error,
+                )
+            ) from None
+        # Other projects may need what is in a cache outside this one.
+        self.is_own = self.folder.resolve().is_relative_to(project.root.resolve())
 
     def place_of(self, md5: str) -> Path:
         return self.folder / "files/md5" / md5[:2] / md5[2:]
@@ -34,16 +58,3 @@ class Cache:
         """A file's hash, or a folder's with those of its files."""
         listed = md5.endswith(".dir") and self.place_of(md5).is_file()
         return {md5, *(each["md5"] for each in (read_json(self.place_of(md5)) if listed else ()))}
-
-    def detach(self, path: Path) -> None:
-        """Make a link to the cache a plain file, which a person can edit with no harm to it."""
-        if path.stat().st_nlink == 1:
-            return
-        if not self.place_of(md5_of(path)).exists():
-            # It was edited through the link, so the cache holds it under its old hash.
-            for each in self.folder.glob("files/md5/*/*"):
-                if each.samefile(path):
-                    each.chmod(0o644)
-                    each.unlink()
-        draft = copyfile(path, path.with_name(f".{path.name}.tmp"))
-        draft.replace(path)

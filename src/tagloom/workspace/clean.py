@@ -2,14 +2,16 @@
 
 A file counts only if DVC's records show that a stage made it on the way to a model or a report.
 So data, models and reports stay in every version, and so does any file of the user's in out/.
+In .tagloom/ it must have a name that Tagloom gives. Nothing is removed through a link.
 """
 
-from collections import Counter
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tagloom.files import remove
 from tagloom.layout import MODELS, Layout
 from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, files_in, md5_of
@@ -17,6 +19,10 @@ from tagloom.workspace.lock import Entry, locked_stages
 from tagloom.workspace.params import load_params
 from tagloom.workspace.project import require_this_pipeline
 from tagloom.workspace.steps import planned_steps
+
+_KEY = "[0-9a-f]{32}"
+_SHARD = re.compile(rf"{_KEY}/{_KEY}\.parquet")
+_CHECKPOINT = re.compile(rf"{_KEY}(/fold\.json|(-head|/[^/]+)?\.safetensors)")
 
 
 @dataclass(frozen=True)
@@ -29,11 +35,9 @@ class Waste:
         return [path for paths in self.groups.values() for path in paths]
 
     def lines(self) -> Iterator[str]:
-        """A file's space is free once its last link is gone, and counts where it is first seen."""
-        links, total = Counter(path.stat().st_ino for path in self.files), 0
+        total = 0
         for title, paths in self.groups.items():
-            stats = [path.stat() for path in paths]
-            size = sum(each.st_size for each in stats if links.pop(each.st_ino, 0) == each.st_nlink)
+            size = sum(path.stat().st_size for path in paths)
             total += size
             if paths:
                 yield f"{size / 1e6:10,.1f} MB  {title}"
@@ -45,14 +49,23 @@ class Waste:
 
     def remove(self) -> None:
         for path in self.files:
-            with suppress(PermissionError):  # Windows deletes no read-only file
-                path.unlink()
-            if path.exists():
-                path.chmod(0o644)
-                path.unlink()
+            remove(path)
             with suppress(OSError):  # stops at the first folder that is not empty
                 for folder in path.relative_to(self.root).parents[:-2]:
                     (self.root / folder).rmdir()
+
+
+def _is_inside(project: Layout, path: Path) -> bool:
+    """Whether no link leads to it. Other people's files may be on the disk behind one."""
+    return path.resolve() == project.root.resolve() / path.relative_to(project.root)
+
+
+def _keyed_files(project: Layout, folder: Path, name: re.Pattern[str]) -> list[Path]:
+    return [
+        path
+        for path in files_in([folder])
+        if name.fullmatch(path.relative_to(folder).as_posix()) and _is_inside(project, path)
+    ]
 
 
 def find_waste(project: Layout, everything: bool) -> Waste:
@@ -81,24 +94,24 @@ def find_waste(project: Layout, everything: bool) -> Waste:
     lasting = [entry for run in runs for entry in (*run.deps, *run.outs) if not on_the_way(entry)]
     unwanted = made - objects([*used, *lasting])
     staying = set(files_in([*final, *(project.root / entry.path for entry in used)]))
-    linked = {place.stat().st_ino for place in map(cache.place_of, made) if place.exists()}
+    outs = {project.root / entry.path for run in runs for entry in run.outs if on_the_way(entry)}
     steps = [
         path
         for path in files_in([project.out])
-        if path not in staying and (path.stat().st_ino in linked or md5_of(path) in made)
+        if path not in staying and not outs.isdisjoint([path, *path.parents])
+        if _is_inside(project, path) and md5_of(path) in made
     ]
     # An upgrade stores the same passages anew, under the same name in another folder.
-    stored = sorted(files_in([project.vector_cache]), key=lambda path: path.stat().st_mtime)
+    stored = _keyed_files(project, project.vector_cache, _SHARD)
+    stored.sort(key=lambda path: path.stat().st_mtime)
     newest = {(path.name, path.stat().st_size): path for path in stored}
     reused = {newest.get((path.name, path.stat().st_size)) for path in staying}
-    # Other projects may need what is in a cache outside this one.
-    own_cache = cache.folder.resolve().is_relative_to(project.root.resolve())
+    checkpoints = _keyed_files(project, project.checkpoints, _CHECKPOINT) if everything else []
+    cached = [cache.place_of(md5) for md5 in sorted(unwanted) if cache.is_own]
     groups = {
         tr("stored vectors"): [path for path in stored if path not in reused],
-        tr("checkpoints of stopped training"): [*files_in([project.checkpoints] * everything)],
+        tr("checkpoints of stopped training"): checkpoints,
         tr("steps in out/") if everything else tr("steps of dropped variants and seeds"): steps,
-        tr("earlier steps in DVC's cache"): [
-            place for place in map(cache.place_of, sorted(unwanted)) if own_cache and place.exists()
-        ],
+        tr("earlier steps in DVC's cache"): [*filter(Path.exists, cached)],
     }
     return Waste(groups, project.root)

@@ -1,24 +1,28 @@
 """Makes a new project: a git and DVC repository with its settings, data and pipeline."""
 
 import re
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from tagloom.corpus.formats.folders import files_under
 from tagloom.encoding.locate import is_here
 from tagloom.encoding.settings import located
-from tagloom.errors import TagloomError
+from tagloom.errors import TagloomError, room_for
+from tagloom.files import remove
 from tagloom.layout import Layout
+from tagloom.privacy import private_as
+from tagloom.scratch import exit_on_terminate
 from tagloom.translation import tr
 from tagloom.workspace.data import DATA, track
 from tagloom.workspace.installed import template_folder
-from tagloom.workspace.intake import take_in
+from tagloom.workspace.intake import copy_in, take_in
+from tagloom.workspace.links import CACHE_TYPE
 from tagloom.workspace.params import load_params
 from tagloom.workspace.project_params import params_text
 from tagloom.workspace.request import Request, checked_corpora
-from tagloom.workspace.tools import git, require_git
+from tagloom.workspace.tools import git, mend_git, require_git
 from tagloom.workspace.update import SHOW_VERSIONS, write_pipeline
 
 MARKER = Layout().marker.name
@@ -27,7 +31,7 @@ JAPANESE_SAMPLE = f"{DATA}/reports_ja.jsonl"
 CONFIG_FILES = {
     ".dvc/config": (
         "[core]\n    analytics = false\n    check_update = false\n"
-        '[cache]\n    type = "reflink,hardlink,copy"\n'
+        f'[cache]\n    type = "{CACHE_TYPE}"\n'
     ),
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
     ".dvcignore": "__pycache__\n*.tmp\n.DS_Store\n",
@@ -56,13 +60,15 @@ def create_project(root: Path, request: Request) -> list[str]:
     _refuse_to_clobber(root)
     require_git()
     corpora = checked_corpora(request, root)
-    with _removed_on_error(root):
+    private = private_as([each.path for each in corpora], root)
+    with private, room_for(root), exit_on_terminate(), _removed_on_error(root):
         write_pipeline(Layout(root))
         write_config(root)
         files, lines = take_in(root, corpora)
         own_corpus = "corpus" in files
         if not own_corpus:
-            shutil.copytree(template_folder() / DATA, root / DATA, dirs_exist_ok=True)
+            for path in files_under(template_folder() / DATA):
+                copy_in(root, path, path.stem)
             lines.append(tr("{data}/: the model-labelled sample corpora", data=DATA))
         text = params_text(_choices(request, files), own_corpus=own_corpus)
         Layout(root).params.write_text(text, encoding="utf-8", newline="\n")
@@ -76,7 +82,7 @@ def create_project(root: Path, request: Request) -> list[str]:
                     "under `corpus` in params.yaml: dev then chooses, and afterwards trains too."
                 )
             )
-        git(root, "init", "--quiet")
+        mend_git(root)
         samples = (f"{DATA}/{path.name}" for path in (root / DATA).glob("*.jsonl"))
         track(root, [*(path for paths in files.values() for path in paths.values()), *samples])
         _first_commit(root)
@@ -151,10 +157,8 @@ def _removed_on_error(root: Path) -> Iterator[None]:
         yield
     except BaseException:
         for path in [root] if is_new else [root / name for name in _RESERVED]:
-            if path.is_dir():
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
+            with suppress(OSError):
+                remove(path)
         raise
 
 

@@ -3,17 +3,20 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from tagloom.errors import TagloomError
 from tagloom.layout import Layout
-from tagloom.workspace.tools import dvc, git
+from tagloom.privacy import is_open_to, kept_out
+from tagloom.translation import tr
+from tagloom.workspace.cache import Cache
+from tagloom.workspace.tools import dvc, git, mend_git
 
 DATA = Layout().data.name
 
 
 def track(root: Path, paths: Iterable[str]) -> None:
-    """`dvc add` what the paths name under data/, unless git or a pointer inside tracks it.
-
-    Were a change left for `dvc repro` to find, it would turn the file into a link to its cache.
-    """
+    """`dvc add` what the paths name under data/, unless git or a pointer inside tracks it."""
+    mend_git(root)
+    _refuse_an_open_cache(Layout(root))
     named = (Path(path).parts for path in paths)
     entries = {
         f"{DATA}/{each[1]}"
@@ -28,4 +31,17 @@ def track(root: Path, paths: Iterable[str]) -> None:
         and not git(root, "ls-files", "--", entry)
     ]
     if own:
-        dvc(root, "add", "--quiet", "--no-relink", *own)
+        dvc(root, "add", "--no-relink", *own)
+
+
+def _refuse_an_open_cache(project: Layout) -> None:
+    """DVC makes each file in its cache readable by all, and a shared cache is not ours to close."""
+    cache = Cache(project).folder
+    if is_open_to(kept_out([project.data], cache), cache):
+        raise TagloomError(
+            tr(
+                "Your data is private, and DVC would copy it to {cache}, which other users can "
+                "read. Close that folder to them, or choose another with `dvc cache dir`.",
+                cache=cache,
+            )
+        )

@@ -14,6 +14,7 @@ from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, files_in, md5_of
 
 _NOT_WRITING = (".safetensors", ".tmp")
+_LEFT_BY_VIEWERS = (".DS_Store", "~$", ".~lock.")  # by macOS, Excel and LibreOffice
 
 
 def _place_for(project: Layout, path: Path) -> Path:
@@ -40,19 +41,18 @@ def set_edits_aside(project: Layout) -> Iterator[str]:
         hashes = {
             path: md5_of(path)
             for path in files_in([output])
-            if path.suffix not in _NOT_WRITING and path.name != ".DS_Store"
+            if path.suffix not in _NOT_WRITING and not path.name.startswith(_LEFT_BY_VIEWERS)
         }
         # Outputs that are kept in git are not in the cache, and the lock hashes a folder whole.
         listing = [{"md5": md5, "relpath": path.name} for path, md5 in hashes.items()]
         if hashlib.md5(json.dumps(listing).encode(), usedforsecurity=False).hexdigest() in lock:
             continue
         for path, md5 in hashes.items():
-            if md5 not in lock and not cache.place_of(md5).exists():
-                cache.detach(path)
-                if not _place_for(project, path).exists():
-                    yield tr(
-                        "{path} is not as a run wrote it, and a run replaces it. Your version is "
-                        "{copy}.",
-                        path=path.relative_to(project.root).as_posix(),
-                        copy=set_aside(project, path),
-                    )
+            is_known = md5 in lock or cache.place_of(md5).exists()
+            if not is_known and not _place_for(project, path).exists():
+                yield tr(
+                    "{path} is not as a run wrote it, and a run replaces it. Your version is "
+                    "{copy}.",
+                    path=path.relative_to(project.root).as_posix(),
+                    copy=set_aside(project, path),
+                )

@@ -6,66 +6,74 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from typing import TextIO
+
+import psutil
 
 from tagloom.corpus.added import no_labels_yet
 from tagloom.errors import TagloomError
 from tagloom.evaluation.summary import Summary
 from tagloom.events import LISTENING
-from tagloom.files import read_json
+from tagloom.files import atomic_path, read_json, remove, writer_of
 from tagloom.history.change import this_run
 from tagloom.history.runs import record
 from tagloom.layout import Layout
+from tagloom.privacy import private_project
 from tagloom.translation import tr
-from tagloom.workspace.cache import Cache, files_in
 from tagloom.workspace.data import track
 from tagloom.workspace.display import Display
 from tagloom.workspace.edits import set_aside, set_edits_aside
 from tagloom.workspace.intake import edited_originals
 from tagloom.workspace.lock import locked_stages
 from tagloom.workspace.params import Params, load_params
-from tagloom.workspace.project import held, read_marker
+from tagloom.workspace.project import outermost, read_marker
 from tagloom.workspace.steps import planned_steps
-from tagloom.workspace.tools import DVC, environment, git
+from tagloom.workspace.tools import DVC, environment, known_failure, mend_git
 from tagloom.workspace.update import update
 
 _SECONDS_TO_STOP = 10
 
 
 def run_pipeline(project: Layout, verbose: bool) -> None:
-    with held(project), project.log.open("a", 1, "utf-8", "backslashreplace") as log:
-        print(f"\n== tagloom run, {datetime.now():%Y-%m-%d %H:%M:%S}", file=log)
-        if marker := read_marker(project):
-            for notice in update(project, marker):
-                print(notice)
-        params = _load_params(project)
-        if not params.corpus.files.keys() & {"train", "added"}:
-            raise TagloomError(no_labels_yet())
+    """The caller holds the project."""
+    if marker := read_marker(project):
+        for notice in update(project, marker):
+            print(notice)
+    params = _load_params(project)
+    if not params.corpus.files.keys() & {"train", "added"}:
+        raise TagloomError(no_labels_yet())
+    paths = [*params.corpus.files.values(), *params.other.files.values()]
+    private = private_project(outermost(project), [project.root / each for each in paths])
+    with private, _open_log(project) as log:
         display = Display(planned_steps(project, params), log, verbose)
-        paths = [*params.corpus.files.values(), *params.other.files.values()]
         for notice in (*set_edits_aside(project), *_mend(project), *_warnings(project, paths)):
             display.say(notice)
-        if not (project.root / ".git").exists():  # an unpacked archive has none, and DVC needs one
-            git(project.root, "init", "--quiet")
-        try:
-            _detach(project)
-            if marker:
-                track(project.root, paths)
-            status = _reproduce(project, display)
-        finally:
-            _detach(project)
+        if marker:
+            track(project.root, paths)
+        status = _reproduce(project, display)
         if not status:
-            shutil.copyfile(project.lock, project.last_lock)
+            with atomic_path(project.last_lock) as draft:
+                shutil.copyfile(project.lock, draft)
         if not status and marker:
             record(project, this_run(project, Summary.load(project.summary())))
     display.finish(tr("failed") if status else None)
     if status:
+        said = "\n".join(display.last_lines)
+        cause = display.error or known_failure(project.root, said) or said
         advice = tr(
             "Fix that and repeat `tagloom run`: finished steps are kept. The log is {log}.",
             log=os.path.relpath(project.log),
         )
-        raise TagloomError("\n".join([display.error or "\n".join(display.last_lines), advice]))
+        raise TagloomError(f"{cause}\n{advice}")
     if display.unchanged:
         print(tr("Steps that were up to date: {unchanged}.", unchanged=display.unchanged))
+
+
+def _open_log(project: Layout) -> TextIO:
+    project.scratch.mkdir(exist_ok=True)
+    log = project.log.open("a", 1, "utf-8", "backslashreplace")
+    print(f"\n== tagloom run, {datetime.now():%Y-%m-%d %H:%M:%S}", file=log)
+    return log
 
 
 def _reproduce(project: Layout, display: Display) -> int:
@@ -82,25 +90,40 @@ def _reproduce(project: Layout, display: Display) -> int:
         try:
             for line in process.stdout or ():
                 display.take(line)
+            process.wait()
         except KeyboardInterrupt:
             display.finish(tr("stopped"))
             display.say(tr("Stopped. Repeat `tagloom run` to go on."))
             with suppress(subprocess.TimeoutExpired):
                 process.communicate(timeout=_SECONDS_TO_STOP)  # DVC has the Ctrl-C too
-            process.terminate()
             raise
+        finally:
+            if process.poll() is None:
+                _stop_with_stages(process.pid)
     return process.returncode
 
 
-def _detach(project: Layout) -> None:
-    cache = Cache(project)
-    for path in files_in([project.data, *project.for_people]):
-        if path.suffix != ".safetensors":
-            cache.detach(path)
+def _stop_with_stages(pid: int) -> None:
+    """They would else go on writing in a project that nobody holds."""
+    with suppress(psutil.NoSuchProcess):
+        dvc = psutil.Process(pid)
+        for each in [dvc, *dvc.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                each.terminate()
+
+
+def _remove_stale_drafts(project: Layout) -> None:
+    """A killed stage leaves its drafts, which may hold corpus text."""
+    folders = (project.data, project.out, project.reports, project.scratch)
+    for path in [each for folder in folders for each in folder.rglob(".*.tmp")]:
+        if (writer := writer_of(path)) and not psutil.pid_exists(writer):
+            remove(path)
 
 
 def _mend(project: Layout) -> Iterator[str]:
     """DVC does not write its records atomically, and will not start on a torn one."""
+    mend_git(project.root)
+    _remove_stale_drafts(project)
     claims = project.root / ".dvc/tmp/rwlock"
     try:
         read_json(claims)

@@ -13,9 +13,11 @@ from filelock import FileLock, Timeout
 from packaging.version import Version
 from pydantic import BaseModel
 
-from tagloom.errors import TagloomError
+from tagloom.errors import TagloomError, room_for
 from tagloom.files import read_json
 from tagloom.layout import Layout
+from tagloom.privacy import private_project
+from tagloom.scratch import exit_on_terminate
 from tagloom.translation import tr
 from tagloom.workspace.installed import PACKAGE, project_pipeline, release
 
@@ -34,12 +36,16 @@ class Marker(BaseModel):
         return cls(version=FORMAT_VERSION, tagloom=release(), files=files)
 
 
+def _is_project(folder: Layout) -> bool:
+    is_checkout = folder.pipeline.is_file() and (folder.own_code / "tagloom").is_dir()
+    return folder.marker.is_file() or is_checkout
+
+
 def find_project(start: Path) -> Layout:
     """The project or checkout at `start` or above it."""
     here = start.resolve()
     for project in map(Layout, (here, *here.parents) if here.is_dir() else ()):
-        is_checkout = project.pipeline.is_file() and (project.own_code / "tagloom").is_dir()
-        if project.marker.is_file() or is_checkout:
+        if _is_project(project):
             return project
     raise TagloomError(
         tr(
@@ -133,14 +139,28 @@ def run_on_own_code(project: Layout, verbose: bool) -> int | None:
         return copy.wait()
 
 
+def outermost(project: Layout) -> Layout:
+    """The project that a quick/ belongs to, or else the project itself."""
+    around = Layout(project.root.resolve().parent)
+    return around if around.quick == project.root.resolve() and _is_project(around) else project
+
+
 @contextmanager
-def held(project: Layout) -> Iterator[None]:
-    """For this command alone. The system frees the lock after a kill."""
-    project.scratch.mkdir(exist_ok=True)
-    try:
-        with FileLock(project.busy, timeout=0):
+def held(project: Layout, *inputs: Path) -> Iterator[None]:
+    """Hold a project and its quick/ for this command alone, and write as privately as its data.
+
+    `inputs` are the files from outside data/ whose text the command brings in. The system frees
+    the lock after a kill.
+    """
+    whole = outermost(project)
+    with room_for(project.root), private_project(whole, inputs), exit_on_terminate():
+        whole.busy.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(whole.busy).acquire(timeout=0)
+        except Timeout:
+            raise TagloomError(
+                tr("Tagloom is already at work in {root}. Wait for it.", root=whole.root)
+            ) from None
+        with lock:
+            project.scratch.mkdir(exist_ok=True)
             yield
-    except Timeout:
-        raise TagloomError(
-            tr("Tagloom is already at work in {root}. Wait for it.", root=project.root)
-        ) from None

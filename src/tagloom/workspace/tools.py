@@ -7,8 +7,11 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from tagloom.errors import TagloomError
+from tagloom.errors import TagloomError, failure_to_write
+from tagloom.layout import Layout
+from tagloom.shell import quoted
 from tagloom.translation import tr
+from tagloom.workspace.cache import Cache
 
 DVC = (sys.executable, "-m", "dvc")
 
@@ -31,6 +34,34 @@ def git(
 ) -> str:
     require_git()
     return _quietly(root, ("git",), "git", arguments, may_fail, variables)
+
+
+def mend_git(root: Path) -> None:
+    """Make the project's repository one that DVC can read."""
+    if not (root / ".git").exists():  # an unpacked archive has none
+        git(root, "init", "--quiet")
+    if git(root, "config", "--bool", "core.splitIndex", may_fail=True).strip() == "true":
+        git(root, "config", "--local", "core.splitIndex", "false")
+    if git(root, "rev-parse", "--shared-index-path").strip():
+        git(root, "update-index", "--no-split-index")
+
+
+def known_failure(root: Path, said: str) -> TagloomError | None:
+    """The cause in plain words, where what git or DVC said shows it."""
+    if "safe.directory" in said:
+        whole = quoted(root.resolve().as_posix())
+        return TagloomError(
+            tr(
+                "git will not work in {root}, because another user owns it. If you trust that "
+                "folder, run: {command}",
+                root=root,
+                command=f"git config --global --add safe.directory {whole}",
+            )
+        )
+    cache = Cache(Layout(root))
+    if cache.is_own:
+        return failure_to_write(said, root.resolve())
+    return failure_to_write(said, f"{root.resolve()}{tr(' or ')}{cache.folder}")
 
 
 def dvc(root: Path, *arguments: str) -> str:
@@ -56,7 +87,7 @@ def _quietly(
     )
     if done.returncode and not may_fail:
         said = (done.stderr or done.stdout).strip()
-        raise TagloomError(
+        raise known_failure(root, said) or TagloomError(
             tr(
                 "`{name} {arguments}` failed in {root}:\n{said}",
                 name=name,

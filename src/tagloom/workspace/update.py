@@ -10,6 +10,7 @@ from tagloom.layout import Layout
 from tagloom.translation import tr
 from tagloom.workspace.edits import set_aside
 from tagloom.workspace.installed import project_pipeline
+from tagloom.workspace.links import stop_linking
 from tagloom.workspace.project import CODE_FOLDERS, Marker, held, read_marker
 
 SHOW_VERSIONS = "!/reports/versions.json\n"  # in .gitignore
@@ -38,6 +39,8 @@ def update_project(root: Path) -> list[str]:
 
 def update(project: Layout, marker: Marker) -> Iterator[str]:
     """Yields what the user should know. Repeating it after a kill finishes the job."""
+    if stop_linking(project):
+        yield tr("The files in data/ and out/ are now copies, and no longer links to DVC's cache.")
     now = Marker.installed()
     if marker.files == now.files and project.pipeline.is_file():
         if marker == now:

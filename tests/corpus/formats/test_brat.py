@@ -86,16 +86,11 @@ def test_ids_become_safe_distinct_file_names(tmp_path):
     assert read_corpus(tmp_path / "out").documents == documents
 
 
-@pytest.mark.parametrize("name", ["notes.md", "1.ann"])
-def test_only_an_untouched_export_is_replaced(tmp_path, name):
-    folder, documents = tmp_path / "out", [Document(1, "pump", (Span(0, 4, "Part"),))]
-    write_corpus(folder, [Document(2, "old")])
-    write_corpus(folder, documents)
-    assert read_corpus(folder).documents == documents
-    (folder / name).write_text("mine")
-    with pytest.raises(TagloomError, match=name):
-        write_corpus(folder, documents)
-    assert (folder / name).read_text() == "mine"
+def test_a_folder_that_holds_anything_is_not_written_to(tmp_path):
+    write_corpus(tmp_path / "out", documents := [Document(1, "pump", (Span(0, 4, "Part"),))])
+    with pytest.raises(TagloomError, match="exists already"):
+        write_corpus(tmp_path / "out", [Document(2, "fan")])
+    assert read_corpus(tmp_path / "out").documents == documents
 
 
 def test_type_names_are_brats_own_and_the_labels_are_shown(tmp_path):

@@ -6,17 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tagloom.corpus.account import SpanEvent
-from tagloom.corpus.formats.brat_index import (
-    FIX_TYPE,
-    INDEX_NAME,
-    BratIndex,
-    load_index,
-    save_index,
-)
-from tagloom.corpus.formats.source import bad_input
+from tagloom.corpus.formats.brat_index import FIX_TYPE, BratIndex, save_index
 from tagloom.corpus.model import Document, Span
 from tagloom.files import atomic_folder
-from tagloom.translation import tr
+from tagloom.outputs import check_new
 
 _LONGEST_NAME = 60  # characters; a file system allows 255 bytes
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -67,32 +60,6 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def _check_replaceable(folder: Path) -> None:
-    """Only what Tagloom wrote, and nobody has labelled since, may be replaced."""
-    if not folder.exists():
-        return
-    if not folder.is_dir():
-        raise bad_input(folder, 0, tr("this is a file, and brat needs a folder. Name a new one."))
-    if Path.cwd().is_relative_to(folder):
-        raise bad_input(folder, 0, tr("this is the working folder. Name a new folder."))
-    checksums = load_index(folder).checksums
-    for file in sorted(folder.iterdir()):
-        if file.name != INDEX_NAME and not (
-            file.name in checksums
-            and file.is_file()
-            and checksums[file.name] == _checksum(file.read_bytes())
-        ):
-            raise bad_input(
-                folder,
-                0,
-                tr(
-                    "the folder holds {name}, which Tagloom did not write as it stands. Name a new "
-                    "or empty folder.",
-                    name=file.name,
-                ),
-            )
-
-
 def _annotation_line(text: str, number: int, span: Span, label: str) -> str:
     """An annotation is one line, so brat parts a span where its text breaks."""
     parts = list(_WITHIN_LINE.finditer(text, span.start, span.end))
@@ -102,8 +69,7 @@ def _annotation_line(text: str, number: int, span: Span, label: str) -> str:
 
 
 def write(path: Path, documents: Iterable[Document], language: str) -> list[SpanEvent]:
-    path = path.resolve()
-    _check_replaceable(path)
+    check_new(path, ())
     index, names, label_names = BratIndex(), _Names(), _Names()
     spellings: dict[str, str] = {}
 
@@ -111,7 +77,7 @@ def write(path: Path, documents: Iterable[Document], language: str) -> list[Span
         file.write_bytes(content := text.encode())
         index.checksums[file.name] = _checksum(content)
 
-    with atomic_folder(path) as draft:
+    with atomic_folder(path.resolve()) as draft:
         for document in documents:
             name = names.unused(_safe_name(document.id))
             index.documents[name] = (document.id, dict(document.meta))

@@ -12,9 +12,8 @@ from tagloom.corpus.formats.registry import iter_documents, output_format, write
 from tagloom.corpus.formats.source import bad_input, name_of
 from tagloom.corpus.model import Document
 from tagloom.corpus.wording import counted
+from tagloom.outputs import check_outside, writing
 from tagloom.translation import tr
-
-_ACCOUNT_START = "\ufefffile,line,document,".encode()
 
 
 @dataclass
@@ -71,28 +70,9 @@ class Conversion:
         return "\n".join(lines)
 
 
-def _check_apart(source: Path, target: Path) -> None:
-    is_pair = (
-        source.suffix.lower() in (".txt", ".ann") and source.is_file() and brat_pair(source)[1:]
-    )
-    for path in brat_pair(source) if is_pair else [source]:
-        if (
-            path.resolve().is_relative_to(target.resolve())
-            or (target.exists() and path.exists() and target.samefile(path))
-            or target.resolve().is_relative_to(path.resolve())
-        ):
-            raise bad_input(
-                target,
-                0,
-                tr("writing here would change {path}. Name another output.", path=name_of(path)),
-            )
-
-
-def _update_account(path: Path, account: list[SpanEvent]) -> None:
-    if account:
-        write_account(path, account)
-    elif path.is_file() and path.read_bytes().startswith(_ACCOUNT_START):
-        path.unlink()  # it describes the output that was just replaced
+def _files_read(source: Path) -> list[Path]:
+    is_half_of_pair = source.suffix.lower() in (".txt", ".ann") and source.is_file()
+    return pair if is_half_of_pair and (pair := brat_pair(source))[1:] else [source]
 
 
 def convert_corpus(
@@ -100,7 +80,7 @@ def convert_corpus(
 ) -> Conversion:
     reading = Reading(options)
     done = Conversion("", output_format(target, format), target, account=reading.account)
-    _check_apart(source, target)
+    check_outside(target, [source])
 
     def counted() -> Iterator[Document]:
         for document in iter_documents(source, reading):
@@ -112,10 +92,15 @@ def convert_corpus(
         if not done.documents:
             raise bad_input(source, 0, tr("there are no documents in it. Check the export."))
 
-    not_held = write_corpus(target, counted(), done.target_format, language=options.language)
+    with writing("convert", _files_read(source)) as outputs:
+        draft = outputs.draft(target, is_folder=done.target_format == "brat")
+        account_draft = outputs.draft(done.account_path)
+        not_held = write_corpus(draft, counted(), done.target_format, language=options.language)
+        done.account += not_held
+        if done.account:
+            write_account(account_draft, done.account)
+        outputs.publish()
     done.spans -= sum(event.outcome == "left out" for event in not_held)
-    done.account += not_held
     done.source_format = reading.remarks.format
     done.remarks = list(reading.remarks.lines(name_of(source)))
-    _update_account(done.account_path, done.account)
     return done
