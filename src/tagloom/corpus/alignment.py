@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
+from typing import NamedTuple
 
 from tagloom.corpus.formats.offsets import cuts_word
 from tagloom.corpus.model import Span
@@ -13,8 +14,15 @@ from tagloom.corpus.model import Span
 _MOST_CHARACTERS = 2_000
 _WORD = re.compile(r"[A-Za-z0-9]+|\S")
 
-# A stretch of the old text, the stretch that stands in its place, and whether they are equal.
-_Block = tuple[int, int, int, int, bool]
+
+class _Block(NamedTuple):
+    """A stretch of the old text, and the stretch that stands in its place in the new one."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+    is_equal: bool
 
 
 def _units(text: str, by_word: bool) -> Sequence[str]:
@@ -35,25 +43,25 @@ def _blocks(old: str, new: str) -> Iterator[_Block]:
     before, after = (_units(each, by_word) for each in middles)
     head, tail = (len(_units(each, False)) for each in (old[:start], old[len(old) - end :]))
     at_old, at_new = (list(accumulate(map(len, each), initial=head)) for each in (before, after))
-    yield 0, head, 0, head, True
+    yield _Block(0, head, 0, head, True)
     for change, a, b, c, d in SequenceMatcher(None, before, after, by_word).get_opcodes():
-        yield at_old[a], at_old[b], at_new[c], at_new[d], change == "equal"
-    yield at_old[-1], at_old[-1] + tail, at_new[-1], at_new[-1] + tail, True
+        yield _Block(at_old[a], at_old[b], at_new[c], at_new[d], change == "equal")
+    yield _Block(at_old[-1], at_old[-1] + tail, at_new[-1], at_new[-1] + tail, True)
 
 
 def similarity(old: str, new: str) -> float:
     """The share of the two texts' characters that they have in common, from 0 to 1."""
     blocks = list(_blocks(old.casefold(), new.casefold()))
-    total = blocks[-1][1] + blocks[-1][3]
-    return 2 * sum(end - start for start, end, *_, equal in blocks if equal) / (total or 1)
+    shared = sum(block.end - block.start for block in blocks if block.is_equal)
+    return 2 * shared / (blocks[-1].end + blocks[-1].new_end or 1)
 
 
 def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
     """The spans at their places in `new`. One whose words were all deleted is left out."""
     if old == new:
         return frozenset(spans)
-    blocks = [block for block in _blocks(old, new) if block[0] < block[1]]
-    starts = [block[0] for block in blocks]
+    blocks = [block for block in _blocks(old, new) if block.start < block.end]
+    starts = [block.start for block in blocks]
     in_old, in_new = ([at for at, c in enumerate(each) if not c.isspace()] for each in (old, new))
 
     def place_of(character: int) -> tuple[int, int]:
@@ -67,6 +75,9 @@ def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
         if first > last or (start := place_of(first)[0]) >= (end := place_of(last)[1]):
             continue
         start, end = in_new[start], in_new[end - 1] + 1
+        block = blocks[bisect_right(starts, first) - 1]
+        if not block.is_equal and last < block.end and cuts_word(new, start, end):
+            continue  # Nothing of it is left, and what stands there belongs to another word.
         # A span on "pum" is to cover "pump" once the missing letter has been typed.
         while _is_cut(new, start) and not _is_cut(old, span.start):
             start -= 1

@@ -37,13 +37,14 @@ def add_work(
 ) -> Iterator[str]:
     """Nothing is written until every conflict is settled and every question is answered."""
     offers = Offers(state.project)
-    known = (*state.overlay.labels, *state.settings.label_map, *offers.labels, *choices.labels)
+    known = (*state.overlay.labels, *state.settings.label_map, *offers.labels)
     level = options.label_level or state.settings.label_level
-    read = read_corpus(path, replace(options, known_labels=known, label_level=level, any_ids=True))
+    options = replace(options, known_labels=(*known, *choices.labels), label_level=level)
+    read = read_corpus(path, replace(options, any_ids=True))
     yield from read.remarks.lines(name_of(path))
     returned = list(returned_in(read, state, offers, options.reviewed, choices.labels))
     addition = work_out(state, returned, read.format, choices.prefer, choices.take)
-    _check(addition, read, path, choices, set(known) - set(choices.labels))
+    _check(addition, read, path, choices, set(known))
     yield from summary_lines(addition, read.remarks.is_sheet)
     if asked := questions(addition, read.remarks, options.reviewed):
         yield from (tr("Check this:"), *(f"  {question}" for question in asked))

@@ -111,7 +111,7 @@ class Sheet:
     def __init__(self, path: Path, name: str | None, headers: Collection[str]) -> None:
         self._path, self._wanted, self._headers = path, name, headers
         self.name = ""
-        self.others: list[str] = []  # that are not empty; known once reading has begun
+        self.others: list[str] = []  # that hold a table; known once reading has begun
 
     def _choose(self, book: Any) -> Any:
         def promise(sheet: Any) -> int:
@@ -133,7 +133,8 @@ class Sheet:
             )
         promises = {sheet.title: promise(sheet) for sheet in sheets}
         best = max(sheets, key=lambda sheet: promises[sheet.title])
-        self.others = [name for name, each in promises.items() if each and name != best.title]
+        # A sheet with one row, such as a title or instructions, is no table.
+        self.others = [name for name, each in promises.items() if each > 1 and name != best.title]
         return best
 
     def cells(self) -> Iterator[tuple[int, Sequence[Any]]]:
