@@ -1,8 +1,10 @@
 import csv
+import datetime
 import json
 import os
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -189,3 +191,23 @@ def test_a_corpus_whose_spans_are_in_doubt_is_still_tagged(records):
     spans = {"a": [[0, 2, "X"]], "b": [[1, 2, "Y"]]}
     Path("in.json").write_text(json.dumps({"rows": [{"content": TEXT} | spans]}))
     assert [phrases(each) for each in records("in.json")] == [["feed pump", "tripped"]]
+
+
+def test_a_tagged_workbook_has_merged_cells_filled_and_long_ids_whole(tag):
+    book = openpyxl.Workbook()
+    ids = ["20240401123456781", "20240401123456782"]
+    for row in [
+        ["no", "day", "text"],
+        [ids[0], datetime.date(2024, 4, 1), TEXT],
+        [ids[1], None, "x"],
+    ]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.active["A2"].data_type = book.active["A3"].data_type = "n"
+    book.save("in.xlsx")
+    tag("in.xlsx", "-o", "out.xlsx")
+    _, *rows = openpyxl.load_workbook("out.xlsx").active.values
+    assert [row[:2] for row in rows] == [(each, datetime.datetime(2024, 4, 1)) for each in ids]
+    Path("in.jsonl").write_text(json.dumps({"id": int(ids[0]), "text": TEXT}))
+    tag("in.jsonl", "-o", "ids.xlsx")
+    assert openpyxl.load_workbook("ids.xlsx").active["A2"].value == ids[0]

@@ -4,30 +4,38 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from tagloom.corpus.formats.records import GUESSED, SAMPLED_RECORDS
-from tagloom.corpus.formats.workbook import Sheet, as_text
 from tagloom.corpus.model import Document
 from tagloom.corpus.store import span_record
 from tagloom.spreadsheet import Formatted, distinct_names, write_csv, write_parquet, write_workbook
 from tagloom.tagging.sources import Source
 
+if TYPE_CHECKING:
+    from tagloom.corpus.formats.sheet_cells import Cell
+    from tagloom.corpus.formats.workbook import Sheet
+
 WRITERS = {"csv": write_csv, "xlsx": write_workbook}
 PARQUET = "parquet"
+_EXCEL_DIGITS = 15
 _SPAN_TYPES = {"start": "int64", "end": "int64", "score": "float64"}
 
 Cells = Callable[[Document], list[object]]
 
 
-def _typed(cell: Any) -> object:
-    if cell.value is None or isinstance(cell.value, str):
-        return as_text(cell.value)
-    is_plain = cell.number_format == "General"
-    return cell.value if is_plain else Formatted(cell.value, cell.number_format)
+def _exact(value: object) -> object:
+    """A long whole number, such as an id, becomes text: a spreadsheet would round it."""
+    return str(value) if isinstance(value, int) and abs(value) >= 10**_EXCEL_DIGITS else value
 
 
-def _workbook_cells(sheet: Sheet, width: int) -> Cells:
+def _typed(cell: "Cell") -> object:
+    value = "" if cell.value is None else _exact(cell.value)
+    is_plain = isinstance(value, str) or cell.number_format == "General"
+    return value if is_plain else Formatted(value, cell.number_format)
+
+
+def _workbook_cells(sheet: "Sheet", width: int) -> Cells:
     """Metadata is text, so numbers and dates are taken from the workbook again, in step."""
     rows = sheet.cells()
 
@@ -48,7 +56,7 @@ def _input_columns(source: Source, format: str) -> tuple[list[str], Cells]:
     if source.reading.remarks.format in ("lines", "files"):
         return ["id", "text"], lambda each: [each.id, each.text]
     return ["id", "text", "meta"], lambda each: [
-        each.id,
+        _exact(each.id),
         each.text,
         json.dumps(each.meta, ensure_ascii=False) if each.meta else "",
     ]
@@ -113,6 +121,6 @@ def _meta_columns(first: Sequence[Document]) -> tuple[list[str], Cells]:
     def cells(document: Document) -> list[object]:
         rest = {key: value for key, value in document.meta.items() if key not in keys}
         given = [*map(document.meta.get, keys), *[rest or None] * has_rest]
-        return [document.id, document.text, *map(cell, given)]
+        return [_exact(document.id), document.text, *map(_exact, map(cell, given))]
 
     return distinct_names(["id", "text", *keys, *["meta"] * has_rest]), cells

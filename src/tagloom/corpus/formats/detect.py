@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from tagloom.corpus.formats.pubtator import PASSAGE
 from tagloom.corpus.formats.records import JSON_SUFFIXES, Record, Records
 from tagloom.corpus.formats.source import (
     BYTE_ORDER_MARK,
+    ZIP_START,
     bad_input,
     first_bytes,
     read_text,
@@ -25,7 +27,6 @@ from tagloom.corpus.formats.spacy_file import is_doc_bin
 from tagloom.corpus.formats.span_lists import is_plain_span, span_lists
 from tagloom.corpus.formats.table_signs import has_tag_column, is_table
 from tagloom.corpus.formats.webanno import SIGNATURE
-from tagloom.corpus.formats.workbook import ZIP_START, is_workbook
 from tagloom.corpus.tags import TAG
 from tagloom.errors import Option
 from tagloom.translation import tr
@@ -144,9 +145,17 @@ def holds_labels(path: Path, options: ReadOptions) -> bool:
     return is_marked or has_tag_column(lines) or inline.has_tags(lines)
 
 
+def _is_workbook(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    except zipfile.BadZipFile:
+        return path.suffix.lower() == ".xlsx"
+
+
 def binary_format(path: Path) -> str | None:
     start = first_bytes(path)
-    if start == ZIP_START and is_workbook(path):
+    if start == ZIP_START and _is_workbook(path):
         return "table"
     if start == _OLD_OFFICE:
         raise bad_input(

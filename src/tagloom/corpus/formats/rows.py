@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.sniffing import (
@@ -15,11 +16,13 @@ from tagloom.corpus.formats.sniffing import (
     folded,
     header_names,
 )
-from tagloom.corpus.formats.source import STANDARD_INPUT, bad_input, first_bytes
-from tagloom.corpus.formats.workbook import ZIP_START, Sheet
+from tagloom.corpus.formats.source import STANDARD_INPUT, ZIP_START, bad_input, first_bytes
 from tagloom.errors import Option
 from tagloom.spreadsheet import distinct_names
 from tagloom.translation import tr
+
+if TYPE_CHECKING:
+    from tagloom.corpus.formats.workbook import Merged, Sheet
 
 _LABELS = re.compile(r"</|^[\[{].*[\]}]$|^(O|[BI]-\S+) (O|[BI]-)")
 
@@ -30,14 +33,37 @@ def _is_data(cells: Sequence[str]) -> bool:
     return has_labels and any(" " in cell.strip() or len(cell) > 8 for cell in cells)
 
 
+def _header_rows(
+    rows: Sequence[Row], merged: "Sequence[Merged]", is_named: bool
+) -> list[list[str]]:
+    """A header takes several rows where its cells are merged down, beside a group of columns.
+
+    The group's name is repeated over each of its columns. With neither a group nor a known name,
+    the first row may be data that is merged down, and the rows below it are left alone.
+    """
+    line = rows[0][0]
+    own = [each for each in merged if each[0] <= line <= each[1]]
+    last = max((bottom for _, bottom, _, _ in own), default=line)
+    groups = [(left, right) for _, bottom, left, right in own if bottom < last and left < right]
+    if not groups and not is_named:
+        return [rows[0][1]]
+    names = [list(cells) for number, cells in rows if number <= last]
+    for left, right in groups:
+        names[0] += [""] * (right - len(names[0]))
+        names[0][left:right] = [names[0][left - 1]] * (right - left)
+    return names
+
+
 class Table:
     """Its rows can be read once, so that it may come through a pipe."""
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self.path = path
-        self.sheet = None
+        self.sheet: Sheet | None = None
         if path != STANDARD_INPUT and path.is_file() and first_bytes(path) == ZIP_START:
-            self.sheet = Sheet(path, options.sheet, header_names(options.text_key))
+            from tagloom.corpus.formats import workbook
+
+            self.sheet = workbook.Sheet(path, options.sheet, header_names(options.text_key))
         self._rest = self.sheet.rows() if self.sheet else csv_rows(path, options)
         sample = list(islice(self._rest, SAMPLED_LINES))
         start = find_start([cells for _, cells in sample], options.text_key)
@@ -49,7 +75,12 @@ class Table:
         if not start.is_named and not options.text_only and _is_data(header):
             self._seen = sample[start.index :]
             header = [str(number) for number in range(1, len(header) + 1)]
-        used = max([start.width, *(extent_of(cells) for _, cells in self._seen)])
+        elif self.sheet:
+            names = _header_rows(sample[start.index :], self.sheet.merged_at_top, start.is_named)
+            columns = zip_longest(*names, fillvalue="")
+            header = [" ".join(dict.fromkeys(filter(None, parts))) for parts in columns]
+            self._seen = self._seen[len(names) - 1 :]
+        used = max([start.width, extent_of(header), *(extent_of(cells) for _, cells in self._seen)])
         if self.sheet:  # where a cell past the header is no stray separator
             header = [*header, *[""] * used][:used]
         elif len(sample) < SAMPLED_LINES:  # or else a later row may use an unnamed column

@@ -15,6 +15,7 @@ from tagloom.translation import tr
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_LINE_CHARACTERS = 1_000_000
+ZIP_START = b"PK\x03\x04"
 BYTE_ORDER_MARK = "\ufeff"
 STANDARD_INPUT = Path("-")
 
