@@ -152,7 +152,7 @@ def test_distinct_names_are_distinct(names, taken):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("in.csv", "a,b\n1,2\n", [], "no column 'text'.*--column: 'a', 'b'"),
+        ("in.csv", "a,b\n1,2\n", [], "as in --column a:\n  'a': '1'\n  'b': '2'"),
         ("in.csv", "", [], "first row must name"),
         ("in.csv", 'text\nx\n"open\ny\n', [], "line 3: .*quotation mark"),
         ("in.csv", "id,text\n1,x\n2,a, b\n", [], "line 3: the row has 3 cells"),

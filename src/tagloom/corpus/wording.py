@@ -95,6 +95,7 @@ NOTICES = Wording(
     elements="a document for each {names}",
     files="{count:,} files",
     sentences_cut="The file marks no sentences, so they were cut after full stops and the like.",
+    text_taken="The text was taken from {text!r}. To take another, use {option}.",
     title_rows="The table's header is on line {line}. The rows above it were passed over.",
     other_sheets="Only the sheet {name!r} was read, and not {others}. Choose with {option}.",
     other_files="Not read: {count:,} other files, such as {example}.",

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.reading import Reading
+from tagloom.corpus.formats.records import JSON_SUFFIXES
 from tagloom.corpus.formats.registry import FORMATS, iter_documents
 from tagloom.corpus.formats.source import STANDARD_INPUT, name_of, opened_bytes
 from tagloom.corpus.model import Document
@@ -19,7 +20,14 @@ from tagloom.translation import tr
 STANDARD_STREAM = str(STANDARD_INPUT)
 _OWN_OPTIONS = ("format", "encoding", "text_key", "sheet")
 # The others are about spans, which tagging replaces.
-_NOTICES = ("other_files", "other_sheets", "title_rows", "several_texts", "ids_repeated")
+_NOTICES = (
+    "text_taken",
+    "other_files",
+    "other_sheets",
+    "title_rows",
+    "several_texts",
+    "ids_repeated",
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,12 @@ class Source:
                 )
             )
         self.is_pipe = self.path is None or not (path.is_file() or path.is_dir())
-        format = options.format or ("table" if options.column is not None else None)
+        # Parquet has columns too, and people call the keys of JSON records so.
+        has_keys = (
+            path.suffix.lower() in (*JSON_SUFFIXES, ".parquet", ".xml") and not options.format
+        )
+        is_table = options.column is not None and not has_keys
+        format = options.format or ("table" if is_table else None)
         if format is None and self.is_pipe and options.text_key is None:
             format = "table" if path.suffix.lower() == ".csv" else "lines"
         self.options = ReadOptions(
@@ -56,7 +69,7 @@ class Source:
             sheet=options.sheet,
             text_only=True,
         )
-        if options.column is not None and self.options.format != "table":
+        if is_table and self.options.format != "table":
             raise TagloomError(
                 tr("--column is for CSV and Excel input, not for --from {format}.", format=format)
             )

@@ -132,7 +132,6 @@ def test_an_error_names_its_option_as_its_caller_does(read):
         options_named(lambda option: as_key(option, "other")),
     ):
         read(json.dumps({"--text-key {x}": "a"}))
-    assert (refusal.value.line, refusal.value.values["option"]) == (1, Option("text_key"))
-    assert "['--text-key {x}']. Name the key that holds the text with other.text_key." in str(
-        refusal.value
+    assert str(refusal.value).endswith(
+        "as in `other.text_key: --text-key {x}`:\n  '--text-key {x}': 'a'"
     )

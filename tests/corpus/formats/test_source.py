@@ -36,7 +36,7 @@ def test_another_encoding_is_named_by_the_user(read, encoding):
         ('[\n{"text": "a"},\n{"text": b}]', "line 3: this is not valid JSON"),
         ('[{"text": "a"}', "never closes"),
         ('{"text": "a"}\n3\n', "must be a JSON object"),
-        ('{"body": "a"}', "--text-key"),
+        ('{"a": "b", "c": "d"}', "--text-key"),
         ('{"text": "a", "n": ' + "9" * 5000 + "}", "thousands of digits"),
         (b"PK\x03\x04", "archive"),
         (b"\0\1\2", "binary"),

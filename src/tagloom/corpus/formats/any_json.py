@@ -7,6 +7,7 @@ from typing import Any
 
 from tagloom.corpus.formats import huggingface
 from tagloom.corpus.formats.bodies import Body, TextKeys
+from tagloom.corpus.formats.key_paths import value_at
 from tagloom.corpus.formats.marks import with_marks
 from tagloom.corpus.formats.nesting import unwrapped
 from tagloom.corpus.formats.offsets import Mark, by_pieces
@@ -22,9 +23,15 @@ from tagloom.corpus.formats.span_lists import (
     items_of,
     role_of,
     span_lists,
-    value_at,
 )
-from tagloom.corpus.formats.span_rows import ROWS, by_text, span_keys_of, text_key_of
+from tagloom.corpus.formats.span_rows import (
+    ROWS,
+    by_text,
+    check_text_key,
+    span_keys_of,
+    text_key_of,
+)
+from tagloom.corpus.formats.text_search import at_text
 from tagloom.corpus.formats.word_lists import spread, tagged_key
 from tagloom.corpus.model import Document, Span
 from tagloom.errors import InputError, Option
@@ -135,6 +142,8 @@ def _gathered(records: Records, rows: Sequence[Mapping[str, Any]], reading: Read
     text = reading.options.text_key or text_key_of(rows) or "text"
     if any(map(span_lists, rows)) or not (keys := span_keys_of(rows, text)):
         return records
+    if not reading.options.text_key:
+        check_text_key(next(records.peek()).file, rows, text, keys)
     reading.options = replace(reading.options, text_key=text, spans_key=ROWS)
     return Records(lambda: by_text(records.search(), text, keys))
 
@@ -152,16 +161,28 @@ def _suspect_pieces(records: Records, reading: Reading) -> None:
                 reading.suspect(record.error(cause))
 
 
-def read(records: Records, reading: Reading) -> Iterator[Document]:
+def _has_spans(records: Records) -> bool:
+    """Whether a list's name or shape says so. Any list of objects with numbers might be spans."""
+    lists = (each for record in records.peek() for each in span_lists(record.fields).items())
+    return any(is_span_key(path[-1]) or is_plain_span(items[0]) for path, items in lists)
+
+
+def read(given: Records, reading: Reading) -> Iterator[Document]:
     options = reading.options
-    records = unwrapped(records)
+    records = unwrapped(given)
     sample = [record.fields for record in records.peek(50)]
     if not options.spans_key and not options.text_only and any(map(is_plain_span, sample)):
         records = _gathered(records, sample, reading)
         sample = [record.fields for record in records.peek(50)]
-    if not options.text_only:
-        _suspect_pieces(records, reading)
+    if not sample:
+        return iter(())
     has_spans = any(is_plain_span(i[0]) for fields in sample for i in span_lists(fields).values())
     by_tags = options.tag_column is not None or (not has_spans and any(map(is_tagged, sample)))
-    read_as = huggingface.read if by_tags and not options.spans_key else _documents
-    return reading.with_distinct_ids(read_as(records, reading) if sample else ())
+    if by_tags and not options.spans_key:
+        return reading.with_distinct_ids(huggingface.read(records, reading))
+    is_labelled = reading.options.spans_key or options.span_fields or _has_spans(records)
+    if options.text_only or not is_labelled:
+        records = at_text(records if is_labelled else given, reading)
+    if not options.text_only:
+        _suspect_pieces(records, reading)
+    return reading.with_distinct_ids(_documents(records, reading))

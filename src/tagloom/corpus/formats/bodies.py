@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
+from tagloom.corpus.formats.key_paths import KeyPath, is_named, paths_in, value_at, without
 from tagloom.corpus.formats.marks import ADDRESS, whole_number
 from tagloom.corpus.formats.offsets import Range
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.records import Record
-from tagloom.corpus.formats.source import shown
-from tagloom.corpus.formats.span_lists import Item, KeyPath, is_named, paths_in, role_of, value_at
+from tagloom.corpus.formats.span_lists import Item, role_of
+from tagloom.corpus.formats.text_choice import candidates_in, certain, question
 from tagloom.corpus.formats.tokens import TokenText
 from tagloom.corpus.formats.word_lists import are_tags, is_token_key, sentences_in, text_rank
 from tagloom.corpus.model import Document, Sentence
-from tagloom.errors import InputError, Option
-from tagloom.translation import tr
 
 _PLACES = ("start", "end", "range")
 
@@ -41,23 +39,6 @@ def _aligned(text: str, sentences: Sequence[Sequence[str]]) -> tuple[Sentence, .
     return None if text[end:].strip() else tuple(found)
 
 
-def _without(fields: dict[str, Any], paths: Sequence[KeyPath]) -> dict[str, Any]:
-    kept = {}
-    for key, value in fields.items():
-        below = [path[1:] for path in paths if path[0] == key]
-        if below and () not in below and isinstance(value, dict):
-            value = _without(value, below)
-        if not below or (() not in below and value):
-            kept[key] = value
-    return kept
-
-
-def _no_text(record: Record, cause: str) -> InputError:
-    cause += " " + tr("Name the key or column that holds the text with {option}; there are {keys}.")
-    keys = shown(list(record.fields))
-    return record.error(cause, option=Option("text_key"), keys=keys)
-
-
 @dataclass(frozen=True, slots=True)
 class TextKeys:
     text: KeyPath | None
@@ -71,10 +52,13 @@ class TextKeys:
         text = value_at(record.fields, self.text) if self.text else None
         given = value_at(record.fields, self.tokens) if self.tokens else None
         sentences = sentences_in(given)
+        is_null = self.text and text is None and self.text[0] in record.fields
+        if is_null and sentences is None and options.text_only:
+            text = ""  # as a table's blank cell is
         if not isinstance(text, str) and sentences is None and given != []:
-            raise _no_text(record, tr("this record has no text where the others have theirs."))
+            raise question(record.file, record.line, candidates_in([record.fields]), self.name)
         used = [*span_keys, *filter(None, (self.text, self.tokens))]
-        rest = replace(record, fields=_without(record.fields, used))
+        rest = replace(record, fields=without(record.fields, used))
         blank = Document(record.id(), "", meta=rest.meta(()), file=record.file, line=record.line)
         if isinstance(text, str) and (sentences is None or (words := _aligned(text, sentences))):
             document = replace(blank, text=text, sentences=words if sentences else None)
@@ -90,15 +74,19 @@ class TextKeys:
         return Body(document, [at for sentence in document.sentences for at in sentence.offsets])
 
 
+def _quotes(item: Item, text: str) -> list[str]:
+    """A span with no offsets is a phrase, whatever its fields are called."""
+    strings = {key: value for key, value in item.items() if isinstance(value, str)}
+    named = [value for key, value in strings.items() if role_of(key) == "quote"]
+    return named or [v for v in strings.values() if len(strings) == len(item) and v != text]
+
+
 def _fit(text: object, lists: Mapping[KeyPath, list[Item]]) -> tuple[int, int]:
     """How many of the spans quote this text, and how many end inside it."""
     items = [item for each in lists.values() for item in each]
     if not isinstance(text, str):
         return 0, 0
-    quoted = sum(
-        any(isinstance(v, str) and v in text for k, v in i.items() if role_of(k) == "quote")
-        for i in items
-    )
+    quoted = sum(any(quote in text for quote in _quotes(item, text)) for item in items)
     ends = [
         max(
             (whole_number(v) or 0 for k, v in i.items() if role_of(k) in _PLACES or k.isdecimal()),
@@ -119,30 +107,38 @@ def find_text_keys(
         for path, value in paths_in(record.fields):
             if any(path[: len(spans)] == spans for spans in lists):
                 continue
-            if isinstance(value, str):
-                strings[path] = strings.get(path, 0) + len(value)
+            if isinstance(value, str) or (value is None and options.text_key):
+                strings[path] = strings.get(path, 0) + len(value or "")
             elif (sentences := sentences_in(value)) and not are_tags(value):
                 word_lists[path] = word_lists.get(path, 0) + sum(map(len, sentences))
     tokens = max(word_lists, key=lambda p: (is_token_key(p[-1]), word_lists[p]), default=None)
+    first = sample[0][0]
+    candidates = [
+        each for each in candidates_in(r.fields for r, _ in sample[:50]) if each.path in strings
+    ]
     if name := options.text_key:
-        if chosen := next((path for path in word_lists if is_named(path, name)), None):
-            return TextKeys(None, chosen)
-        strings = {path: size for path, size in strings.items() if is_named(path, name)}
-        if not strings:
-            raise _no_text(sample[0][0], tr("no text is under the key that was named."))
+        named = [path for path in (*word_lists, *strings) if is_named(path, name)]
+        named = [path for path in named if ".".join(path) == name] or named
+        if not named:
+            raise question(first.file, first.line, candidates, name)
+        if named[0] in word_lists:
+            return TextKeys(None, named[0])
+        strings = {path: strings[path] for path in named}
 
     spans = sum(len(items) for _, lists in sample[:50] for items in lists.values())
+    support = {}
+    for path in strings:
+        fits = [_fit(value_at(record.fields, path), lists) for record, lists in sample[:50]]
+        support[path] = sum(quoted for quoted, _ in fits), sum(inside for _, inside in fits)
 
     def rank(path: KeyPath) -> tuple[object, ...]:
-        fits = [_fit(value_at(record.fields, path), lists) for record, lists in sample[:50]]
-        quoted, inside = map(sum, zip(*fits, strict=True))
+        quoted, inside = support[path]
         return (
             quoted,
             text_rank(path[-1]) > 0 and inside > 0,
             # Where no string can be the text, a file's name leads to the right refusal.
             inside * 2 > spans,
-            inside * 2 <= spans
-            and bool(ADDRESS.fullmatch(str(value_at(sample[0][0].fields, path)))),
+            inside * 2 <= spans and bool(ADDRESS.fullmatch(str(value_at(first.fields, path)))),
             inside,
             text_rank(path[-1]),
             strings[path],
@@ -164,8 +160,17 @@ def find_text_keys(
             return TextKeys(text, tokens)
         # The tokens are not the text's own, so the offsets count in one or the other.
         most = max(sum(map(len, words or ())) for _, words in pairs)
-        fits = [_fit("x" * most, lists)[1] == sum(map(len, lists.values())) for _, lists in sample]
-        return TextKeys(text, None) if has_name and not all(fits) else TextKeys(None, tokens)
-    if tokens or (text and (has_name or any(lists for _, lists in sample))):
-        return TextKeys(text, tokens)
-    raise _no_text(sample[0][0], tr("no key seems to hold the text."))
+        fit = all(_fit("x" * most, each)[1] == sum(map(len, each.values())) for _, each in sample)
+        is_wanted = name and (options.text_only or not spans)
+        if not is_wanted and (fit or not has_name):
+            return TextKeys(None, tokens)
+    elif tokens:
+        return TextKeys(None, tokens)
+    if text is None:
+        raise question(first.file, first.line, candidates)
+    rivals = [c for c in candidates if c.path in support and support[c.path] >= support[text]]
+    if rivals[1:] and support[text] != (0, 0):  # the spans fit another key at least as well
+        if not (chosen := certain(rivals)):
+            raise question(first.file, first.line, rivals)
+        text = chosen.path
+    return TextKeys(text, None)

@@ -11,7 +11,7 @@ from tagloom.corpus.formats import any_json, inline
 from tagloom.corpus.formats.conllu import NAMED_COLUMNS
 from tagloom.corpus.formats.dialects import DOCCANO_SPAN_KEYS, TOKEN_KEYS, record_format
 from tagloom.corpus.formats.folders import brat_pair
-from tagloom.corpus.formats.nesting import unwrapped
+from tagloom.corpus.formats.nesting import collections_in, unwrapped
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.parquet import is_parquet
 from tagloom.corpus.formats.pubtator import PASSAGE
@@ -82,20 +82,25 @@ def records_format(records: Records, options: ReadOptions) -> str:
             likely = likely or name
         elif _has_tokens(record):
             has_tags = any("tag" in key or "label" in key or key == "ner" for key in fields)
-            likely = likely or ("huggingface" if has_tags or "text" not in fields else None)
+            has_texts = any(isinstance(v, str) for key, v in fields.items() if key != "id")
+            is_tagged = (has_tags and not options.text_only) or not has_texts
+            likely = likely or ("huggingface" if is_tagged else None)
         elif any(fields.get(key) == [] for key in DOCCANO_SPAN_KEYS):
             likely = likely or "doccano"
-    first = next(records.peek(1), None)
-    if first and (unwrapped(records) is not records or _lacks_text(first, likely, options)):
+    if unwrapped(records) is not records or _text_is_open(records, likely, options):
         return "json"
     return likely or "tagloom"
 
 
-def _lacks_text(record: Record, likely: str | None, options: ReadOptions) -> bool:
-    fields = record.fields
-    if likely == "huggingface" or isinstance(fields.get(options.text_key or "text"), str):
+def _text_is_open(records: Records, likely: str | None, options: ReadOptions) -> bool:
+    """Whether the text has to be looked for, as it is not plainly where the tools have theirs."""
+    sample = [record.fields for record in records.peek(2)]
+    if not sample or likely == "huggingface" or (likely and "data" in sample[0]):
         return False
-    return any(isinstance(value, list | dict) for value in fields.values()) and "data" not in fields
+    if not isinstance(sample[0].get(options.text_key or "text"), str):
+        return True
+    may_be_wrapper = not sample[1:] and any(collections_in(sample[0], by_id=False))
+    return not likely and (may_be_wrapper or "2" in sample[0])
 
 
 def _column_format(lines: Sequence[str], options: ReadOptions) -> str | None:

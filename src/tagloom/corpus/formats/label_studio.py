@@ -8,10 +8,12 @@ from itertools import groupby, islice
 from typing import Any
 
 from tagloom.corpus.formats.dialects import holds_regions
+from tagloom.corpus.formats.key_paths import paths_in
 from tagloom.corpus.formats.marks import json_mark, with_marks
 from tagloom.corpus.formats.offsets import Mark
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import KEPT_ID, Record, Records
+from tagloom.corpus.formats.text_choice import candidates_in, certain, question
 from tagloom.corpus.model import Document
 from tagloom.errors import TagloomError
 from tagloom.translation import tr
@@ -156,8 +158,8 @@ def _task(record: Record) -> _Task:
 
 
 def _texts(data: Record) -> dict[str, str]:
-    fields = data.fields.items()
-    return {k: v for k, v in fields if isinstance(v, str) and k not in ("id", KEPT_ID)}
+    texts = {".".join(path): v for path, v in paths_in(data.fields) if isinstance(v, str)}
+    return {key: text for key, text in texts.items() if key not in ("id", KEPT_ID)}
 
 
 class _TextKeys(dict[str, str]):
@@ -176,12 +178,13 @@ class _TextKeys(dict[str, str]):
                     )
         for name, counts in votes.items():
             best = max(counts, key=lambda key: (counts[key], key == name, key == "text"))
-            if counts[best] or best in (name, "text") or len(counts) == 1:
+            is_borne_out = counts[best] > max([0, *(n for k, n in counts.items() if k != best)])
+            if is_borne_out or best in (name, "text") or len(counts) == 1:
                 self[name] = best
 
     def of(self, task: _Task) -> dict[str, str]:
         names = {name for annotation in task.annotations for name in annotation.marks}
-        if any(self.get(name) not in task.data.fields for name in names):
+        if not {self.get(name) for name in names} <= _texts(task.data).keys():
             self.learn([task])
         return self
 
@@ -221,7 +224,7 @@ def _with_guesses(document: Document, prediction: Record, reading: Reading) -> D
 def _documents(task: _Task, keys: Mapping[str, str], reading: Reading) -> Iterator[Document]:
     texts, chosen = _texts(task.data), reading.options.text_key
     labelled = [key for key in texts if key in keys.values()]
-    wanted = [chosen] if chosen else labelled or [*texts] * (len(texts) == 1) or ["text"]
+    wanted = [chosen] if chosen else labelled or ["text"]
     is_several = len(set(keys.values())) > 1
     if len(wanted) > 1:
         reading.notify("several_texts", keys=", ".join(wanted), option="text_key")
@@ -251,6 +254,22 @@ def _documents(task: _Task, keys: Mapping[str, str], reading: Reading) -> Iterat
         yield document
 
 
+def _settled_text_key(records: Records, is_quoted: bool, reading: Reading) -> str | None:
+    """The key that was named, or else the certain one. None where the spans' quotes tell."""
+    name = reading.options.text_key
+    data = [_task(record).data for record in records.peek(_SAMPLED_TASKS)]
+    if name and data and name not in data[0].fields:
+        return name.removeprefix("data.")
+    if name or is_quoted or not data:
+        return name
+    candidates = candidates_in(each.fields for each in data)
+    texts = [each for each in candidates if each.may_be_text]
+    if not (chosen := texts[0] if len(texts) == 1 else certain(candidates)):
+        raise question(data[0].file, 0, candidates)
+    reading.took_text(chosen)
+    return chosen.name
+
+
 def read(records: Records, reading: Reading) -> Iterator[Document]:
     keys = _TextKeys()
     looked_at = map(_task, records.peek() if reading.options.text_only else records.search())
@@ -258,6 +277,9 @@ def read(records: Records, reading: Reading) -> Iterator[Document]:
     keys.learn(islice(marked, _SAMPLED_TASKS))
     if set(keys.values()) - {"text"} and not reading.options.text_key:
         reading.explain("text_under", text=", ".join(dict.fromkeys(keys.values())))
+    reading.options = replace(
+        reading.options, text_key=_settled_text_key(records, bool(keys), reading)
+    )
     tasks: Iterable[_Task] = map(_task, records)
     if records.files > 1:  # storage has a file for each annotation, in no order of tasks
         tasks = sorted(tasks, key=lambda task: (isinstance(task.data.id(), str), task.data.id()))

@@ -89,7 +89,10 @@ def _document(record: Record, reading: Reading) -> Document:
         )
     gives_sentences = _gives_sentences(record)
     own_keys = ["spans", "version", "read_from", *(["sentences"] if gives_sentences else [])]
-    document = record.document(options.text_key or "text", own_keys)
+    text_key = options.text_key or "text"
+    if options.text_only and record.fields.get(text_key, "") is None:  # as a blank cell is
+        record = replace(record, fields=record.fields | {text_key: ""})
+    document = record.document(text_key, own_keys)
     if gives_sentences:
         sentences = _sentences(record, document.text)
         if sentences or not document.text.strip():

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from tagloom.corpus.formats.key_paths import KeyPath, value_at
 from tagloom.corpus.formats.records import Record, Records, as_fields
-from tagloom.corpus.formats.span_lists import KeyPath, is_plain_span, span_lists, value_at
+from tagloom.corpus.formats.span_lists import is_plain_span, span_lists
+from tagloom.corpus.formats.text_choice import Route, has_several_words
 from tagloom.corpus.formats.word_lists import (
     is_token_key,
     sentences_in,
@@ -15,9 +17,7 @@ from tagloom.corpus.formats.word_lists import (
     text_rank,
 )
 
-Route = tuple[KeyPath, ...]  # each step leads to a collection of records
-
-_DEEPEST = 4
+DEEPEST_ROUTE = 4
 _LOOKED_AT = 50
 
 
@@ -41,40 +41,49 @@ def _is_labelled(fields: dict[str, Any]) -> bool:
     return key is not None and len(fields[key]) > 1
 
 
-def _members(collection: object) -> Iterator[dict[str, Any]]:
+def members_of(collection: object) -> Iterator[dict[str, Any]]:
     if isinstance(collection, list):
-        yield from (as_fields(each) for each in collection if isinstance(each, dict | list))
+        for each in collection:
+            if isinstance(each, dict | list | str):
+                yield {"text": each} if isinstance(each, str) else as_fields(each)
     elif isinstance(collection, dict):
         for key, each in collection.items():
             if isinstance(each, dict):
                 yield {"id": key, **each}
 
 
-def _collections(fields: Mapping[str, Any], above: KeyPath = ()) -> Iterator[KeyPath]:
+def _is_record(value: object) -> bool:
+    """A list may hold bare texts, which are not words or tags."""
+    return isinstance(value, dict | list) or (isinstance(value, str) and has_several_words(value))
+
+
+def collections_in(
+    fields: Mapping[str, Any], by_id: bool = True, above: KeyPath = ()
+) -> Iterator[KeyPath]:
+    """Lists of records and, with `by_id`, objects that hold a record under each key."""
     values = list(fields.values())
-    are_objects = len(values) > 1 and all(isinstance(each, dict) for each in values)
+    are_objects = by_id and len(values) > 1 and all(isinstance(each, dict) for each in values)
     if are_objects and values[0].keys() & values[1].keys():
         yield above
         return
     for key, value in fields.items():
-        if isinstance(value, list) and any(isinstance(each, dict | list) for each in value[:5]):
+        if isinstance(value, list) and any(map(_is_record, value[:5])):
             yield (*above, key)
-        elif isinstance(value, dict) and len(above) < _DEEPEST:
-            yield from _collections(value, (*above, key))
+        elif isinstance(value, dict) and len(above) < DEEPEST_ROUTE:
+            yield from collections_in(value, by_id, (*above, key))
 
 
-def _routes(fields: dict[str, Any], labelled: bool, depth: int = 0) -> list[Route]:
-    """To records that are labelled; or, with `labelled` off, to any that have text.
+def _routes(fields: dict[str, Any], depth: int = 0) -> list[Route]:
+    """To records that are labelled.
 
     {"train": [...], "test": [...]} has two routes, and neither may be lost.
     """
-    if depth == _DEEPEST or (not labelled and _has_text(fields)):
+    if depth == DEEPEST_ROUTE:
         return []
     routes: list[Route] = []
-    for path in _collections(fields):
-        for member in islice(_members(value_at(fields, path)), _LOOKED_AT):
-            is_record = _is_labelled(member) if labelled else _has_text(member)
-            if deeper := _routes(member, labelled, depth + 1) or [()] * is_record:
+    for path in collections_in(fields):
+        for member in islice(members_of(value_at(fields, path)), _LOOKED_AT):
+            if deeper := _routes(member, depth + 1) or [()] * _is_labelled(member):
                 routes += [(path, *rest) for rest in deeper]
                 break
     if routes and _has_text(fields):  # its own spans come before those of its parts
@@ -84,7 +93,7 @@ def _routes(fields: dict[str, Any], labelled: bool, depth: int = 0) -> list[Rout
     return routes
 
 
-def _by_row(fields: dict[str, Any]) -> dict[str, Any]:
+def by_row(fields: dict[str, Any]) -> dict[str, Any]:
     """pandas saves a table as {column: {row: value}}."""
     columns = list(fields.values())
     if not all(
@@ -99,7 +108,7 @@ def _by_row(fields: dict[str, Any]) -> dict[str, Any]:
     )
 
 
-def _descend(fields: dict[str, Any], route: Route) -> Iterator[dict[str, Any]]:
+def _descend(fields: dict[str, Any], route: Route, text_key: str) -> Iterator[dict[str, Any]]:
     """A record inherits the plain values above it, so that a split can go by its document."""
     if not route:
         yield fields
@@ -107,31 +116,34 @@ def _descend(fields: dict[str, Any], route: Route) -> Iterator[dict[str, Any]]:
     inherited = {
         "parent_id" if key == "id" else key: value
         for key, value in fields.items()
-        if isinstance(value, str | int | float) and not text_rank(key) and key != "offset"
+        if isinstance(value, str | int | float)
+        and not text_rank(key)
+        and key not in ("offset", text_key)
     }
-    for member in _members(value_at(fields, route[0])):
+    for member in members_of(value_at(fields, route[0])):
         yield from _descend(
-            member | {k: v for k, v in inherited.items() if k not in member}, route[1:]
+            member | {k: v for k, v in inherited.items() if k not in member}, route[1:], text_key
         )
 
 
-def _unwrapped(records: Records, routes: list[Route]) -> Iterator[Record]:
-    number = 0
-    for record in records.search():
-        fields = _by_row(record.fields)
-        for route in routes:
-            origin = {"collection": ".".join(route[0])} if routes[1:] else {}
-            for member in _descend(fields, route):
-                number += 1
-                yield replace(record, fields=origin | member, number=number)
+def along(records: Records, routes: list[Route], text_key: str = "") -> Records:
+    """The records at the end of the routes. None inherits a value under `text_key`."""
+
+    def inner() -> Iterator[Record]:
+        number = 0
+        for record in records.search():
+            fields = by_row(record.fields)
+            for route in routes:
+                origin = {"collection": ".".join(route[0])} if routes[1:] else {}
+                for member in _descend(fields, route, text_key):
+                    number += 1
+                    yield replace(record, fields=origin | member, number=number)
+
+    return Records(inner, tag_names=records.tag_names)
 
 
 def unwrapped(records: Records) -> Records:
-    """The records themselves, where each is a document."""
-    sample = [_by_row(record.fields) for record in records.peek(_LOOKED_AT)]
-    routes = next(filter(None, (_routes(fields, True) for fields in sample)), None)
-    if not routes and not any(_has_text(fields) or span_lists(fields) for fields in sample):
-        routes = next(filter(None, (_routes(fields, False) for fields in sample)), None)
-    if not routes:
-        return records
-    return Records(lambda: _unwrapped(records, routes), tag_names=records.tag_names)
+    """The labelled records inside these, or else these themselves."""
+    sample = (by_row(record.fields) for record in records.peek(_LOOKED_AT))
+    routes = next(filter(None, map(_routes, sample)), None)
+    return along(records, routes) if routes else records

@@ -12,6 +12,7 @@ from tagloom.corpus.formats.offsets import Mark
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.rows import Table
 from tagloom.corpus.formats.source import shown
+from tagloom.corpus.formats.text_choice import Candidate
 from tagloom.corpus.model import Document
 from tagloom.corpus.wording import notice_text
 from tagloom.errors import InputError, Naming, as_flag
@@ -75,6 +76,11 @@ class Reading:
     def notify(self, code: str, /, **values: object) -> None:
         if (message := Message(code, values)) not in self.remarks.notices:
             self.remarks.notices.append(message)
+
+    def took_text(self, chosen: Candidate) -> None:
+        """The user named no key for the text, and is told of one that is not `text`."""
+        if chosen.name.casefold() != "text":
+            self.notify("text_taken", text=chosen.name, option="text_key")
 
     def suspect(self, refusal: InputError) -> None:
         """Something looks like spans, and was not read."""

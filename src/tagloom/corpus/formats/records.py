@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tagloom.corpus.formats.json_file import json_values
+from tagloom.corpus.formats.key_paths import KeyPath, paths_in, value_at, without
 from tagloom.corpus.formats.source import (
     bad_input,
     name_of,
     shown,
 )
+from tagloom.corpus.formats.text_choice import candidates_in, question
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import TAG
-from tagloom.errors import InputError, Option
+from tagloom.errors import InputError
 from tagloom.translation import tr
 
 SAMPLED_RECORDS = 1000
@@ -85,25 +87,22 @@ class Record:
         meta.pop(GUESSED, None)
         return meta
 
+    def _nested(self, text_key: str) -> KeyPath:
+        for path, _ in paths_in(self.fields):
+            if ".".join(path) == text_key:
+                return path
+        raise question(self.file, self.line, candidates_in([self.fields]), text_key)
+
     def document(self, text_key: str, own_keys: Collection[str]) -> Document:
         """The record as a document that is not labelled yet."""
-        if text_key not in self.fields:
-            keys = [key for key in self.fields if key != KEPT_ID]
-            raise self.error(
-                tr(
-                    'there is no "{key}" key, only {keys}. Name the key that holds the text with '
-                    "{option}."
-                ),
-                key=text_key,
-                keys=shown(keys),
-                option=Option("text_key"),
-            )
-        text = self.fields[text_key]
+        path = (text_key,) if text_key in self.fields else self._nested(text_key)
+        text = value_at(self.fields, path)
         if not isinstance(text, str):
             raise self.error(
                 tr('"{text_key}" must be text, not {text}.', text_key=text_key, text=shown(text))
             )
-        meta = self.meta({text_key, *own_keys})
+        rest = replace(self, fields=without(self.fields, [path])) if path[1:] else self
+        meta = rest.meta({text_key, *own_keys})
         return Document(self.id(), text, meta=meta, file=self.file, line=self.line)
 
 

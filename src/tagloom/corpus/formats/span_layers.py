@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from tagloom.corpus.formats.bodies import Body, TextKeys, find_text_keys
 from tagloom.corpus.formats.evidence import Rule, Sample, best_rule, misfits
+from tagloom.corpus.formats.key_paths import KeyPath, is_named, paths_in, value_at
 from tagloom.corpus.formats.marks import whole_number
 from tagloom.corpus.formats.offsets import FROM_ONE, NO_RETURNS, Mark
 from tagloom.corpus.formats.options import ReadOptions, listed
@@ -16,15 +17,11 @@ from tagloom.corpus.formats.span_fields import SpanFields, find_fields, plain
 from tagloom.corpus.formats.span_lists import (
     GROUP,
     Item,
-    KeyPath,
     is_guess_key,
-    is_named,
     is_plain_span,
     is_span_key,
     items_of,
-    paths_in,
     span_lists,
-    value_at,
 )
 from tagloom.corpus.formats.span_rows import PHRASE_GAP
 from tagloom.errors import InputError, Option

@@ -6,15 +6,14 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from tagloom.corpus.formats.json_file import decoded
+from tagloom.corpus.formats.key_paths import DEEPEST, KeyPath
 from tagloom.corpus.formats.marks import whole_number
 
 Item = dict[str, Any]  # a list's places are named "1", "2", ...; a nested key is "outer.inner"
-KeyPath = tuple[str, ...]
 Role = Literal["start", "end", "length", "range", "label", "quote", "score", "sentence", "id"]
 
 KEY_LABEL, KEY_PHRASE, GROUP, BROKEN, LINE = "<label>", "<text>", "<group>", "<broken>", "<line>"
 
-_DEEPEST = 5
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|開始|終了|[^\W\da-zA-Z_]+")
 _ROLE_OF_WORD: dict[str, Role] = {
     **dict.fromkeys(("start", "begin", "from", "開始"), "start"),
@@ -162,7 +161,7 @@ def span_lists(fields: Mapping[str, Any], above: KeyPath = ()) -> dict[KeyPath, 
             continue
         path = (*above, key)
         if isinstance(value, dict) and not _is_by_column(value):
-            inner = span_lists(value, path) if len(path) < _DEEPEST else {}
+            inner = span_lists(value, path) if len(path) < DEEPEST else {}
             is_own_list = any(is_span_key(each[-1]) for each in inner) or any(
                 "label" in map(role_of, i[0]) or is_plain_span(i[0]) for i in inner.values()
             )
@@ -175,24 +174,3 @@ def span_lists(fields: Mapping[str, Any], above: KeyPath = ()) -> dict[KeyPath, 
         if items and _may_be_span(items[0], key):
             found[path] = items
     return found
-
-
-def value_at(fields: Mapping[str, Any], path: KeyPath) -> Any:
-    value: Any = fields
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def paths_in(fields: Mapping[str, Any], above: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
-    """Every value with the keys that lead to it, the shallowest of a branch first."""
-    for key, value in fields.items():
-        yield (*above, key), value
-    for key, value in fields.items():
-        if isinstance(value, dict) and len(above) < _DEEPEST:
-            yield from paths_in(value, (*above, key))
-
-
-def is_named(path: KeyPath, name: str) -> bool:
-    """A key may be named alone, or after those above it: `spans` or `data.spans`."""
-    return f".{'.'.join(path)}".casefold().endswith(f".{name}".casefold())

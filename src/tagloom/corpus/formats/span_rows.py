@@ -8,6 +8,7 @@ from typing import Any
 from tagloom.corpus.formats.marks import whole_number
 from tagloom.corpus.formats.records import Record
 from tagloom.corpus.formats.span_lists import LINE, is_span_key, role_of, words_of
+from tagloom.corpus.formats.text_choice import candidates_in, certain, question
 from tagloom.corpus.formats.word_lists import text_rank
 from tagloom.translation import tr
 
@@ -55,11 +56,17 @@ def phrase_keys(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
     whole = ""
     for row in rows:
         whole = str(row.get(text) or whole)
+        folded = whole.casefold()
         for key, cell in row.items():
-            if isinstance(cell, str) and (cell := cell.strip()) and cell != whole.strip():
+            if (
+                isinstance(cell, str)
+                and (cell := cell.strip())
+                and cell.casefold() != folded.strip()
+            ):
                 parts = [part for line in cell.splitlines() for part in PHRASE_GAP.split(line)]
                 hits.setdefault(key, []).append(
-                    not cell.isdecimal() and all(p in whole for p in parts)
+                    not cell.isdecimal()
+                    and all(p in whole or (p[2:] and p.casefold() in folded) for p in parts)
                 )
     found = [key for key, each in hits.items() if sum(each) >= 0.8 * len(each)]
     return [key for key in found if role_of(key) not in ("label", "id")]
@@ -91,6 +98,17 @@ def span_keys_of(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
     if not labels or not (places or phrases):
         return []
     return [*places, *phrases, *labels, *(key for key in keys if role_of(key) == "score")]
+
+
+def check_text_key(
+    file: str, rows: Sequence[Mapping[str, Any]], text: str, keys: Sequence[str]
+) -> None:
+    """Phrases show which column their text is in. Offsets alone may fit a second text too."""
+    if set(keys).isdisjoint(phrase_keys(rows, text)):
+        others = [each for each in candidates_in(rows) if each.name not in keys]
+        texts = [each for each in others if each.is_prose or each.name == text]
+        if texts[1:] and ((chosen := certain(texts)) is None or chosen.name != text):
+            raise question(file, 0, texts)
 
 
 def _check_one_span(record: Record, keys: Sequence[str]) -> None:

@@ -7,14 +7,9 @@ from typing import Any
 
 from tagloom.corpus.formats import inline
 from tagloom.corpus.formats.json_file import decoded
+from tagloom.corpus.formats.key_paths import paths_in
 from tagloom.corpus.formats.source import bad_input, shown
-from tagloom.corpus.formats.span_lists import (
-    is_plain_span,
-    is_span_key,
-    items_of,
-    paths_in,
-    span_lists,
-)
+from tagloom.corpus.formats.span_lists import is_plain_span, is_span_key, items_of, span_lists
 from tagloom.corpus.formats.word_lists import are_tags
 from tagloom.corpus.model import Document
 from tagloom.errors import InputError, Option

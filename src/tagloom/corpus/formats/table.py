@@ -22,10 +22,18 @@ from tagloom.corpus.formats.span_lists import is_span_key, role_of, span_lists
 from tagloom.corpus.formats.span_rows import (
     ROWS,
     by_text,
+    check_text_key,
     number_keys,
     phrase_keys,
     span_keys_of,
     text_key_of,
+)
+from tagloom.corpus.formats.text_choice import (
+    SAMPLED_ROWS,
+    Candidate,
+    candidates_in,
+    certain,
+    question,
 )
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
@@ -73,6 +81,21 @@ def _texts(table: Table, text: str) -> Iterator[Document]:
     for number, (line, cells) in enumerate(table.filled_rows(), 1):
         meta = dict(zip(table.keys, cells, strict=True))
         yield Document(number, meta.pop(text), meta=meta, file=file, line=line)
+
+
+def _candidates(table: Table) -> list[Candidate]:
+    rows = [cells for _, cells in table.peek(SAMPLED_ROWS)] or [[""] * len(table.keys)]
+    return candidates_in(dict(zip(table.keys, cells, strict=True)) for cells in rows)
+
+
+def _text_column(table: Table, reading: Reading) -> str:
+    name = reading.options.text_key
+    if (index := table.find(name or ("1" if len(table.keys) == 1 else "text"))) is not None:
+        return table.keys[index]
+    if name or not (chosen := certain(_candidates(table))):
+        raise question(table.path, 0, _candidates(table), name)
+    reading.took_text(chosen)
+    return chosen.name
 
 
 def _are_offsets(rows: Sequence[dict[str, Any]], text: str, first: str, second: str) -> bool:
@@ -132,6 +155,8 @@ def _by_rows(table: Table, records: Records, reading: Reading) -> Iterator[Docum
         if given
         else span_keys_of(rows, text)
     ):
+        if not options.text_key:
+            check_text_key(name_of(table.path), rows, text, keys)
         reading.options = replace(
             options, text_key=text, spans_key=ROWS, span_fields=",".join(given) or None
         )
@@ -141,6 +166,8 @@ def _by_rows(table: Table, records: Records, reading: Reading) -> Iterator[Docum
         cause = tr("the sheet {name!r} has no spans, and there are others. Choose with {offers}.")
         offers = [Option("sheet", name) for name in (*table.sheet.others, table.sheet.name)]
         reading.suspect(bad_input(table.path, 0, cause, name=table.sheet.name, offers=offers))
+    if not reading.suspicion:
+        text = _text_column(table, reading)
     reading.explain("text_under", text=text)
     return _texts(table, text)
 
@@ -155,7 +182,7 @@ def _labelled(table: Table, reading: Reading) -> Iterator[Document]:
     if is_plain and (words := word_rows.read(table, reading)):
         return words
     if options.text_key:
-        reading.options = replace(options, text_key=table.keys[table.column(options.text_key)])
+        reading.options = replace(options, text_key=_text_column(table, reading))
     if spans := tagged_table.spans_column(coded, records):
         return tagged_table.read(records, spans, reading)
     if (
@@ -183,12 +210,12 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
         reading.notify("title_rows", line=table.line)
     if not options.text_only:
         return _labelled(table, reading)
-    name = options.text_key or ("1" if len(table.header) == 1 else "text")
+    may_be_words = not options.text_key and table.keys[1:] and table.find("text") is None
     if (
-        not options.text_key
-        and table.find(name) is None
+        may_be_words
+        and not any(each.is_prose for each in _candidates(table))
         and (words := word_rows.read(table, reading))
     ):
         return words
     reading.table = table
-    return _texts(table, table.keys[table.column(name)])
+    return _texts(table, _text_column(table, reading))

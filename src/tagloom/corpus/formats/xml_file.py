@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
@@ -16,6 +17,7 @@ from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import Record, Records
 from tagloom.corpus.formats.source import bad_input, check_size, name_of, read_text, shown
 from tagloom.corpus.formats.span_lists import role_of
+from tagloom.corpus.formats.text_choice import SAMPLED_ROWS, candidates_in, certain, question
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
 from tagloom.translation import tr
@@ -192,6 +194,30 @@ def _holders(element: _Element, labels: set[str], key: str | None) -> Iterator[_
             yield from _holders(child, labels, key)
 
 
+def _whole_texts(element: _Element, names: set[str]) -> Iterator[dict[str, str]]:
+    """The text of each element that is one of `names`, or has no others inside it."""
+    if element.name in names or not element.children:
+        _gather(element, pieces := list[str](), [], 0)
+        yield {element.name: "".join(pieces).strip()}
+    else:
+        for child in element.children:
+            yield from _whole_texts(child, names)
+
+
+def _names_to_tag(root: _Element, names: set[str], path: Path, key: str | None) -> set[str]:
+    """Markup such as <b> does not show which element is the text, as labels do."""
+    candidates = candidates_in(islice(_whole_texts(root, names), SAMPLED_ROWS * 20))
+    if key:
+        if not (found := {each.name for each in candidates if f".{key}".endswith(f".{each.name}")}):
+            raise question(path, 0, candidates, key)
+        return found
+    if any(each.is_prose and each.name not in names for each in candidates):
+        if not (chosen := certain(candidates)):
+            raise question(path, 0, candidates)
+        return {chosen.name}
+    return names
+
+
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     root, file = _parse(path, reading.options.encoding), name_of(path)
     key = reading.options.text_key
@@ -202,6 +228,8 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
         fields = _as_json(root)
         record = Record(fields if isinstance(fields, dict) else {"text": fields}, file, 1, 1)
         return any_json.read(Records(lambda: iter([record])), reading)
+    if reading.options.text_only:
+        names, key = _names_to_tag(root, names, path, key), None
     if key and key not in names:
         cause = tr("no <{key}> holds tags, only {names}. Correct {option}.")
         raise bad_input(
