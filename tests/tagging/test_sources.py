@@ -53,6 +53,13 @@ def test_a_line_past_the_corpus_readers_limit_is_tagged_to_its_end(records):
     assert phrases(record)[-2:] == ["feed pump", "tripped"]
 
 
+def test_column_also_names_a_key_of_json(tag, records):
+    Path("in.jsonl").write_text(json.dumps({"site": "N", "fault": {"story": TEXT}}))
+    assert records("in.jsonl", "--column", "fault.story")[0]["text"] == TEXT
+    Path("in.csv").write_text(f"day,story\n2024-01-02,{TEXT}")
+    assert "taken from 'story'. To take another, use --column" in tag("in.csv").stderr
+
+
 def test_undecodable_bytes_name_their_line_and_write_nothing(tag, records):
     Path("in.txt").write_bytes(b"ok\n" * 5000 + "ポンプ\n".encode("cp932"))
     with pytest.raises(TagloomError, match=r"in\.txt, line 5001: .*--encoding"):

@@ -18,6 +18,7 @@ REASONS = Wording(
     duplicate="duplicate of another span",
     discontinuous="discontinuous",
     no_label="it has no label",
+    not_an_entity="its file says that it is no entity",
     phrase_not_found="its phrase is not in the text",
     stray_tag="its first tag does not open a span",
     other_text="it is in another text of the task",
@@ -124,8 +125,10 @@ NOTICES = Wording(
     "labelled.",
     copied_predictions="Some annotations were made from predictions in bulk, and nobody opened "
     "them, so they count as predictions. If a person has checked them all, add {option}.",
-    scored="Every span has a score, as a model's guesses do, but the file does not mark them as "
-    "guesses. They count as a person's labels, so make sure that a person checked them.",
+    passed_over="Only spans are read. Relations and events passed over: {relations:,}. "
+    "Attributes passed over: {attributes:,}.",
+    unopened="The last {count:,} documents have no spans, and seem never to have been opened, so "
+    "they count as not labelled. If a person has read them all, add {option}.",
     no_levels="No label has levels parted by /, so {option} changed nothing.",
     splits_pooled="The folder holds files named for different splits, such as {first} and "
     "{second}, and all were read as one. To keep them apart, name each split's file.",

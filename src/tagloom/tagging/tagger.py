@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
+from tagloom.corpus.formats.source import check_length
 from tagloom.corpus.model import Document, Span
 from tagloom.tagging.model import Model, chunks_of, spans_from
 
@@ -29,7 +30,10 @@ class Tagger:
         return cls(model)
 
     def tag(self, text: str) -> list[Span]:
-        """The spans of one document, in order: `text[span.start : span.end]` is each one's text."""
+        """The spans of one document, in order: `text[span.start : span.end]` is each one's text.
+
+        Raises `TagloomError` for a text of over 5,000,000 characters.
+        """
         return self.tag_many([text])[0]
 
     def tag_many(self, texts: Iterable[str]) -> list[list[Span]]:
@@ -47,4 +51,4 @@ def _documents(texts: Iterable[object]) -> Iterator[Document]:
     for index, text in enumerate(texts):
         if not isinstance(text, str):
             raise TypeError(f"a text must be a str, and text {index} is {type(text).__name__}")
-        yield Document(index, text)
+        yield Document(index, check_length(text, f"texts[{index}]"))

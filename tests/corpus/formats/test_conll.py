@@ -219,3 +219,10 @@ def test_strict_tags_leave_a_stray_one_out(read, phrases):
 
 def test_numbered_tags_take_the_names_given(read, phrases):
     assert phrases(read("a 0\nb 1\nc 0\n", tag_names=("O", "B-X"))) == [[("b", "X")]]
+
+
+def test_a_newdoc_comment_starts_a_document(read, phrases):
+    first, second = "# newdoc id = a\nfan\tB-Part\n\nran\tO\n\n", "# newdoc\nbelt\tB-Part\n"
+    assert phrases(read(first + second)) == [[("fan", "Part")], [("belt", "Part")]]
+    guessed = read(f"# tagloom_guessed = true\n{first}{second}")
+    assert [each.is_guessed for each in guessed.documents] == [True, False]

@@ -121,11 +121,6 @@ def test_a_second_key_with_spans_is_told(read, phrases):
         assert "also spans under spans" in "".join(corpus.remarks.lines("a"))
 
 
-def test_spans_that_all_have_scores_are_told(read):
-    corpus = read([{"text": TEXT, "spans": [SPAN | {"score": 0.1}]}])
-    assert [notice.code for notice in corpus.remarks.notices] == ["scored"]
-
-
 def test_an_error_names_its_option_as_its_caller_does(read):
     with (
         pytest.raises(InputError) as refusal,
@@ -135,3 +130,38 @@ def test_an_error_names_its_option_as_its_caller_does(read):
     assert str(refusal.value).endswith(
         "as in `other.text_key: --text-key {x}`:\n  '--text-key {x}': 'a'"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.xml", '<GateDocument version="3"><TextWithNodes/></GateDocument>', "GATE.*Inline XML"),
+        ("a.xmi", '<?xml version="1.0"?><xmi:XMI></xmi:XMI>', "UIMA.*WebAnno TSV 3"),
+        ("a.json", '{"%TYPES": {}}', "UIMA.*WebAnno TSV 3"),
+        (
+            "a.xml",
+            '<T><TEXT>A fan</TEXT><TAGS><Part spans="2~5" text="fan"/></TAGS></T>',
+            r"MedTator XML.*\(2~5\).*BioC",
+        ),
+        ("a", "nlu:\n- examples: |\n    - a [fan](Part) ran\n", "YAML with.*rasa data convert"),
+        ("a.yaml", "- text: A fan ran\n", "YAML, which is not read"),
+        (
+            "a.jsonl",
+            [{"text": "fan, fan", "entities": [{"text": "fan", "type": "Part", "span": "5~8"}]}],
+            r"offsets under 'span' \('5~8'\) cannot be read",
+        ),
+        (
+            "a.csv",
+            "no,term,sentence,sure\n1,fan belt,The FAN BELT tore.,yes\n",
+            "--span-fields term,LABEL",
+        ),
+    ],
+)
+def test_a_shape_that_is_not_read_is_refused_by_name(read, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content, name)
+
+
+def test_token_offsets_with_a_list_of_labels_are_not_label_studios(read, phrases):
+    spans = [{"start": 1, "end": 3, "labels": ["Part"]}]
+    assert phrases(read([{"tokens": TEXT.split(), "mentions": spans}])) == FOUND

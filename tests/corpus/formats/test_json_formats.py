@@ -21,7 +21,8 @@ def test_tagloom_keeps_ids_scores_and_metadata(read):
             {"id": "a", "text": TEXT, "spans": [PUMP | {"score": 0.5}], "meta": {"x": 1}, "y": 2},
             {"id": 9, "text": TEXT, "spans": [], "label": "urgent", "sentences": 1},
             {"text": TEXT},
-        ]
+        ],
+        reviewed=True,
     )
     first, second, third = corpus.documents
     assert (first.id, first.spans[0].score, first.meta) == ("a", 0.5, {"x": 1, "y": 2})
@@ -86,10 +87,23 @@ def test_doccanos_shapes(read, phrases, fields):
     assert (corpus.format, phrases(corpus), corpus.documents[0].meta) == ("doccano", [FOUND], {})
 
 
-def test_doccano_counts_utf16_where_the_content_cannot_tell(read, phrases):
-    records = [{"text": "𠮷田の配管が破損", "label": [[4, 6, "部品"]]}]
-    assert phrases(read(records)) == [[("配管", "部品")]]
-    assert phrases(read(records, offsets="code-points")) == [[("管が", "部品")]]
+def test_doccanos_shape_is_refused_where_nothing_shows_how_it_counts(read, phrases):
+    record = {"text": "𠮷田の配管が破損", "label": [[4, 6, "部品"]]}
+    with pytest.raises(TagloomError, match=r"'配管' if .* '管が' if .*utf-16.*code-points"):
+        read([record])
+    assert phrases(read([record], offsets="code-points")) == [[("管が", "部品")]]
+    assert phrases(read([record | {"Comments": []}])) == [[("配管", "部品")]]
+    to_the_end = {"text": "𠮷田の配管", "label": [[4, 6, "部品"]]}
+    assert phrases(read([record, to_the_end])) == [[("配管", "部品")]] * 2
+
+
+def test_doccanos_two_keys_of_spans_need_a_choice(read, phrases):
+    record = {"text": TEXT, "label": [[5, 9, "Part"]], "Comments": []}
+    assert phrases(read([record | {"entities": [PUMP]}])) == [FOUND]
+    stale = [record | {"entities": [[0, 4, "Old"]]}]
+    with pytest.raises(TagloomError, match="--spans-key entities or --spans-key label"):
+        read(stale)
+    assert phrases(read(stale, spans_key="label")) == [FOUND]
 
 
 def test_prodigy_uses_only_accepted_manual_answers(read, phrases):

@@ -81,6 +81,7 @@ def _documents(records: Records, reading: Reading) -> Iterator[Document]:
         if options.text_only or all(value is None for _, value in values):
             yield body.document
             continue
+        reading.pass_over(relations=record.relation_count)
         spans: list[Span] = []
         for layer, value in values:
             names = options.tag_names or records.tag_names.get(layer.path[0], ())

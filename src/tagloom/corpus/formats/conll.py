@@ -18,21 +18,25 @@ from tagloom.translation import tr
 
 GUESSED_LINE = f"# {GUESSED} = true"
 _JOINERS = ("|", "/", "###", "_")
+_NEW_DOCUMENT = re.compile(r"# ?newdoc( id ?=.*)?\s*")
 _GAP = re.compile("[ \t]+")
 
 
 def _blocks(path: Path, encoding: str, layout: Layout) -> Iterator[Block]:
     lines: list[int] = []
     rows: list[list[str]] = []
-    document, is_guessed = 0, False
+    document, is_guessed, is_empty = 0, False, True
     for number, line in chain(read_lines(path, encoding), [(0, "")]):
-        ends_document = DOCUMENT_START.match(line) or line == GUESSED_LINE
+        new_document = _NEW_DOCUMENT.fullmatch(line)
+        ends_document = DOCUMENT_START.match(line) or line == GUESSED_LINE or new_document
         if ends_document or layout.is_break(line):
             if rows:
                 yield Block(lines, rows, (document, None, is_guessed))
                 lines, rows = [], []
             if ends_document:
-                document, is_guessed = document + 1, line == GUESSED_LINE
+                # The mark of a guess may stand above the line that names its document.
+                is_guessed = line == GUESSED_LINE or bool(new_document and is_guessed and is_empty)
+                document, is_empty = document + 1, True
         elif number != layout.header_line and (cells := layout.cells(line, bool(rows))):
             at = layout.sentence
             if at is not None and rows and cells[at : at + 1] != rows[-1][at : at + 1]:
@@ -40,6 +44,7 @@ def _blocks(path: Path, encoding: str, layout: Layout) -> Iterator[Block]:
                 lines, rows = [], []
             lines.append(number)
             rows.append(cells)
+            is_empty = False
 
 
 def _joiner(lines: Sequence[str]) -> str | None:

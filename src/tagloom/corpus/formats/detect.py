@@ -10,7 +10,8 @@ from pathlib import Path
 from tagloom.corpus.formats import any_json, inline
 from tagloom.corpus.formats.conllu import NAMED_COLUMNS
 from tagloom.corpus.formats.dialects import DOCCANO_SPAN_KEYS, TOKEN_KEYS, record_format
-from tagloom.corpus.formats.folders import brat_pair
+from tagloom.corpus.formats.folders import STANDOFF_SUFFIXES, brat_pair
+from tagloom.corpus.formats.foreign import check_xml_or_json, check_yaml
 from tagloom.corpus.formats.nesting import collections_in, unwrapped
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.parquet import is_parquet
@@ -187,12 +188,14 @@ def file_format(path: Path, options: ReadOptions) -> str:
     suffix = path.suffix.lower()
     if options.text_only and not options.text_key and suffix in (".txt", ".csv"):
         return "lines" if suffix == ".txt" else "table"
-    if suffix == ".ann" or (suffix == ".txt" and brat_pair(path)[1:]):
+    if suffix in STANDOFF_SUFFIXES or (suffix == ".txt" and brat_pair(path)[1:]):
         return "brat"
     head = read_text(path, options.encoding, 4096).removeprefix(BYTE_ORDER_MARK)
     if head.count("\0") * 10 > len(head):
         cause = tr("this is binary data, or UTF-16 text. For the latter add {option}.")
         raise bad_input(path, 0, cause, option=Option("encoding", "utf-16-le"))
     if not head.strip() or _JSON_START.match(head) or (suffix in JSON_SUFFIXES and "{" in head):
+        check_xml_or_json(path, head, wants_spans=False)
         return RECORDS
+    check_yaml(path, head)
     return _text_format(path, head, options)

@@ -42,7 +42,8 @@ def record_format(fields: Mapping[str, Any]) -> str | None:
             return "tagloom"
         case {"data": dict()} if "text" not in fields and _is_task(fields):
             return "label-studio"
-    if any(map(holds_regions, fields.values())):
+    has_tokens = any(isinstance(fields.get(key), list) for key in TOKEN_KEYS)
+    if any(map(holds_regions, fields.values())) and ("text" in fields or not has_tokens):
         return "label-studio"
     return "doccano" if any(holds_doccano_spans(fields.get(k)) for k in DOCCANO_SPAN_KEYS) else None
 

@@ -1,6 +1,7 @@
 """doccano's JSON Lines. Its offsets are JavaScript's: UTF-16 units, or graphemes in places."""
 
 import json
+import math
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,13 +12,16 @@ from typing import Any
 from tagloom.corpus.account import SpanEvent
 from tagloom.corpus.formats.annotators import one_version_each
 from tagloom.corpus.formats.dialects import DOCCANO_SPAN_KEYS, holds_doccano_spans
-from tagloom.corpus.formats.evidence import Rule, Sample, best_rule
+from tagloom.corpus.formats.evidence import Rule, Sample, best_rule, misfits
 from tagloom.corpus.formats.marks import json_mark
-from tagloom.corpus.formats.offsets import NO_RETURNS, Mark, utf16_offsets
+from tagloom.corpus.formats.offsets import NO_RETURNS, Mark, counting_of, utf16_offsets
 from tagloom.corpus.formats.reading import SAMPLED_DOCUMENTS, Reading
 from tagloom.corpus.formats.records import GUESSED, KEPT_ID, Record, Records, json_line, tool_fields
 from tagloom.corpus.formats.source import shown
+from tagloom.corpus.formats.span_layers import several_span_keys
+from tagloom.corpus.formats.unopened import count_unopened
 from tagloom.corpus.model import Document
+from tagloom.errors import Option
 from tagloom.files import atomic_text
 from tagloom.translation import tr
 
@@ -39,23 +43,39 @@ def _mark(record: Record, span: object) -> Mark:
     raise record.error(tr('a span must be [start, end, "label"], not {span}.', span=shown(span)))
 
 
-def _span_key(record: Record) -> str | None:
+def _marks(record: Record, key: str) -> list[Mark]:
+    return [_mark(record, span) for span in record.items(key)]
+
+
+def _span_key(record: Record, reading: Reading) -> str | None:
     """`entities` comes first: beside it, `label` holds the whole document's classes."""
-    filled = (key for key in DOCCANO_SPAN_KEYS if holds_doccano_spans(record.fields.get(key)))
-    present = (key for key in DOCCANO_SPAN_KEYS if record.fields.get(key) is not None)
-    return next(filled, None) or next(present, None)
+    fields = record.fields
+    filled = [key for key in DOCCANO_SPAN_KEYS if holds_doccano_spans(fields.get(key))]
+    is_open = filled[1:] and not reading.options.text_only
+    if is_open and len({frozenset(_marks(record, key)) for key in filled}) > 1:
+        raise several_span_keys(record, filled)
+    present = (key for key in DOCCANO_SPAN_KEYS if fields.get(key) is not None)
+    return next(iter(filled), None) or next(present, None)
 
 
 def _parsed(record: Record, reading: Reading) -> tuple[Document, list[Mark] | None]:
     old_export = "text" not in record.fields and "data" in record.fields
-    key = _span_key(record)
+    key = _span_key(record, reading)
     text_key = reading.options.text_key or ("data" if old_export else "text")
     document = record.document(text_key, (key or "label", *_OWN_KEYS))
-    return document, None if key is None else [_mark(record, span) for span in record.items(key)]
+    return document, None if key is None else _marks(record, key)
+
+
+def _is_export(record: Record) -> bool:
+    """Whether doccano itself wrote it, and not a script that copies its shape."""
+    return "Comments" in record.fields or "annotation_approver" in record.fields
 
 
 def _units(records: Records, reading: Reading) -> Sequence[str]:
-    """Scripts that write this shape count code points, and a browser drops carriage returns."""
+    """Scripts that write this shape count code points, and a browser drops carriage returns.
+
+    Both of the first two are given where the file does not show which of them it counts.
+    """
     if reading.options.offsets != "auto":
         return (reading.options.offsets,)
     parsed = (_parsed(record, reading) for record in records.peek() if KEPT_ID not in record.fields)
@@ -64,22 +84,64 @@ def _units(records: Records, reading: Reading) -> Sequence[str]:
         for document, marks in parsed
         if marks and (not document.text.isascii() or "\r" in document.text)
     )
-    unit = best_rule(list(islice(telling, SAMPLED_DOCUMENTS)), list(map(Rule, _UNITS))).unit
-    if unit in _UNITS[:2]:
-        return (unit, "code-points" if unit == "utf-16" else "utf-16")
-    reading.explain("counting_excluded", unit=unit)
-    return (unit,)
+    samples = list(islice(telling, SAMPLED_DOCUMENTS))
+    unit = best_rule(samples, list(map(Rule, _UNITS))).unit
+    if unit not in _UNITS[:2]:
+        reading.explain("counting_excluded", unit=unit)
+    differing = [each for each in samples if _rival_phrases(each)]
+    fewer, more = sorted(misfits(differing, Rule(each)) for each in _UNITS[:2])
+    if unit in _UNITS[:2] and fewer * 2 < more:
+        return (min(_UNITS[:2], key=lambda each: misfits(differing, Rule(each))),)
+    return _UNITS[:2] if unit in _UNITS[:2] else (unit,)
+
+
+def _rival_phrases(sample: Sample) -> list[str]:
+    """The first span that UTF-16 and code points place differently, as each of them has it."""
+    text = sample.text
+    countings = [counting_of(text, unit) for unit in _UNITS[:2]]
+    for mark in sample.marks:
+        places = [locate(mark.start, mark.end) for locate in countings]
+        if places[0] != places[1]:
+            return [text[slice(*each)] if each else "" for each in places]
+    return []
+
+
+def _check_count_is_clear(record: Record, sample: Sample) -> None:
+    phrases = _rival_phrases(sample)
+    if phrases and len({misfits([sample], Rule(unit)) for unit in _UNITS[:2]}) == 1:
+        raise record.error(
+            tr(
+                "a span is {first} if its offsets count as doccano's do, and {second} if they "
+                "count as Python's do. Add {utf16} for the first, or {points} for the second."
+            ),
+            first=shown(phrases[0]),
+            second=shown(phrases[1]),
+            utf16=Option("offsets", "utf-16"),
+            points=Option("offsets", "code-points"),
+        )
+
+
+def _first_unopened(records: Records, reading: Reading) -> float:
+    """The number of the first record that nobody opened. A folder has a file for each annotator."""
+    if records.files > 1 or reading.options.text_only or not any(map(_is_export, records.peek(1))):
+        return math.inf
+    have_spans = [any(map(each.fields.get, DOCCANO_SPAN_KEYS)) for each in records.search()]
+    return len(have_spans) - count_unopened(have_spans, reading) + 1
 
 
 def _documents(records: Records, reading: Reading) -> Iterator[Document]:
-    units = _units(records, reading)
+    units, first_unopened = _units(records, reading), _first_unopened(records, reading)
+    is_scored = records.are_scored(*DOCCANO_SPAN_KEYS)
     for record in records:
         document, marks = _parsed(record, reading)
-        if marks is not None:
+        reading.pass_over(relations=record.relation_count)
+        if marks is not None and record.number < first_unopened:
             is_ours = KEPT_ID in record.fields
+            if units[1:] and not (is_ours or _is_export(record) or reading.options.text_only):
+                _check_count_is_clear(record, Sample(document.text, marks))
             own = ("utf-16",) if is_ours else units
             document = reading.label(document, marks, *own, vouched=is_ours)
-        yield reading.guessed(document) if record.is_guessed else document
+        yield reading.guessed(document) if is_scored or record.is_guessed else document
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:

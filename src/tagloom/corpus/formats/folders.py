@@ -8,6 +8,7 @@ from tagloom.corpus.formats.source import bad_input, name_of
 from tagloom.translation import tr
 
 PARTS_SUFFIX = ".parts"  # of a folder whose entries are each a corpus, in any format
+STANDOFF_SUFFIXES = (".ann", ".a1", ".a2")  # brat's, and those of the BioNLP shared tasks
 _RESUME_SUFFIX = ".tagloom-resume"
 _SPLIT_OF_WORD = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -50,8 +51,10 @@ def name_in(folder: Path, path: Path) -> str:
 
 
 def brat_pair(path: Path) -> list[Path]:
-    """Those of the .txt and .ann files with this file's name that exist."""
-    spellings = ([path.with_suffix(s), path.with_suffix(s.upper())] for s in (".txt", ".ann"))
+    """Those of the text and its standoff files, with this file's name, that exist."""
+    spellings = (
+        [path.with_suffix(s), path.with_suffix(s.upper())] for s in (".txt", *STANDOFF_SUFFIXES)
+    )
     return [found for each in spellings if (found := next(filter(Path.exists, each), None))]
 
 
@@ -69,7 +72,7 @@ def _named_splits(path: Path) -> dict[str, list[Path]]:
     if not path.is_dir() or path.suffix == PARTS_SUFFIX:
         return {}
     entries = entries_of(path)
-    if any(entry.suffix.lower() == ".ann" for entry in entries):  # brat's names are ids
+    if any(entry.suffix.lower() in STANDOFF_SUFFIXES for entry in entries):  # brat's names are ids
         entries = [entry for entry in entries if entry.name.lower() in _SPLIT_OF_WORD]
     named = by_split(entries)
     return named if "train" in named else {}
@@ -109,7 +112,9 @@ def splits_in(path: Path) -> dict[str, list[Path]]:
     if len(set(taken)) < len(taken):
         raise bad_input(path, 0, tr("one entry is named for two splits. {advice}", advice=advice))
     for entry in entries_of(path):
-        is_corpus = entry.suffix.lower() == ".ann" or (entry.is_dir() and entry.name[0] != "_")
+        is_corpus = entry.suffix.lower() in STANDOFF_SUFFIXES or (
+            entry.is_dir() and entry.name[0] != "_"
+        )
         if is_corpus and entry not in taken:
             raise bad_input(
                 path,

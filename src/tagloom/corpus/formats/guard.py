@@ -111,11 +111,3 @@ def guarded(path: Path, documents: Iterable[Document], reading: Reading) -> Iter
             raise reading.suspicion
     _check_words(first)
     _check_edges(path, reading)
-    scores = [span.score for document in first for span in document.spans or ()]
-    if (
-        scores
-        and None not in scores
-        and not reading.options.reviewed
-        and reading.remarks.format != "label-studio"
-    ):
-        reading.notify("scored")

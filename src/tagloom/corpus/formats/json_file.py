@@ -11,10 +11,12 @@ from typing import Any
 
 from tagloom.corpus.formats.source import (
     BYTE_ORDER_MARK,
+    MAX_TEXT_CHARACTERS,
     bad_input,
     read_lines,
     read_text,
     shown,
+    text_too_long,
 )
 from tagloom.translation import tr
 
@@ -42,6 +44,20 @@ def _nests_too_deep(value: object) -> bool:
         if not (level := [child for child in children if type(child) in (dict, list)]):
             return False
     return True
+
+
+def _longest_text(value: object) -> int:
+    """The length of the longest string in it, or of the longest list of words."""
+    if isinstance(value, str):
+        return len(value)
+    if not isinstance(value, dict | list):
+        return 0
+    inner = value.values() if isinstance(value, dict) else value
+    if isinstance(value, list) and all(
+        type(each) is str and " " not in each for each in value[:50]
+    ):
+        return sum(len(each) + 1 for each in value if type(each) is str)
+    return max(map(_longest_text, inner), default=0)
 
 
 def _checked_json(text: str) -> Any:
@@ -76,6 +92,8 @@ def _object_at(text: str, start: int, path: Path, line: int) -> tuple[Any, int]:
     """The object or list that starts at `start`, on `line`, and where it ends."""
     try:
         value, end = _DECODER.raw_decode(text, start)
+        if end - start > MAX_TEXT_CHARACTERS and _longest_text(value) > MAX_TEXT_CHARACTERS:
+            raise text_too_long(path, line)
         _check_value(value, text, start, end)
     except json.JSONDecodeError as error:
         line += text.count("\n", start, error.pos)

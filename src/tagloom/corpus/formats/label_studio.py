@@ -254,6 +254,31 @@ def _documents(task: _Task, keys: Mapping[str, str], reading: Reading) -> Iterat
         yield document
 
 
+def _tell_passed_over(record: Record, reading: Reading) -> Record:
+    """Counts the relations, and the regions' details, in all of a task's annotations."""
+    match record.fields:
+        case {"annotations": list(annotations)} | {"completions": list(annotations)}:
+            results = [
+                r
+                for each in annotations
+                if isinstance(each, dict)
+                for r in each.get("result") or ()
+            ]
+        case {"result": list(results)}:
+            pass
+        case fields:
+            results = [
+                {"value": v} for each in fields.values() if _holds_details(each) for v in each
+            ]
+    for result in results:
+        match result:
+            case {"type": "relation"}:
+                reading.pass_over(relations=1)
+            case {"value": {"start": _} as value} if _is_detail(value):
+                reading.pass_over(attributes=1)
+    return record
+
+
 def _settled_text_key(records: Records, is_quoted: bool, reading: Reading) -> str | None:
     """The key that was named, or else the certain one. None where the spans' quotes tell."""
     name = reading.options.text_key
@@ -280,7 +305,7 @@ def read(records: Records, reading: Reading) -> Iterator[Document]:
     reading.options = replace(
         reading.options, text_key=_settled_text_key(records, bool(keys), reading)
     )
-    tasks: Iterable[_Task] = map(_task, records)
+    tasks: Iterable[_Task] = (_task(_tell_passed_over(each, reading)) for each in records)
     if records.files > 1:  # storage has a file for each annotation, in no order of tasks
         tasks = sorted(tasks, key=lambda task: (isinstance(task.data.id(), str), task.data.id()))
     for _, rows in groupby(tasks, key=lambda task: (task.data.id(), _texts(task.data))):

@@ -75,7 +75,7 @@ def _gives_sentences(record: Record) -> bool:
     return False
 
 
-def _document(record: Record, reading: Reading) -> Document:
+def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
     options = reading.options
     _check_version(record)
     if options.format is None and (other := record_format(record.fields)) not in (None, "tagloom"):
@@ -97,11 +97,13 @@ def _document(record: Record, reading: Reading) -> Document:
         sentences = _sentences(record, document.text)
         if sentences or not document.text.strip():
             document = replace(document, sentences=sentences)
+    reading.pass_over(relations=record.relation_count)
     if record.fields.get("spans") is not None:
         marks = [json_mark(record, span.fields) for span in record.parts("spans")]
-        vouched = "version" in record.fields or record.is_guessed
+        is_guessed = is_scored or record.is_guessed
+        vouched = "version" in record.fields or is_guessed
         document = reading.label(document, marks, "code-points", vouched=vouched)
-        document = reading.guessed(document) if record.is_guessed else document
+        document = reading.guessed(document) if is_guessed else document
     match record.fields.get("read_from"):
         case [str(file), int(line)] if file:
             return replace(document, file=file, line=line)
@@ -109,7 +111,9 @@ def _document(record: Record, reading: Reading) -> Document:
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:
-    return (_document(record, reading) for record in records)
+    # A project's added batches are read with their format named, and keep accepted guesses' scores.
+    is_scored = reading.options.format is None and records.are_scored("spans")
+    return (_document(record, is_scored, reading) for record in records)
 
 
 def document_record(document: Document) -> dict[str, Any]:
@@ -118,6 +122,8 @@ def document_record(document: Document) -> dict[str, Any]:
         record["spans"] = [span_record(span) for span in spans]
     if document.is_guessed:
         record[GUESSED] = True
+    elif any(span.score is not None for span in spans or ()):
+        record[GUESSED] = False  # or their scores would pass them off as guesses
     if document.meta:
         record["meta"] = dict(document.meta)
     if document.sentences is not None:

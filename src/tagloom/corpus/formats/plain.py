@@ -5,14 +5,20 @@ from pathlib import Path
 
 from tagloom.corpus.formats.folders import files_under, name_in
 from tagloom.corpus.formats.reading import Reading
-from tagloom.corpus.formats.source import bad_input, name_of, stream_lines
+from tagloom.corpus.formats.source import (
+    BYTE_ORDER_MARK,
+    bad_input,
+    name_of,
+    read_one_text,
+    stream_lines,
+)
 from tagloom.corpus.model import Document
 from tagloom.errors import Option
 from tagloom.translation import tr
 
 
 def _lines(path: Path, encoding: str, id_prefix: str = "") -> Iterator[Document]:
-    """Empty lines too. Only a line feed ends a line, and it may have any length."""
+    """Empty lines too. Only a line feed ends a line."""
     file = name_of(path)
     for number, line in enumerate(stream_lines(path, encoding, "\n"), 1):
         text = line[:-1].removesuffix("\r") if line.endswith("\n") else line
@@ -34,5 +40,5 @@ def read_files(path: Path, reading: Reading) -> Iterator[Document]:
         cause = tr("{option} reads a folder, and this is not one.")
         raise bad_input(path, 0, cause, option=Option("format", "files"))
     for file in files_under(path, ".txt"):
-        text = "".join(stream_lines(file, reading.options.encoding, "\n"))
+        text = read_one_text(file, reading.options.encoding).removeprefix(BYTE_ORDER_MARK)
         yield Document(name_in(path, file.with_suffix("")), text, file=name_of(file), line=1)

@@ -73,6 +73,7 @@ def _answers(
         internal_keys = (key for key in record.fields if key.startswith("_"))
         text_key = reading.options.text_key or "text"
         document = record.document(text_key, (*_OWN_KEYS, *internal_keys))
+        reading.pass_over(relations=record.relation_count)
         spans = record.parts("spans")
         by_pieces = bool(spans) and _has_word_pieces(record)
         marks = [_mark(record, span, by_pieces) for span in spans]

@@ -22,9 +22,9 @@ def _mark(text: str, span: re.Match[str], line: int) -> Mark:
     return Mark(start, end, span[5].strip(), text[start:end] if is_alike else quote, line=line)
 
 
-def _articles(path: Path, encoding: str) -> Iterator[tuple[Document, list[Mark]]]:
+def _articles(path: Path, reading: Reading) -> Iterator[tuple[Document, list[Mark]]]:
     name, text, first, marks = "", "", 0, list[Mark]()
-    for number, line in read_lines(path, encoding):
+    for number, line in read_lines(path, reading.options.encoding):
         if passage := PASSAGE.fullmatch(line):
             if passage[2] == "a" and passage[1] == name:
                 text += f"\n{passage[3]}"  # offsets count one character between the two
@@ -34,7 +34,9 @@ def _articles(path: Path, encoding: str) -> Iterator[tuple[Document, list[Mark]]
             name, text, first, marks = passage[1], passage[3], number, []
         elif (span := _SPAN.fullmatch(line)) and span[1] == name and span[5].strip():
             marks.append(_mark(text, span, number))
-        elif line.strip() and not (_RELATION.fullmatch(line) and not span):
+        elif _RELATION.fullmatch(line) and not span:
+            reading.pass_over(relations=1)
+        elif line.strip():
             raise bad_input(
                 path,
                 number,
@@ -49,9 +51,8 @@ def _articles(path: Path, encoding: str) -> Iterator[tuple[Document, list[Mark]]
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
-    encoding = reading.options.encoding
-    is_labelled = any(marks for _, marks in _articles(path, encoding))
+    is_labelled = any(marks for _, marks in _articles(path, Reading(reading.options)))
     return reading.with_distinct_ids(
         reading.label(document, marks, "code-points", "bytes") if is_labelled else document
-        for document, marks in _articles(path, encoding)
+        for document, marks in _articles(path, reading)
     )

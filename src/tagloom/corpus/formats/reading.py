@@ -1,5 +1,6 @@
 """One reading of a corpus: its options, and what the reader has to say about it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -81,6 +82,18 @@ class Reading:
         """The user named no key for the text, and is told of one that is not `text`."""
         if chosen.name.casefold() != "text":
             self.notify("text_taken", text=chosen.name, option="text_key")
+
+    def pass_over(self, relations: int = 0, attributes: int = 0) -> None:
+        """Adds to the counts of what is annotated in the file, and is no span."""
+        if relations or attributes:
+            notices, counts = (
+                self.remarks.notices,
+                Counter(relations=+relations, attributes=+attributes),
+            )
+            for earlier in [each for each in notices if each.code == "passed_over"]:
+                notices.remove(earlier)
+                counts.update(earlier.values)
+            notices.append(Message("passed_over", dict(counts)))
 
     def suspect(self, refusal: InputError) -> None:
         """Something looks like spans, and was not read."""

@@ -46,10 +46,25 @@ class Record:
         return Record(fields, self.file, self.line, self.number)
 
     @property
-    def is_guessed(self) -> bool:
+    def guess_mark(self) -> object:
+        """None where the record does not say whose its spans are."""
         meta = self.fields.get("meta")
-        holder = meta if isinstance(meta, dict) and GUESSED in meta else self.fields
-        return str(holder.get(GUESSED)).lower() == "true"
+        return (meta if isinstance(meta, dict) and GUESSED in meta else self.fields).get(GUESSED)
+
+    @property
+    def is_guessed(self) -> bool:
+        return str(self.guess_mark).lower() == "true"
+
+    @property
+    def relation_count(self) -> int:
+        """They may be listed by sentence."""
+        listed = self.fields.get("relations")
+        if not isinstance(listed, list):
+            return 0
+        is_grouped = all(
+            type(e) is list and all(type(r) in (list, dict) for r in e) for e in listed
+        )
+        return sum(map(len, listed)) if is_grouped else len(listed)
 
     def items(self, key: str) -> list[Any]:
         """The list under a key; empty where the key is absent or null."""
@@ -154,6 +169,18 @@ def json_records(files: Sequence[Path], encoding: str) -> Iterator[Record]:
             yield Record(as_fields(value), name, line, number)
 
 
+def are_model_scores(scores: Sequence[object]) -> bool:
+    """Some tools give a score of 1 to each span that a person made."""
+    return all(isinstance(each, int | float) for each in scores) and any(e != 1 for e in scores)
+
+
+def _score_of(span: object) -> object:
+    match span:
+        case {"score": score} | {"confidence": score} | [_, _, _, float(score)]:
+            return score
+    return None
+
+
 class Records:
     """Records that can be looked into, and then read through without parsing any twice."""
 
@@ -176,6 +203,14 @@ class Records:
                 if index == len(self._seen):
                     return
             yield self._seen[index]
+
+    def are_scored(self, *span_keys: str) -> bool:
+        """Whether every span has a score, as a model's do, and no mark says whose they are."""
+        if any(each.guess_mark is not None or "read_from" in each.fields for each in self.peek()):
+            return False
+        lists = (record.fields.get(key) for record in self.peek() for key in span_keys)
+        spans = [span for each in lists if isinstance(each, list) for span in each]
+        return are_model_scores([_score_of(span) for span in spans])
 
     def search(self) -> Iterator[Record]:
         """Every record, for a look that usually ends early."""

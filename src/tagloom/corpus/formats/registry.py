@@ -37,14 +37,21 @@ from tagloom.corpus.formats.detect import (
     holds_labels,
     records_format,
 )
-from tagloom.corpus.formats.folders import PARTS_SUFFIX, by_split, entries_of, files_under, name_in
+from tagloom.corpus.formats.folders import (
+    PARTS_SUFFIX,
+    STANDOFF_SUFFIXES,
+    by_split,
+    entries_of,
+    files_under,
+    name_in,
+)
 from tagloom.corpus.formats.guard import guarded
 from tagloom.corpus.formats.labels import cut_to_level
 from tagloom.corpus.formats.options import WRITTEN_FORMATS, ReadOptions, known_format
 from tagloom.corpus.formats.parquet import is_parquet, read_parquet, tag_names_of
 from tagloom.corpus.formats.reading import Reading, Remarks
 from tagloom.corpus.formats.records import JSON_SUFFIXES, Records, json_records
-from tagloom.corpus.formats.source import STANDARD_INPUT, bad_input, name_of, shown
+from tagloom.corpus.formats.source import STANDARD_INPUT, bad_input, check_length, name_of, shown
 from tagloom.corpus.model import Document
 from tagloom.errors import Option, TagloomError
 from tagloom.translation import tr
@@ -71,7 +78,9 @@ FORMATS = {
     "conll": Format(
         conll.read, None, conll_writer.write, (".conll", ".bio", ".iob", ".iob2", ".tsv", ".txt")
     ),
-    "brat": Format(brat.read, None, brat_writer.write, ("",), in_folder=(".txt", ".ann")),
+    "brat": Format(
+        brat.read, None, brat_writer.write, ("",), in_folder=(".txt", *STANDOFF_SUFFIXES)
+    ),
     "doccano": Format(None, doccano.read, doccano.write),
     "label-studio": Format(None, label_studio.read, label_studio_writer.write, (".json",)),
     "conllu": Format(conllu.read),
@@ -151,9 +160,10 @@ def _folder_format(files: Sequence[Path], options: ReadOptions) -> str | None:
     if options.format is not None:
         is_json = FORMATS[options.format].read is None and ".parquet" not in suffixes
         return RECORDS if is_json else options.format if FORMATS[options.format].in_folder else None
-    if options.text_only and not options.text_key and ".txt" in suffixes and ".ann" not in suffixes:
+    has_standoff = not suffixes.isdisjoint(STANDOFF_SUFFIXES)
+    if options.text_only and not options.text_key and ".txt" in suffixes and not has_standoff:
         return "files"
-    if suffixes & {".ann", ".conf"}:
+    if has_standoff or ".conf" in suffixes:
         return "brat"
     if suffixes & set(JSON_SUFFIXES) and ".parquet" not in suffixes:
         return RECORDS
@@ -239,6 +249,13 @@ def _with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
         yield document
 
 
+def _within_limit(document: Document) -> Document:
+    """A CoNLL file that marks no documents is one, of any length, so tokens are let through."""
+    if document.sentences is None:
+        check_length(document.text, document.file, document.line)
+    return document
+
+
 def _check_named_format(path: Path, options: ReadOptions) -> None:
     """No span was read: refuse if that is because the wrong format was named."""
     by_content = Reading(replace(options, format=None))
@@ -256,6 +273,7 @@ def _checked(path: Path, documents: Iterator[Document], reading: Reading) -> Ite
     options, name = reading.options, reading.remarks.format
     if not FORMATS[name].streams and not options.any_ids:  # the first number their documents
         documents = _with_unique_ids(documents)
+    documents = map(_within_limit, documents)
     if options.text_only:
         yield from documents
         return

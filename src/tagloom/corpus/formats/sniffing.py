@@ -9,15 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.source import bad_input, stream_lines
+from tagloom.corpus.formats.source import (
+    MAX_TEXT_CHARACTERS,
+    bad_input,
+    stream_lines,
+    text_too_long,
+)
 from tagloom.corpus.formats.word_lists import TEXT_WORDS, WORD_NAMES
 from tagloom.translation import tr
 
 Row = tuple[int, list[str]]  # with its line
 
 _SEPARATORS = ",;\t"  # spreadsheets choose by their locale
-_LONGEST_CELL = 2**31 - 1
 SAMPLED_LINES = 200
+_SNIFFED_CHARACTERS = MAX_TEXT_CHARACTERS // SAMPLED_LINES  # of a line, so that any cell fits
 _TITLE_ROWS = 30
 _USUAL_NAMES = frozenset(
     name + ending for name in (*TEXT_WORDS, *WORD_NAMES) for ending in ("", "s")
@@ -111,7 +116,7 @@ def sniff(
     lines: Sequence[str], wanted: str | None, separators: str = _SEPARATORS
 ) -> tuple[str, Start]:
     """The separator that shows the wanted column in a header, or else even rows."""
-    csv.field_size_limit(_LONGEST_CELL)
+    csv.field_size_limit(MAX_TEXT_CHARACTERS)
     starts = {}
     for separator in separators:
         rows = list(_parsed(lines, separator, _is_quoted(lines, separator), strict=False))
@@ -137,7 +142,8 @@ def sniff(
 def csv_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     lines = stream_lines(path, options.encoding, newline="")
     sample = list(islice(lines, SAMPLED_LINES))
-    separator, skipped = sniff(sample, options.text_key)[0], 0
+    starts = [line[:_SNIFFED_CHARACTERS] for line in sample]
+    separator, skipped = sniff(starts, options.text_key)[0], 0
     if sample and len(first := sample[0].rstrip("\r\n")) == 5 and first.startswith("sep="):
         separator, skipped = first[4], 1  # Excel's own hint
     quoted, padded = _is_quoted(sample, separator), _is_padded(sample[skipped:], separator)
@@ -149,6 +155,8 @@ def csv_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
             yield line, cells
             line = reader.line_num + skipped + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise text_too_long(path, line) from None
         raise bad_input(
             path,
             line,

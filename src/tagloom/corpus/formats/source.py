@@ -15,6 +15,8 @@ from tagloom.translation import tr
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_LINE_CHARACTERS = 1_000_000
+# A text is cut into words and tagged as a whole, which takes memory for each word.
+MAX_TEXT_CHARACTERS = 5_000_000
 ZIP_START = b"PK\x03\x04"
 BYTE_ORDER_MARK = "\ufeff"
 STANDARD_INPUT = Path("-")
@@ -51,6 +53,20 @@ def check_size(path: Path, limit: int | None = None) -> None:
             "the file is over the limit of {limit:,} bytes. Split it into parts.", limit=limit
         )
         raise bad_input(path, 0, message)
+
+
+def text_too_long(file: str | Path, line: int) -> InputError:
+    cause = tr(
+        "a text is over the limit of {limit:,} characters. Split it into shorter texts.",
+        limit=MAX_TEXT_CHARACTERS,
+    )
+    return bad_input(file, line, cause)
+
+
+def check_length(text: str, file: str | Path, line: int = 0) -> str:
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise text_too_long(file, line)
+    return text
 
 
 def first_bytes(path: Path) -> bytes:
@@ -99,14 +115,20 @@ def read_text(path: Path, encoding: str, characters: int = -1) -> str:
     return text
 
 
+def read_one_text(path: Path, encoding: str) -> str:
+    """A file that is one document."""
+    return check_length(read_text(path, encoding, MAX_TEXT_CHARACTERS + 1), path)
+
+
 def stream_lines(path: Path, encoding: str, newline: str | None, limit: int = 0) -> Iterator[str]:
     """Each line with its end, without the byte-order mark. The file may be a pipe, of any size."""
+    limit = limit or MAX_TEXT_CHARACTERS
     with _opened(path, encoding, newline) as stream:
-        lines = iter(partial(stream.readline, limit + 1), "") if limit else stream
+        lines = iter(partial(stream.readline, limit + 2), "")
         for number, line in enumerate(lines, 1):
             if _UNDECODABLE in line:
                 raise _not_decodable(path, number, encoding)
-            if limit and len(line) > limit and line[-1] != "\n":
+            if len(line) > limit and len(line.removesuffix("\n").removesuffix("\r")) > limit:
                 message = tr(
                     "the line is over the limit of {limit:,} characters. Split it.", limit=limit
                 )

@@ -1,5 +1,6 @@
 """Which of a span's fields are its start, end and label, by their names or else their values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
@@ -19,6 +20,7 @@ from tagloom.corpus.formats.span_lists import (
     words_of,
 )
 
+_VERDICT = re.compile(r"(?i)(is_?)?(entity|valid|correct|accept(ed)?)")
 _TOKEN_WORDS = frozenset({"token", "tokens", "tok", "word"})
 _LABEL_WORDS = ("label", "labels", "type", "tag", "category", "class", "group")
 
@@ -70,6 +72,8 @@ class SpanFields:
             for each in (given if isinstance(given, tuple) else [given])
         ]
         refusal = "discontinuous" if has_gap or BROKEN in item else None
+        if any(value is False and _VERDICT.fullmatch(key) for key, value in item.items()):
+            refusal = "not_an_entity"
         return [json_mark(record, span | {"label": each}, refusal, record.line) for each in labels]
 
 

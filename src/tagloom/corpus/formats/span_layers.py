@@ -1,5 +1,6 @@
 """Decides, from a sample of records, which lists hold their spans and how those count."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -11,7 +12,7 @@ from tagloom.corpus.formats.marks import whole_number
 from tagloom.corpus.formats.offsets import FROM_ONE, NO_RETURNS, Mark
 from tagloom.corpus.formats.options import ReadOptions, listed
 from tagloom.corpus.formats.reading import SAMPLED_DOCUMENTS, Reading
-from tagloom.corpus.formats.records import Record, Records
+from tagloom.corpus.formats.records import Record, Records, are_model_scores
 from tagloom.corpus.formats.source import shown
 from tagloom.corpus.formats.span_fields import SpanFields, find_fields, plain
 from tagloom.corpus.formats.span_lists import (
@@ -21,6 +22,7 @@ from tagloom.corpus.formats.span_lists import (
     is_plain_span,
     is_span_key,
     items_of,
+    role_of,
     span_lists,
 )
 from tagloom.corpus.formats.span_rows import PHRASE_GAP
@@ -29,6 +31,7 @@ from tagloom.translation import tr
 
 Found = list[tuple[Record, dict[KeyPath, list[Item]]]]
 
+_TWO_NUMBERS = re.compile(r"\d\D{1,3}\d")
 _CHARACTERS = Rule("code-points")
 _SPANS_FOR_ENDS = 20  # among so many, some span is one token long
 
@@ -138,11 +141,12 @@ def _layer(path: KeyPath, found: Found, keys: TextKeys, options: ReadOptions) ->
     pairs = [(item, text) for items, text in texts for item in items]
     fields = find_fields(pairs, listed(options.span_fields))
     items = [item for item, _ in pairs]
-    scores = [item.get(fields.score or "") for item in items]
-    is_scored = all(isinstance(score, int | float) for score in scores) and set(scores) != {1}
+    is_scored = are_model_scores([item.get(fields.score or "") for item in items])
     layer = Layer(path, fields, is_guessed=is_scored or is_guess_key(".".join(path)))
     is_sure = bool(options.spans_key or options.span_fields) or is_plain_span(items[0])
     if not fields.start:
+        if (is_sure or is_span_key(path[-1])) and not options.span_fields:
+            _check_no_offsets(uses[0][0], items[0])
         quotes = [(item.get(fields.quote or ""), text) for item, text in pairs]
         parts = ((p, text) for q, text in quotes if isinstance(q, str) for p in PHRASE_GAP.split(q))
         is_found = any(plain(part) in text for part, text in parts)
@@ -178,6 +182,20 @@ def _layer(path: KeyPath, found: Found, keys: TextKeys, options: ReadOptions) ->
     )
 
 
+def _check_no_offsets(record: Record, item: Item) -> None:
+    """Looking for a span's phrase would label other places than its unread offsets mean."""
+    for key, value in item.items():
+        is_place = role_of(key) in ("start", "range") or key == "spans"
+        if is_place and isinstance(value, str) and _TWO_NUMBERS.search(value):
+            cause = tr(
+                "the offsets under {key} ({value}) cannot be read. Give each span a start and an "
+                "end of its own.",
+                key=shown(key),
+                value=shown(value),
+            )
+            raise record.error(cause)
+
+
 def _samples(layer: Layer, uses: Sequence[tuple[Record, list[Item], Body]]) -> list[Sample]:
     samples = []
     for record, items, body in uses:
@@ -210,6 +228,14 @@ def with_sure_quotes(marks: Sequence[Mark], text: str, insist: bool) -> list[Mar
     return [m if m.quote is None or is_sure(m.quote) else replace(m, quote=None) for m in marks]
 
 
+def several_span_keys(record: Record, names: Sequence[str]) -> InputError:
+    return record.error(
+        tr("several keys hold different spans. Choose with {offers}, or read them all with {all}."),
+        offers=[Option("spans_key", name) for name in names],
+        all=Option("spans_key", ",".join(names)),
+    )
+
+
 def _chosen(layers: Sequence[Layer], found: Found, reading: Reading) -> Sequence[Layer]:
     if reading.options.spans_key or len(layers) < 2:
         return layers
@@ -219,15 +245,7 @@ def _chosen(layers: Sequence[Layer], found: Found, reading: Reading) -> Sequence
     first = own[0].path
     rivals = [e for e in own if any(lists.get(e.path) != lists.get(first) for _, lists in found)]
     if rivals:
-        names = [each.name for each in (own[0], *rivals)]
-        raise found[0][0].error(
-            tr(
-                "several keys hold different spans. Choose with {offers}, or read them all with "
-                "{all}."
-            ),
-            offers=[Option("spans_key", name) for name in names],
-            all=Option("spans_key", ",".join(names)),
-        )
+        raise several_span_keys(found[0][0], [each.name for each in (own[0], *rivals)])
     others = [layer.name for layer in layers if layer is not own[0]]
     reading.notify("other_spans", others=", ".join(others), option="spans_key", choice=others[0])
     return own[:1]

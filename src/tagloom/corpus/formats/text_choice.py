@@ -82,7 +82,8 @@ def certain(candidates: Sequence[Candidate], is_wrapper: bool = False) -> Candid
         outer = (each for each in others if len(each.route) < len(own.route))
         if any(each.route or not is_wrapper for each in outer):
             return False
-        rivals = [e for e in others if e.is_prose or e.size > own.size or e.path == own.path]
+        rivals = [each for each in others if each.is_prose or each.size > own.size]
+        rivals += [e for e in others if (e.path, len(e.route)) == (own.path, len(own.route))]
         if own.path[-1].casefold() == "text" and not own.path[1:]:
             # A row without keys calls its first place `text` and numbers the rest.
             rivals = [e for e in rivals if e.route != own.route or e.path[0].isdecimal()]

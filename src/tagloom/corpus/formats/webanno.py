@@ -17,6 +17,7 @@ SIGNATURE = "#FORMAT=WebAnno TSV 3"
 
 _TOKEN = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t([^\t]*)\t?(.*)")
 _VALUE = re.compile(r"((?:\\.|[^\\|\[])+)(?:\[(\d+)\])?")
+_LINK = re.compile(r"\d+-\d+(\.\d+)?(\[\d+_\d+\])?")
 _ESCAPE = re.compile(r"\\(->|[\\\[\]|_;*tnr])")
 _GRAMMAR = frozenset({"POS", "Lemma", "Stem", "MorphologicalFeatures", "SurfaceForm", "Chunk"})
 _LABEL_FEATURES = ("value", "label", "type", "category")
@@ -56,12 +57,12 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda e: {"t": "\t", "n": "\n", "r": "\r"}.get(e[1], e[1]), text)
 
 
-def _parse(path: Path, encoding: str) -> tuple[str, list[_Column]]:
+def _parse(path: Path, reading: Reading) -> tuple[str, list[_Column]]:
     columns: list[_Column] = []
     pieces: list[str] = []
     sentence: list[str] = []
     length = 0
-    for number, line in read_lines(path, encoding):
+    for number, line in read_lines(path, reading.options.encoding):
         if line.startswith("#T_SP="):
             layer, *features = line.removeprefix("#T_SP=").rstrip().split("|")
             columns += [_Column(layer.rpartition(".")[2], each) for each in features or [""]]
@@ -88,6 +89,9 @@ def _parse(path: Path, encoding: str) -> tuple[str, list[_Column]]:
                 )
             for column, cell in zip(columns, cells, strict=False):
                 column.add(cell, start, end, number)
+            # A relation's layer comes after those of spans, and gives the token that it starts at.
+            links = (link for cell in cells[len(columns) :] for link in cell.split("|"))
+            reading.pass_over(relations=sum(bool(_LINK.fullmatch(link)) for link in links))
         elif line.strip() and line[0] != "#":
             raise bad_input(
                 path,
@@ -130,10 +134,13 @@ def _chosen(path: Path, columns: Sequence[_Column], reading: Reading) -> list[_C
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
-    text, columns = _parse(path, reading.options.encoding)
+    text, columns = _parse(path, reading)
     chosen = _chosen(path, columns, reading)
     if chosen:
         reading.explain("tags_under", keys=", ".join(column.name for column in chosen))
+    layers = {column.layer for column in chosen}
+    features = (each for each in columns if each.layer in layers and each not in chosen)
+    reading.pass_over(attributes=sum(not m.refusal for c in features for m in c.marks.values()))
     # A layer with no values at all is itself the label.
     marks = [
         m if c.has_values else replace(m, refusal=None) for c in chosen for m in c.marks.values()

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
@@ -78,7 +78,7 @@ def _book(package: ExcelReader) -> _Book:
     package.read_manifest()
     package.read_workbook()
     archive, texts, formats = package.archive, [], []
-    if part := package.package.find(SHARED_STRINGS):
+    if part := package.package.find(SHARED_STRINGS):  # type: ignore[no-untyped-call]
         with archive.open(part.PartName[1:]) as stream:
             texts = sheet_cells.shared_texts(stream)
     if ARC_STYLE in package.valid_files:
@@ -194,7 +194,8 @@ class Sheet:
             self.name = self._choose(book)
             with book.archive.open(book.parts[self.name]) as stream:
                 # An array takes 16 bytes for each, and some sheets merge cells in every row.
-                ranges = np.fromiter(sheet_cells.merged_ranges(stream), np.dtype((np.int32, 4)))
+                edges = chain.from_iterable(sheet_cells.merged_ranges(stream))
+                ranges = np.fromiter(edges, np.int32).reshape(-1, 4)
             ranges = ranges[ranges[:, 0].argsort()]
             self.merged_at_top = ranges[ranges[:, 0] <= SAMPLED_LINES].tolist()
             yield from self._rows(book, self.name, ranges)

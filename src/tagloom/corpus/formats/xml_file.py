@@ -10,9 +10,11 @@ from typing import Any
 from xml.parsers import expat
 
 from tagloom.corpus.formats import any_json
+from tagloom.corpus.formats.foreign import check_xml_or_json
 from tagloom.corpus.formats.inline import label_of
 from tagloom.corpus.formats.marks import with_marks
 from tagloom.corpus.formats.offsets import Mark
+from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import Record, Records
 from tagloom.corpus.formats.source import bad_input, check_size, name_of, read_text, shown
@@ -54,10 +56,11 @@ class _Element:
         return any(child.content for child in self.children) and bool(self.text.strip())
 
 
-def _parse(path: Path, encoding: str) -> _Element:
+def _parse(path: Path, options: ReadOptions) -> _Element:
     """Under a root of our own, so that several roots are allowed, and no DTD can be declared."""
     check_size(path, MAX_XML_BYTES)
-    text = read_text(path, encoding)
+    text = read_text(path, options.encoding)
+    check_xml_or_json(path, text, wants_spans=not options.text_only)
     prolog = found[0] if (found := _PROLOG.match(text)) else ""
     if "<!DOCTYPE" in text[: len(prolog) + 20] and "<!ENTITY" in text:
         raise bad_input(path, 0, tr("XML entities are not expanded. Write their text out instead."))
@@ -219,7 +222,7 @@ def _names_to_tag(root: _Element, names: set[str], path: Path, key: str | None) 
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
-    root, file = _parse(path, reading.options.encoding), name_of(path)
+    root, file = _parse(path, reading.options), name_of(path)
     key = reading.options.text_key
     mixed = list(_holders(root, set(), None))
     labels = {child.name for each in mixed for child in each.children} - {e.name for e in mixed}
