@@ -1,8 +1,10 @@
 import csv
+import datetime
 import json
 import os
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -49,6 +51,13 @@ def test_a_line_past_the_corpus_readers_limit_is_tagged_to_its_end(records):
     Path("in.txt").write_text(f"{'and ' * 2000}{' ' * 1_100_000}so on. {TEXT}")
     [record] = records("in.txt")
     assert phrases(record)[-2:] == ["feed pump", "tripped"]
+
+
+def test_column_also_names_a_key_of_json(tag, records):
+    Path("in.jsonl").write_text(json.dumps({"site": "N", "fault": {"story": TEXT}}))
+    assert records("in.jsonl", "--column", "fault.story")[0]["text"] == TEXT
+    Path("in.csv").write_text(f"day,story\n2024-01-02,{TEXT}")
+    assert "taken from 'story'. To take another, use --column" in tag("in.csv").stderr
 
 
 def test_undecodable_bytes_name_their_line_and_write_nothing(tag, records):
@@ -150,7 +159,7 @@ def test_distinct_names_are_distinct(names, taken):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("in.csv", "a,b\n1,2\n", [], "no column 'text'.*--column: 'a', 'b'"),
+        ("in.csv", "a,b\n1,2\n", [], "as in --column a:\n  'a': '1'\n  'b': '2'"),
         ("in.csv", "", [], "first row must name"),
         ("in.csv", 'text\nx\n"open\ny\n', [], "line 3: .*quotation mark"),
         ("in.csv", "id,text\n1,x\n2,a, b\n", [], "line 3: the row has 3 cells"),
@@ -189,3 +198,23 @@ def test_a_corpus_whose_spans_are_in_doubt_is_still_tagged(records):
     spans = {"a": [[0, 2, "X"]], "b": [[1, 2, "Y"]]}
     Path("in.json").write_text(json.dumps({"rows": [{"content": TEXT} | spans]}))
     assert [phrases(each) for each in records("in.json")] == [["feed pump", "tripped"]]
+
+
+def test_a_tagged_workbook_has_merged_cells_filled_and_long_ids_whole(tag):
+    book = openpyxl.Workbook()
+    ids = ["20240401123456781", "20240401123456782"]
+    for row in [
+        ["no", "day", "text"],
+        [ids[0], datetime.date(2024, 4, 1), TEXT],
+        [ids[1], None, "x"],
+    ]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.active["A2"].data_type = book.active["A3"].data_type = "n"
+    book.save("in.xlsx")
+    tag("in.xlsx", "-o", "out.xlsx")
+    _, *rows = openpyxl.load_workbook("out.xlsx").active.values
+    assert [row[:2] for row in rows] == [(each, datetime.datetime(2024, 4, 1)) for each in ids]
+    Path("in.jsonl").write_text(json.dumps({"id": int(ids[0]), "text": TEXT}))
+    tag("in.jsonl", "-o", "ids.xlsx")
+    assert openpyxl.load_workbook("ids.xlsx").active["A2"].value == ids[0]

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -9,14 +10,16 @@ from pathlib import Path
 from tagloom.corpus.formats import any_json, inline
 from tagloom.corpus.formats.conllu import NAMED_COLUMNS
 from tagloom.corpus.formats.dialects import DOCCANO_SPAN_KEYS, TOKEN_KEYS, record_format
-from tagloom.corpus.formats.folders import brat_pair
-from tagloom.corpus.formats.nesting import unwrapped
+from tagloom.corpus.formats.folders import STANDOFF_SUFFIXES, brat_pair
+from tagloom.corpus.formats.foreign import check_xml_or_json, check_yaml
+from tagloom.corpus.formats.nesting import collections_in, unwrapped
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.parquet import is_parquet
 from tagloom.corpus.formats.pubtator import PASSAGE
 from tagloom.corpus.formats.records import JSON_SUFFIXES, Record, Records
 from tagloom.corpus.formats.source import (
     BYTE_ORDER_MARK,
+    ZIP_START,
     bad_input,
     first_bytes,
     read_text,
@@ -25,7 +28,6 @@ from tagloom.corpus.formats.spacy_file import is_doc_bin
 from tagloom.corpus.formats.span_lists import is_plain_span, span_lists
 from tagloom.corpus.formats.table_signs import has_tag_column, is_table
 from tagloom.corpus.formats.webanno import SIGNATURE
-from tagloom.corpus.formats.workbook import ZIP_START, is_workbook
 from tagloom.corpus.tags import TAG
 from tagloom.errors import Option
 from tagloom.translation import tr
@@ -81,20 +83,25 @@ def records_format(records: Records, options: ReadOptions) -> str:
             likely = likely or name
         elif _has_tokens(record):
             has_tags = any("tag" in key or "label" in key or key == "ner" for key in fields)
-            likely = likely or ("huggingface" if has_tags or "text" not in fields else None)
+            has_texts = any(isinstance(v, str) for key, v in fields.items() if key != "id")
+            is_tagged = (has_tags and not options.text_only) or not has_texts
+            likely = likely or ("huggingface" if is_tagged else None)
         elif any(fields.get(key) == [] for key in DOCCANO_SPAN_KEYS):
             likely = likely or "doccano"
-    first = next(records.peek(1), None)
-    if first and (unwrapped(records) is not records or _lacks_text(first, likely, options)):
+    if unwrapped(records) is not records or _text_is_open(records, likely, options):
         return "json"
     return likely or "tagloom"
 
 
-def _lacks_text(record: Record, likely: str | None, options: ReadOptions) -> bool:
-    fields = record.fields
-    if likely == "huggingface" or isinstance(fields.get(options.text_key or "text"), str):
+def _text_is_open(records: Records, likely: str | None, options: ReadOptions) -> bool:
+    """Whether the text has to be looked for, as it is not plainly where the tools have theirs."""
+    sample = [record.fields for record in records.peek(2)]
+    if not sample or likely == "huggingface" or (likely and "data" in sample[0]):
         return False
-    return any(isinstance(value, list | dict) for value in fields.values()) and "data" not in fields
+    if not isinstance(sample[0].get(options.text_key or "text"), str):
+        return True
+    may_be_wrapper = not sample[1:] and any(collections_in(sample[0], by_id=False))
+    return not likely and (may_be_wrapper or "2" in sample[0])
 
 
 def _column_format(lines: Sequence[str], options: ReadOptions) -> str | None:
@@ -144,9 +151,17 @@ def holds_labels(path: Path, options: ReadOptions) -> bool:
     return is_marked or has_tag_column(lines) or inline.has_tags(lines)
 
 
+def _is_workbook(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    except zipfile.BadZipFile:
+        return path.suffix.lower() == ".xlsx"
+
+
 def binary_format(path: Path) -> str | None:
     start = first_bytes(path)
-    if start == ZIP_START and is_workbook(path):
+    if start == ZIP_START and _is_workbook(path):
         return "table"
     if start == _OLD_OFFICE:
         raise bad_input(
@@ -173,12 +188,14 @@ def file_format(path: Path, options: ReadOptions) -> str:
     suffix = path.suffix.lower()
     if options.text_only and not options.text_key and suffix in (".txt", ".csv"):
         return "lines" if suffix == ".txt" else "table"
-    if suffix == ".ann" or (suffix == ".txt" and brat_pair(path)[1:]):
+    if suffix in STANDOFF_SUFFIXES or (suffix == ".txt" and brat_pair(path)[1:]):
         return "brat"
     head = read_text(path, options.encoding, 4096).removeprefix(BYTE_ORDER_MARK)
     if head.count("\0") * 10 > len(head):
         cause = tr("this is binary data, or UTF-16 text. For the latter add {option}.")
         raise bad_input(path, 0, cause, option=Option("encoding", "utf-16-le"))
     if not head.strip() or _JSON_START.match(head) or (suffix in JSON_SUFFIXES and "{" in head):
+        check_xml_or_json(path, head, wants_spans=False)
         return RECORDS
+    check_yaml(path, head)
     return _text_format(path, head, options)

@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tagloom.corpus.formats.json_file import json_values
+from tagloom.corpus.formats.key_paths import KeyPath, paths_in, value_at, without
 from tagloom.corpus.formats.source import (
     bad_input,
     name_of,
     shown,
 )
+from tagloom.corpus.formats.text_choice import candidates_in, question
 from tagloom.corpus.model import Document
 from tagloom.corpus.tags import TAG
-from tagloom.errors import InputError, Option
+from tagloom.errors import InputError
 from tagloom.translation import tr
 
 SAMPLED_RECORDS = 1000
@@ -44,10 +46,25 @@ class Record:
         return Record(fields, self.file, self.line, self.number)
 
     @property
-    def is_guessed(self) -> bool:
+    def guess_mark(self) -> object:
+        """None where the record does not say whose its spans are."""
         meta = self.fields.get("meta")
-        holder = meta if isinstance(meta, dict) and GUESSED in meta else self.fields
-        return str(holder.get(GUESSED)).lower() == "true"
+        return (meta if isinstance(meta, dict) and GUESSED in meta else self.fields).get(GUESSED)
+
+    @property
+    def is_guessed(self) -> bool:
+        return str(self.guess_mark).lower() == "true"
+
+    @property
+    def relation_count(self) -> int:
+        """They may be listed by sentence."""
+        listed = self.fields.get("relations")
+        if not isinstance(listed, list):
+            return 0
+        is_grouped = all(
+            type(e) is list and all(type(r) in (list, dict) for r in e) for e in listed
+        )
+        return sum(map(len, listed)) if is_grouped else len(listed)
 
     def items(self, key: str) -> list[Any]:
         """The list under a key; empty where the key is absent or null."""
@@ -85,25 +102,22 @@ class Record:
         meta.pop(GUESSED, None)
         return meta
 
+    def _nested(self, text_key: str) -> KeyPath:
+        for path, _ in paths_in(self.fields):
+            if ".".join(path) == text_key:
+                return path
+        raise question(self.file, self.line, candidates_in([self.fields]), text_key)
+
     def document(self, text_key: str, own_keys: Collection[str]) -> Document:
         """The record as a document that is not labelled yet."""
-        if text_key not in self.fields:
-            keys = [key for key in self.fields if key != KEPT_ID]
-            raise self.error(
-                tr(
-                    'there is no "{key}" key, only {keys}. Name the key that holds the text with '
-                    "{option}."
-                ),
-                key=text_key,
-                keys=shown(keys),
-                option=Option("text_key"),
-            )
-        text = self.fields[text_key]
+        path = (text_key,) if text_key in self.fields else self._nested(text_key)
+        text = value_at(self.fields, path)
         if not isinstance(text, str):
             raise self.error(
                 tr('"{text_key}" must be text, not {text}.', text_key=text_key, text=shown(text))
             )
-        meta = self.meta({text_key, *own_keys})
+        rest = replace(self, fields=without(self.fields, [path])) if path[1:] else self
+        meta = rest.meta({text_key, *own_keys})
         return Document(self.id(), text, meta=meta, file=self.file, line=self.line)
 
 
@@ -155,6 +169,18 @@ def json_records(files: Sequence[Path], encoding: str) -> Iterator[Record]:
             yield Record(as_fields(value), name, line, number)
 
 
+def are_model_scores(scores: Sequence[object]) -> bool:
+    """Some tools give a score of 1 to each span that a person made."""
+    return all(isinstance(each, int | float) for each in scores) and any(e != 1 for e in scores)
+
+
+def _score_of(span: object) -> object:
+    match span:
+        case {"score": score} | {"confidence": score} | [_, _, _, float(score)]:
+            return score
+    return None
+
+
 class Records:
     """Records that can be looked into, and then read through without parsing any twice."""
 
@@ -177,6 +203,14 @@ class Records:
                 if index == len(self._seen):
                     return
             yield self._seen[index]
+
+    def are_scored(self, *span_keys: str) -> bool:
+        """Whether every span has a score, as a model's do, and no mark says whose they are."""
+        if any(each.guess_mark is not None or "read_from" in each.fields for each in self.peek()):
+            return False
+        lists = (record.fields.get(key) for record in self.peek() for key in span_keys)
+        spans = [span for each in lists if isinstance(each, list) for span in each]
+        return are_model_scores([_score_of(span) for span in spans])
 
     def search(self) -> Iterator[Record]:
         """Every record, for a look that usually ends early."""
