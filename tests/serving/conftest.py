@@ -16,11 +16,11 @@ MODEL = Path(__file__).parents[1] / "tagging/stored/crf-v1"
 class Server:
     """A real `tagloom serve`, on a free loopback port."""
 
-    model = MODEL
-
-    def __init__(self, *options, token=""):
+    def __init__(self, *options, token="", model=MODEL, first=""):
+        """`first` is Python for it to run before it starts."""
+        self.model, program = model, f"{first}\nfrom tagloom.cli.main import main; main()"
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "tagloom", "serve", MODEL, "--port=0", *map(str, options)],
+            [sys.executable, "-c", program, "serve", model, "--port=0", *map(str, options)],
             env=os.environ | {"TAGLOOM_TOKEN": token},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -41,10 +41,10 @@ class Server:
             answer = connection.getresponse()
             return answer.status, json.load(answer)
 
-    def stop(self):
+    def stop(self, how=signal.SIGINT):
         """All that it printed after its first line."""
         if self.port:
-            self.process.send_signal(signal.SIGINT)
+            self.process.send_signal(how)
         return self.process.communicate(timeout=60)[0]
 
 

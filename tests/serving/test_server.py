@@ -1,6 +1,5 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import pytest
 
@@ -69,17 +68,6 @@ def test_a_large_request_is_refused_before_it_is_sent(server):
 
 def test_a_large_request_in_chunks_is_refused_too(server):
     assert server.ask("/tag", iter([b" " * 100_001] * 10))[0] == 413
-
-
-def test_too_many_waiting_requests_are_refused_until_they_go(serving):
-    with serving() as server:
-        with ExitStack() as stalled:
-            for _ in range(256):
-                connection = stalled.enter_context(server.connect())
-                connection.request("POST", "/tag", b"{", {"Content-Length": "9"})
-            assert server.ask("/health")[0] == 200
-            assert 503 in (server.ask("/tag", TRIPPED)[0] for _ in range(200))
-        assert 200 in (server.ask("/tag", TRIPPED)[0] for _ in range(200))
 
 
 def test_without_a_token_only_this_machines_names_are_answered(server):

@@ -89,7 +89,7 @@ def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> Fa
         """The spans of each text. A text is one document, of any number of sentences."""
         return Results(results=list(map(_result, request.texts, await spans_of(request.texts))))
 
-    app.include_router(label_studio_routes(model.manifest, spans_of), dependencies=guarded)
+    app.include_router(label_studio_routes(model, spans_of), dependencies=guarded)
 
     @app.get("/model", dependencies=guarded)
     async def about() -> About:

@@ -28,8 +28,10 @@ class Batches:
         while self._waiting:
             batch, size = [], 0
             while self._waiting and size < BATCH_CHARACTERS:
-                batch.append(self._waiting.popleft())
-                size += sum(len(text) + 1 for text in batch[-1][0])
+                texts, answer = self._waiting.popleft()
+                if not answer.cancelled():
+                    batch.append((texts, answer))
+                    size += sum(len(text) + 1 for text in texts)
             await self._answer(batch)
 
     async def _answer(

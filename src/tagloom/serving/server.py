@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 from collections.abc import Callable
 from ipaddress import ip_address
@@ -10,6 +11,7 @@ import uvicorn
 
 from tagloom.errors import TagloomError
 from tagloom.serving.app import make_app
+from tagloom.serving.connection import Connection
 from tagloom.serving.gate import TOKEN_VARIABLE
 from tagloom.tagging.model import Model
 from tagloom.tagging.thresholds import SpanFilter
@@ -55,7 +57,12 @@ def serve_model(
         )
         app = make_app(model, keep, token, host)
         # No access log: an address may hold text that a client put there by mistake.
-        config = uvicorn.Config(app, access_log=False, log_level="error", lifespan="off", ws="none")
+        config = uvicorn.Config(
+            app, http=Connection, access_log=False, log_level="error", lifespan="off", ws="none"
+        )
+        # uvicorn passes Ctrl-C on once it has stopped. An ordinary exit would then wait for the
+        # thread that tags, which cannot be interrupted, and there is nothing to save.
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
         uvicorn.Server(config).run([listener])
 
 
