@@ -1,6 +1,7 @@
 """An encoder's word pieces with their vectors, and no need of the encoder or its tokenizer."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ from tagloom.files import read_json, write_json
 OPENS = " "  # before a piece that begins a word
 LONGEST_WORD = 48
 _LONGEST_PIECE = 20
+_UNSEEN = ("Mn", "Cf", "Cc")  # accents, and characters with no shape
 _NAMES, _VECTORS = "pieces.json", "pieces.safetensors"
 
 Floats = NDArray[np.float32]
@@ -28,6 +30,9 @@ class Pieces:
     names: Sequence[str]  # the first stands for an unknown character
     levels: NDArray[np.int8]  # (pieces, width)
     scales: Floats  # (pieces,)
+    # The characters that the tokenizer reads as words of their own, as BERT does marks and kanji.
+    # None in a version 1 student, which learned from words that were cut without `_respelled`.
+    lone: frozenset[str] | None = None
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -40,7 +45,29 @@ class Pieces:
         for form in forms:
             if whole := self._numbers.get(OPENS + form):
                 return [whole]
-        return min(map(self._longest_first, forms), key=lambda cut: (cut.count(0), len(cut)))
+        return min(map(self._cut_form, forms), key=lambda cut: (cut.count(0), len(cut)))
+
+    def _cut_form(self, word: str) -> list[int]:
+        if self.lone is None or (word.isascii() and word.isalnum()):
+            parts = [word]
+        else:
+            parts = "".join(
+                f" {each} " if each in self.lone else each for each in self._respelled(word)
+            ).split()
+        # SentencePiece opens many a word with a bare space, which says nothing of it.
+        bare = self._numbers.get(OPENS)
+        if bare and not word.isascii() and word in self._numbers:
+            return [self._numbers[word]]
+        return [n for part in parts for n in self._longest_first(part) if n != bare] or [0]
+
+    def _respelled(self, word: str) -> Iterator[str]:
+        """A letter that has no piece loses its accents, as every letter does in uncased BERT."""
+        for letter in word:
+            if letter in self._numbers or OPENS + letter in self._numbers or letter.isspace():
+                yield letter
+            else:
+                parts = unicodedata.normalize("NFD", letter)
+                yield from (each for each in parts if unicodedata.category(each) not in _UNSEEN)
 
     def _longest_first(self, word: str) -> list[int]:
         number_of, rest, cut = self._numbers.get, OPENS + word, list[int]()
@@ -48,7 +75,7 @@ class Pieces:
             for size in range(min(len(rest), _LONGEST_PIECE), 0, -1):
                 if number := number_of(rest[:size]):
                     break
-            else:  # BERT reads each kanji and mark as a word
+            else:  # a character that continues no word may still open one
                 size = 1 + (not cut)
                 number = number_of(OPENS + rest[size - 1], 0)
             cut.append(number)
@@ -68,9 +95,14 @@ class Pieces:
         return np.concatenate([rows[starts], means, rows[starts + sizes - 1]], axis=1)
 
     def save(self, folder: Path) -> None:
-        write_json(folder / _NAMES, self.names)
+        lone = None if self.lone is None else "".join(sorted(self.lone))
+        write_json(folder / _NAMES, {"names": self.names, "lone": lone})
         (folder / _VECTORS).write_bytes(save({"levels": self.levels, "scales": self.scales}))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(read_json(folder / _NAMES), **load_file(folder / _VECTORS))
+        stored, vectors = read_json(folder / _NAMES), load_file(folder / _VECTORS)
+        if isinstance(stored, list):  # version 1 has the names alone
+            stored = {"names": stored, "lone": None}
+        lone = None if stored["lone"] is None else frozenset(stored["lone"])
+        return cls(stored["names"], vectors["levels"], vectors["scales"], lone)

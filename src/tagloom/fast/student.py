@@ -18,7 +18,7 @@ from tagloom.files import read_json, write_json
 from tagloom.lattice import steps_of
 from tagloom.translation import tr
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DESCRIPTION, _WEIGHTS = "fast.json", "weights.safetensors"
 # No feature names the word itself: a student that has one leans on it, and fails on new words.
 FEATURES = ("shape=", "types=", "length=", "pattern=", "suffix1=", "suffix2=")
