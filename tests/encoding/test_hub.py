@@ -26,11 +26,15 @@ FIRST, SECOND = "1" * 40, "2" * 40
 CLIENT = """
 import json, os, shutil, sys
 from tagloom.encoding.encoder import Encoder, EncoderRecord, EncoderSettings, TagloomError
+from tagloom.encoding.locate import folder_of
 
 for job in map(json.loads, sys.stdin):
     if not job.pop("cached", False):
         shutil.rmtree(os.environ["HF_HUB_CACHE"], ignore_errors=True)
     try:
+        if "files_of" in job:
+            print(json.dumps(os.listdir(folder_of(*job["files_of"]))), flush=True)
+            continue
         kind = EncoderRecord if "sha256" in job else EncoderSettings
         print(Encoder(kind(**job)).record.model_dump_json(), flush=True)
     except TagloomError as error:
@@ -43,17 +47,28 @@ class Files(BaseHTTPRequestHandler):
 
     def do_HEAD(self):
         self.server.asked.append(f"{self.command} {self.path}")
-        *_, revision, name = self.path.split("/")
+        *_, revision, name = self.path.partition("?")[0].split("/")
+        status, code, allowed = self.server.refusal
+        if status and name not in allowed:
+            return self.answer(status, {"X-Error-Code": code})
+        if revision == "tree" and name in self.server.commits:
+            names = os.listdir(self.server.commits[name])
+            files = [{"type": "file", "path": each, "size": 1, "oid": "0"} for each in names]
+            return self.answer(200, {}, json.dumps(files).encode())
         commit = [*self.server.commits][-1] if revision == "main" else revision
         folder = self.server.commits.get(commit)
         found = folder and (folder / name).is_file()
         content = (folder / name).read_bytes() if found else b""
-        self.send_response(200 if found else 404)
-        if folder:
-            self.send_header("X-Repo-Commit", commit)
+        headers = {"X-Repo-Commit": commit} if folder else {}
         if not found:
             known = any(each in self.path for each in ("/main", *self.server.commits))
-            self.send_header("X-Error-Code", "EntryNotFound" if known else "RevisionNotFound")
+            headers["X-Error-Code"] = "EntryNotFound" if known else "RevisionNotFound"
+        return self.answer(200 if found else 404, headers, content)
+
+    def answer(self, status, headers, content=b""):
+        self.send_response(status)
+        for header in headers.items():
+            self.send_header(*header)
         self.send_header("ETag", hashlib.sha256(content).hexdigest())
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
@@ -68,8 +83,9 @@ class Files(BaseHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def hub(tmp_path_factory):
-    def load(**job):
-        server.asked = []
+    def load(refusal=(None, "", ()), **job):
+        """`refusal` is the hub's status, its error code, and the files that it gives even so."""
+        server.asked, server.refusal = [], refusal
         print(json.dumps(job), file=client.stdin, flush=True)
         return json.loads(client.stdout.readline())
 
@@ -113,6 +129,33 @@ def test_where_that_revision_is_gone_an_equal_copy_serves(hub, tiny_encoder, tmp
     assert hub.load(**record) == record | {"revision": SECOND}
     hub.commits = {SECOND: save_encoder(tmp_path, seed=1)}
     assert "not the encoder" in hub.load(**record)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [
+        ((401, "GatedRepo", ()), "is gated. Accept its terms"),
+        ((403, "GatedRepo", ("config.json",)), "is gated. Accept its terms"),
+        ((401, "", ()), "If it is private"),
+        ((404, "RepoNotFound", ()), "If it is private"),
+    ],
+)
+def test_a_gated_or_private_encoder_asks_for_a_login(hub, tiny_encoder, refusal, cause):
+    hub.commits = {FIRST: Path(tiny_encoder)}
+    said = hub.load(refusal, name="maker/encoder")
+    assert (cause in said, "`hf auth login`" in said, "network" in said) == (True, True, False)
+
+
+def test_the_folder_to_pack_has_the_licence_and_no_code(hub, tiny_encoder, tmp_path):
+    hub.commits = {FIRST: shutil.copytree(tiny_encoder, tmp_path / "encoder")}
+    licences = {"LICENSE", "Licence.txt", "NOTICE", "README.md"}
+    for name in (*licences, "modeling.py"):
+        (tmp_path / "encoder" / name).write_text(name)
+    hub.load(name="maker/encoder")
+    job = {"files_of": ["maker/encoder", FIRST], "cached": True}
+    without = hub.load((401, "", ()), **job)
+    assert "model.safetensors" in without
+    assert set(hub.load(**job)) - set(without) == licences
 
 
 def test_a_pickle_is_never_fetched_and_the_advice_converts_it(hub, tiny_encoder, tmp_path):

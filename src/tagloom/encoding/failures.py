@@ -16,7 +16,32 @@ _CONVERT = (
 )
 
 
+def refused_access(error: BaseException | None, name: str) -> str | None:
+    """What to do, if the Hub answered that this user may not have the encoder."""
+    from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
+
+    while error is not None and not isinstance(error, HfHubHTTPError):
+        error = error.__cause__
+    if isinstance(error, GatedRepoError):
+        return tr(
+            "the encoder {name!r} is gated. Accept its terms at https://huggingface.co/{name}, and "
+            "then log in with `hf auth login`.",
+            name=name,
+        )
+    # The Hub gives the same answer for a private encoder as for one that does not exist.
+    if isinstance(error, RepositoryNotFoundError) or (error and error.response.status_code == 401):
+        return tr(
+            "the encoder {name!r} is not a folder, and Hugging Face shows you none of that name. "
+            "Check the name. If it is private or gated, get access or accept its terms, and then "
+            "log in with `hf auth login`.",
+            name=name,
+        )
+    return None
+
+
 def explained(error: BaseException, name: str) -> str:
+    if advice := refused_access(error, name):
+        return advice
     if packages := _missing_packages(error):
         return tr(
             "the encoder {name!r} needs a package that is not installed. Run: pip install "

@@ -1,14 +1,20 @@
 """Finds an encoder and its revision, without the seconds that importing transformers costs."""
 
+import logging
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
+from tagloom.encoding.failures import refused_access
 from tagloom.errors import TagloomError
 from tagloom.translation import tr
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # or it asks a service on the Hub
+
+# Many an encoder states its licence only in its README.
+_LICENCE = re.compile(r"(licen[cs]e|copying|notice|readme)[^/]*", re.IGNORECASE)
 
 
 def is_here(name: str) -> bool:
@@ -22,12 +28,31 @@ def is_here(name: str) -> bool:
 
 
 def folder_of(name: str, revision: str | None) -> Path:
-    """Where the files of an encoder that has been loaded are."""
+    """Where the files of an encoder that has been loaded are, with its licence among them."""
     from huggingface_hub import try_to_load_from_cache
 
     if revision is None:
         return Path(name).expanduser()
+    _fetch_licence(name, revision)
     return Path(str(try_to_load_from_cache(name, "config.json", revision=revision))).parent
+
+
+def _fetch_licence(name: str, revision: str) -> None:
+    """Loading an encoder fetches only the files that it runs on."""
+    from huggingface_hub import hf_hub_download, list_repo_files
+
+    try:
+        for file in filter(_LICENCE.fullmatch, list_repo_files(name, revision=revision)):
+            hf_hub_download(name, file, revision=revision)
+    except Exception as error:  # the hub's client has no common base for its failures
+        logging.getLogger("tagloom").warning(
+            tr(
+                "The licence of {name} could not be fetched ({error}). Before you pass the encoder "
+                "on, copy its licence from its page on Hugging Face.",
+                name=name,
+                error=type(error).__name__,
+            )
+        )
 
 
 def check_encoder_exists(name: str, revision: str | None = None) -> str | None:
@@ -54,7 +79,8 @@ def check_encoder_exists(name: str, revision: str | None = None) -> str | None:
         if revision:  # a mirror may hold only the latest, and the hash will tell if that does
             return check_encoder_exists(name)
         raise TagloomError(
-            tr(
+            refused_access(error, name)
+            or tr(
                 "the encoder {name!r} is not a folder, and Hugging Face did not provide it "
                 "({error}). Check the name and the network, or name a local copy.",
                 name=name,
