@@ -75,7 +75,7 @@ ensemble:
 # The fast model: a small network that learns from the best system's tags on the archive.
 fast:
   enabled: true
-  max_words: 15000             # that the teacher tags
+  max_words: 15000             # that the teacher tags; auto chooses by its size
   passes: 4                    # of the student
 
 evaluation:

@@ -11,6 +11,7 @@ from tagloom.fast.settings import Teaching
 from tagloom.fast.teacher import Teacher
 from tagloom.fast.teaching import Course, unseen_text
 from tagloom.layout import Layout
+from tagloom.predictions import Loading
 from tagloom.translation import tr
 
 
@@ -18,10 +19,10 @@ def main(project: Layout) -> None:
     archive, altered = [], []
     if teacher := Teacher.load(project.teacher):
         corpus, limits = Prepared(project.corpus), Teaching.load(project.part("teaching"))
-        course = Course(teacher.predictor(project.teacher), corpus.layers, limits)
-        archive = course.teach(
-            unseen_text(load_documents(project.sample), corpus), limits.max_words
-        )
+        loading = Loading()
+        tagger = teacher.predictor(project.teacher, loading)
+        course = Course(tagger, loading, corpus.layers, limits)
+        archive = course.teach(unseen_text(load_documents(project.sample), corpus))
         train = outside_fold(corpus.split("train"), teacher.fold)
         altered = course.altered(train, corpus, Pieces.load(project.teacher))
         said = tr(
@@ -31,7 +32,6 @@ def main(project: Layout) -> None:
             archive=word_count(archive),
             altered=word_count(altered),
         )
-        late = tr("It stopped at `fast.minutes`.") if course.out_of_time else ""
-        logging.getLogger("tagloom").warning(f"{said} {late}".rstrip())
+        logging.getLogger("tagloom").warning(said)
     save_lessons(project.lessons / "archive", archive)
     save_lessons(project.lessons / "altered", altered)

@@ -29,7 +29,7 @@ def parts_of(params: Params) -> dict[str, Settings]:
     )
     parts["fast"] = params.fast
     parts["fast-enabled"] = FastSettings(enabled=params.teaches)
-    parts["teaching"] = Teaching(minutes=params.fast.minutes, max_words=params.fast.max_words)
+    parts["teaching"] = Teaching(max_words=params.fast.max_words)
     parts["plan"] = Plan(run=params.run, seeds=params.seeds, folds=params.folds)
     parts["probe"] = ProbeSettings(encoders={n: params.variants[n].encoder for n in params.run})
     parts["seeds"] = Plan(run=[], seeds=params.seeds)

@@ -52,7 +52,7 @@ class Files(BaseHTTPRequestHandler):
         if status and name not in allowed:
             return self.answer(status, {"X-Error-Code": code})
         if revision == "tree" and name in self.server.commits:
-            names = os.listdir(self.server.commits[name])
+            names = [each.name for each in self.server.commits[name].iterdir()]
             files = [{"type": "file", "path": each, "size": 1, "oid": "0"} for each in names]
             return self.answer(200, {}, json.dumps(files).encode())
         commit = [*self.server.commits][-1] if revision == "main" else revision

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import chdir
+from itertools import count
 
 import pytest
 
@@ -14,7 +15,9 @@ from tagloom.corpus.formats.registry import write_corpus
 from tagloom.corpus.model import sentences_of
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.words import with_word_spans
+from tagloom.fast import teaching
 from tagloom.fast.lessons import load_lessons, word_count
+from tagloom.fast.settings import Teaching
 from tagloom.files import read_json
 from tagloom.kinds import KINDS
 from tagloom.layout import Layout
@@ -22,9 +25,10 @@ from tagloom.predictions import Loading, load_spans
 from tagloom.systems import find_systems
 from tagloom.workspace.create import create_project
 from tagloom.workspace.outcome import describe_outcome
+from tagloom.workspace.params import load_params
 from tagloom.workspace.request import Request
 from tests.projects import run_here, set_params, tagloom
-from tests.tiny import nested_reports
+from tests.tiny import document, nested_reports
 
 BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 5, "min_updates": 1}
 BRIEF |= {"batch_size": 8, "dropout": 0}
@@ -109,13 +113,39 @@ def test_workers_give_what_one_process_does(project, tmp_path):
     assert outputs[0] == outputs[1]
 
 
-def test_the_teacher_stops_when_its_time_is_up(project, tmp_path, monkeypatch):
-    copy = Layout(shutil.copytree(project.root, tmp_path / "copy"))
-    monkeypatch.setattr("tagloom.fast.teaching.CHUNK_WORDS", 50)
-    set_params(copy.root, fast={"minutes": 1e-9})
-    run_here(copy, "settings", "lessons")
-    assert 50 <= word_count(load_lessons(copy.lessons / "archive")) < 70
-    assert not load_lessons(copy.lessons / "altered")
+def test_a_slow_machine_teaches_the_same_lessons(project, tmp_path, monkeypatch):
+    copy, hours = Layout(shutil.copytree(project.root, tmp_path / "copy")), count(step=3600)
+    monkeypatch.setattr("time.monotonic", lambda: next(hours))
+    run_here(copy, "lessons")
+    for name in ("archive.safetensors", "altered.safetensors", "altered.json"):
+        assert (copy.lessons / name).read_bytes() == (project.lessons / name).read_bytes()
+
+
+def test_auto_gives_a_teacher_that_reads_more_fewer_words(project, monkeypatch):
+    monkeypatch.setattr(teaching, "CHUNK_WORDS", 20)
+    monkeypatch.setattr(teaching, "AUTO_WORDS", (100, 5000))
+    monkeypatch.setattr(teaching, "AUTO_WORK", 2000 * 26_000)  # about 2,000 pieces' worth
+    systems = {each.name: each for each in find_systems(project.systems)}
+
+    def words_taught(name, word):
+        loading = Loading()
+        tagger = KINDS[systems[name].kind].load(systems[name].apart(), loading)
+        course = teaching.Course(tagger, loading, 1, Teaching(max_words="auto"))
+        texts = (document([[word] * 9 + [str(n % 10)] * (1 + n % 3)]) for n in count())
+        return word_count(course.teach(texts))
+
+    # The encoder has a piece for pump, and spells other words out.
+    assert 1500 < words_taught("baseline", "pump") < 1900
+    assert 700 < words_taught("baseline", "xy") < 1100
+    assert 100 <= words_taught("baseline", "x" * 40) < 112
+    assert 5000 <= words_taught("crf", "pump") < 5012
+
+
+def test_a_time_limit_is_refused_with_its_line_and_what_replaces_it(tmp_path):
+    params = tmp_path / "params.yaml"
+    params.write_text("corpus:\n  files: {}\nfast:\n  minutes: 12\n")
+    with pytest.raises(TagloomError, match=r"line 4: fast.minutes: delete this key.*max_words"):
+        load_params(params)
 
 
 def test_switched_off_it_says_so(project, tmp_path):

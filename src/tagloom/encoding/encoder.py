@@ -57,6 +57,9 @@ class Encoder:
                 )
             )
         frozen, depth = layer_plan(model, plan)
+        weights = model.num_parameters(exclude_embeddings=True)
+        self._work_a_piece = weights * depth // model.config.num_hidden_layers
+        self.work = 0  # the pieces read so far, times the weights of every layer that they pass
         if frozen < model.config.num_hidden_layers:
             keep_layers(model, 0, frozen)
         self._by_piece = frozen < depth
@@ -94,6 +97,7 @@ class Encoder:
         cut = [self._cutter.windows(passage) for passage in passages]
         windows = [window for each in cut for window in each]
         lengths = [len(window.pieces) for window in windows]
+        self.work += sum(lengths) * self._work_a_piece
         budget = CPU_BATCH_PIECES if self._device.type == "cpu" else GPU_BATCH_PIECES
         rows: dict[int, NDArray[np.float16]] = {}
         batches = equal_length_batches if self._embeddings is None else filled_batches

@@ -1,14 +1,17 @@
 """The `fast` section of params.yaml."""
 
+from typing import Annotated, Literal
+
 from pydantic import Field
 
 from tagloom.settings import Settings
 
+MaxWords = Annotated[int, Field(ge=1, le=1_000_000)] | Literal["auto"]
+
 
 class FastSettings(Settings):
     enabled: bool | None = None  # None: where there is an archive
-    minutes: float = Field(default=8, gt=0, le=10_000)  # the teacher's
-    max_words: int = Field(default=300_000, ge=1, le=1_000_000)
+    max_words: MaxWords = "auto"  # that the teacher tags
     passes: int = Field(default=12, ge=1, le=1000)
     hidden: int = Field(default=128, ge=8, le=512)
 
@@ -16,5 +19,4 @@ class FastSettings(Settings):
 class Teaching(Settings):
     """The part that the teacher's tags depend on."""
 
-    minutes: float
-    max_words: int
+    max_words: MaxWords

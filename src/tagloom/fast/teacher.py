@@ -7,11 +7,11 @@ from typing import Self
 from pydantic import BaseModel
 
 from tagloom.corpus.folds import APART, fold_count, in_fold
-from tagloom.corpus.model import Document
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.words import with_word_spans
 from tagloom.evaluation.scores import score_documents
 from tagloom.evaluation.settings import Match
+from tagloom.fast.teaching import first_words
 from tagloom.files import read_json, write_json
 from tagloom.kinds import KINDS
 from tagloom.predictions import Loading, Predictor, load_spans
@@ -27,10 +27,12 @@ class Teacher(BaseModel):
     title: str
     kind: str
     fold: int | None  # the one that it never saw, where there are folds
-    int8: bool  # whether that is faster here, and dev F holds
+    # Whether that is faster here, and dev F holds. It is for `tag`: lessons are never in int8, or
+    # they would depend on the CPU.
+    int8: bool
 
-    def predictor(self, folder: Path) -> Predictor:
-        return KINDS[self.kind].load(folder / _TAGGER, Loading(int8=self.int8))
+    def predictor(self, folder: Path, loading: Loading) -> Predictor:
+        return KINDS[self.kind].load(folder / _TAGGER, loading)
 
     @classmethod
     def load(cls, folder: Path) -> Self | None:
@@ -53,18 +55,10 @@ def appoint(folder: Path, system: System, run: str, corpus: Prepared, match: Mat
     tries = not KINDS[system.kind].one_core and int8_is_faster()
     teacher = Teacher(name=system.name, title=system.title, kind=system.kind, fold=fold, int8=tries)
     if tries:
-        gold = _first_words(in_fold(dev, fold))
+        gold = first_words(iter(in_fold(dev, fold)), CHECKED_WORDS)
         exact = in_fold(load_spans(system.predictions("dev", run), "dev"), fold)[: len(gold)]
-        rough = with_word_spans(gold, (e.spans for e in teacher.predictor(folder).predict(gold)))
+        found = teacher.predictor(folder, Loading(int8=True)).predict(gold)
+        rough = with_word_spans(gold, (each.spans for each in found))
         before, after = (score_documents(gold, each, match).f1 for each in (exact, rough))
         teacher.int8 = after >= before - MOST_INT8_LOSS
     write_json(folder / _DESCRIPTION, teacher.model_dump())
-
-
-def _first_words(documents: list[Document]) -> list[Document]:
-    words = 0
-    for at, document in enumerate(documents):
-        if words >= CHECKED_WORDS:
-            return documents[:at]
-        words += sum(map(len, document.sentences or ()))
-    return documents

@@ -1,6 +1,6 @@
-"""The teacher tags unlabelled text and, while time remains, altered copies."""
+"""The teacher tags unlabelled text and, where that is little, altered copies."""
 
-import time
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
@@ -16,11 +16,15 @@ from tagloom.fast.altered import Alterer, Words
 from tagloom.fast.lessons import Lesson
 from tagloom.fast.pieces import Pieces
 from tagloom.fast.settings import Teaching
-from tagloom.predictions import Predictor
+from tagloom.predictions import Loading, Predictor
 from tagloom.progress import progress_bar
 from tagloom.translation import tr
 
-CHUNK_WORDS = 3_000  # between looks at the clock
+CHUNK_WORDS = 3_000  # tagged at a time
+# With `max_words: auto`, the teacher stops between these many words, once its encoders have done
+# as much work as a base-sized one, of 85 million weights, does on 350,000 pieces.
+AUTO_WORDS = 20_000, 300_000
+AUTO_WORK = 350_000 * 85_000_000
 ENOUGH_WORDS = 60_000  # copies fill up to this
 MOST_COPIES = 5  # of a sentence
 MOST_TERMS = 2_000  # of a label, for swapping in
@@ -53,29 +57,35 @@ def unseen_text(sample: Iterable[Document], corpus: Prepared) -> Iterator[Docume
 @dataclass
 class Course:
     teacher: Predictor
+    loading: Loading  # the teacher's, which holds its encoders
     layers: int
     limits: Teaching
     words: int = 0
-    out_of_time: bool = False
     tagged: list[tuple[Words, Sequence[Span]]] = field(default_factory=list)
-    _started: float = field(default_factory=time.monotonic)
 
-    def teach(self, documents: Iterable[Document], up_to: int) -> list[Lesson]:
-        """Until the course has that many words, or its time is up."""
-        lessons, seconds = [], 60 * self.limits.minutes
+    @property
+    def most_words(self) -> int:
+        """It depends on sizes alone, so it is the same on any machine."""
+        if self.limits.max_words != "auto":
+            return self.limits.max_words
+        least, most = AUTO_WORDS
+        work: int = sum(each.encoder.work for each in self.loading.opened.values())
+        return min(most, max(least, self.words * AUTO_WORK // work)) if work else most
+
+    def teach(self, documents: Iterable[Document], up_to: int = sys.maxsize) -> list[Lesson]:
+        """Until the course has that many words, or its most."""
+        lessons, unread = [], iter(documents)
         with progress_bar(tr("Tagging"), 1000, "‰") as bar:
-            for chunk in _chunks(documents, min(up_to, self.limits.max_words) - self.words):
-                if self.out_of_time:
-                    break
+            while chunk := first_words(
+                unread, min(CHUNK_WORDS, min(up_to, self.most_words) - self.words)
+            ):
                 found = self.teacher.predict(chunk)
                 for sentence, each in zip(sentences_of(chunk), found, strict=True):
                     tables = [each.layer(depth).marginals for depth in range(self.layers)]
                     lessons.append(Lesson(sentence.words, np.stack(tables, 1).astype(np.float16)))
                     self.tagged.append((sentence.words, _outermost(each.spans)))
                     self.words += len(sentence)
-                used = (time.monotonic() - self._started) / seconds
-                self.out_of_time = used >= 1
-                done = max(used, self.words / min(up_to, self.limits.max_words))
+                done = self.words / min(up_to, self.most_words)
                 bar.update(min(1000, round(1000 * done)) - bar.n)
         return lessons
 
@@ -110,15 +120,10 @@ def _document(words: Words) -> Document:
     return Document(0, " ".join(words), None, (Sentence(words, offsets),))
 
 
-def _chunks(documents: Iterable[Document], wanted: int) -> Iterator[list[Document]]:
-    chunk, words = [], 0
-    for document in documents if wanted > 0 else ():
-        chunk.append(document)
-        words += sum(map(len, document.sentences or ()))
-        if words >= min(wanted, CHUNK_WORDS):
-            yield chunk
-            chunk, words, wanted = [], 0, wanted - words
-            if wanted <= 0:
-                return
-    if chunk:
-        yield chunk
+def first_words(documents: Iterator[Document], wanted: int) -> list[Document]:
+    """Takes whole documents until they have that many words."""
+    taken = []
+    while wanted > 0 and (document := next(documents, None)) is not None:
+        taken.append(document)
+        wanted -= sum(map(len, document.sentences or ()))
+    return taken

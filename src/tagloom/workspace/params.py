@@ -248,6 +248,12 @@ def _conflicts(params: Params, root: Path) -> list[tuple[Location, str]]:
 
 def _explain(error: Mapping[str, Any]) -> tuple[Location, str]:
     where = error["loc"]
+    if where == ("fast", "minutes"):
+        return where, tr(
+            "delete this key. The teacher's work is bounded by `fast.max_words`, so that every "
+            "machine makes the same model. Set that to `auto`, which goes by the teacher's size, "
+            "or to a number of words."
+        )
     if error["type"] == "extra_forbidden":
         return where, tr("unknown key{hint}", hint=_hint(str(where[-1]), _keys_at(where[:-1])))
     message = validation_text(error)

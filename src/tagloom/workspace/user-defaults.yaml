@@ -15,7 +15,7 @@ variants:
   aided:
     train: {spelling: true, balance: true}
 ensemble: {enabled: true}
-fast: {max_words: 300000, passes: 12}
+fast: {max_words: auto, passes: 12}
 ---
 # And further, with --glossary. The variant of that name differs from the baseline in nothing else.
 run: [baseline, glossary, aided, tuned]
