@@ -1,6 +1,7 @@
 """A project with one file: every label trains, every label tests, and none does both at once."""
 
 import random
+import re
 import shutil
 from contextlib import chdir
 
@@ -66,9 +67,9 @@ def test_the_headline_is_never_above_the_winners_own_score(project):
     headline, own = summary.headline("model"), summary.saved_as("model")[0].test
     assert headline["f1_low"] <= headline["f1"] <= own["f1"] <= headline["f1_high"]
     with chdir(project.root):
-        assert f"expect an F of {100 * headline['f1_low']:.1f}" in "".join(
-            describe_outcome(project)
-        )
+        said = "".join(describe_outcome(project))
+    assert f"expect an F of {100 * headline['f1_low']:.1f}" in said
+    assert f"to {100 * headline['f1_high']:.1f}) on 60 documents" in said
     assert "parted into 5 <b>folds" in project.page.read_text()
 
 
@@ -168,5 +169,8 @@ def test_a_quick_run_gives_a_neural_model_and_leaves_the_results_alone(copy):
     quick = Layout(copy.quick)
     assert "tagloom tag quick/out/model" in said
     assert f"Ready to use: tagloom tag {quick.model('model-crf').resolve()} TEXTS" in said
+    tested = read_json(quick.scores)["models"]["model"]["documents"]
+    assert f"no score: {tested} documents are too few" in said
+    assert not re.search(r"\d\.\d", said.partition("saved model")[2])
     assert read_json(quick.scores)["variants"]["baseline"]["f1"] > 0.8
     assert (copy.scores.read_bytes(), copy.params.read_bytes()) == before

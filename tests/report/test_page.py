@@ -65,8 +65,18 @@ def test_the_first_screen_needs_no_training(results_of):
     assert "This model marks Part and Trouble in text." in words
     assert "How much it finds25%" in words
     assert "These figures are rough. They come from 24 labelled phrases" in words
+    assert "to test it: 24." in words
     assert "Label more text." in words
     assert not re.search(r"\b(span|F|precision|recall|baseline|dev|seed|CRF)s?\b", words)
+
+
+def test_four_test_documents_give_no_figure_until_a_part_is_opened(results_of):
+    page = render_page(results_of(documents=4), True)
+    first = re.search(r'<section id="summary">.*?</section>', page, re.S)[0]
+    assert "too little test text for a score" in first
+    assert "to test it: 4." in first
+    assert "%" not in first
+    assert not re.search("F would likely go|at an F of", page)
 
 
 def test_the_next_step_follows_from_the_results(results_of):

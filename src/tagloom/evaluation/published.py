@@ -24,6 +24,7 @@ def published(summary: Summary) -> Record:
         "models": {
             name: {"system": choice.system, "run": choice.run}
             | {key: summary.headline(name)[key] for key in ("f1", "f1_low", "f1_high")}
+            | summary.estimate(name).model_dump(include={"documents", "too_few"})
             for name, choice in summary.models.items()
         },
         "variants": {},

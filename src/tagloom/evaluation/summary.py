@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from tagloom.corpus.folds import in_fold
 from tagloom.corpus.model import Document
 from tagloom.evaluation.bootstrap import MEASURES, after_choosing, f1_of, intervals, measures
+from tagloom.evaluation.estimate import Estimate
 from tagloom.evaluation.mcnemar import McNemar, compare_predictions
 from tagloom.evaluation.scores import Counts, inner_recall
 from tagloom.evaluation.settings import Match
@@ -33,6 +34,7 @@ class Result(BaseModel):
     system: System
     f1: dict[str, dict[str, float]]  # by split, then by run
     scores: list[Record]  # for each split: all labels together, whose label is None, then each
+    estimates: dict[str, Estimate]  # on test, by run
     test_counts: Counts  # of all runs together
     verdicts: dict[str, Verdict] = {}  # by split, against `system.against`
     mcnemar: McNemar | None = None
@@ -48,6 +50,11 @@ class Result(BaseModel):
 
     def rows(self, split: str) -> list[Record]:
         return [row for row in self.scores if row["split"] == split]
+
+    @property
+    def too_few(self) -> bool:
+        """Whether it was tested on too little text for a score to be shown."""
+        return any(each.too_few for each in self.estimates.values())
 
     @property
     def test(self) -> Record:
@@ -72,6 +79,13 @@ class Summary(BaseModel):
 
     def headline(self, model: str) -> Record:
         return self.models[model].corrected or self.saved_as(model)[0].test
+
+    def estimate(self, model: str) -> Estimate:
+        """Of the very run that is saved, where `headline` is the mean of its system's runs."""
+        result, run = self.saved_as(model)
+        return Estimate.model_validate(
+            dict(result.estimates[run]) | (self.models[model].corrected or {})
+        )
 
     @property
     def out_of_fold(self) -> bool:
@@ -203,8 +217,14 @@ def _result(system: System, scores: SystemScores) -> Result:
         for split, held in scores.splits.items()
     }
     rows = [row for split in splits for row in _rows(scores, split)]
-    totals = scores.splits["test"].totals.sum(axis=(0, 1)).tolist()
-    return Result(system=system, f1=f1, scores=rows, test_counts=Counts(*totals))
+    test = scores.splits["test"]
+    return Result(
+        system=system,
+        f1=f1,
+        scores=rows,
+        estimates={run: Estimate.of(test, run) for run in test.runs},
+        test_counts=Counts(*test.totals.sum(axis=(0, 1)).tolist()),
+    )
 
 
 def _rows(system: SystemScores, split: str) -> Iterator[Record]:

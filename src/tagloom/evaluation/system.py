@@ -16,6 +16,8 @@ from tagloom.evaluation.scores import Counts, Scores
 from tagloom.evaluation.settings import Match
 
 BLOCK_SENTENCES = 10
+# With fewer of both, a range shows how a few documents vary inside, and little of other documents.
+LEAST_DOCUMENTS, LEAST_SENTENCES = 10, 100
 CORRECT, PREDICTED, GOLD = range(3)
 
 
@@ -27,6 +29,8 @@ class SplitCounts:
     unit: str  # "document" or "block"
     counts: NDArray[np.int32]  # (runs, units, labels, 3): correct, predicted, gold
     folds: NDArray[np.int64] | None = None  # each unit's, where a model for each fold tagged it
+    documents: int | None = None
+    too_few: bool = False  # for a score to be shown
 
     @property
     def totals(self) -> NDArray[np.int64]:
@@ -70,8 +74,15 @@ def score_system(
             folds = None
             if fold_count(documents):
                 folds = np.repeat([each.meta[FOLD] for each in documents], list(map(len, starts)))
-            splits[split] = SplitCounts(names, unit, np.stack(counts), folds)
+            splits[split] = SplitCounts(
+                names, unit, np.stack(counts), folds, len(documents), _too_few(documents)
+            )
     return SystemScores(match, tuple(labels), splits)
+
+
+def _too_few(documents: Sequence[Document]) -> bool:
+    sentences = (len(segment(document, "auto").sentences or ()) for document in documents)
+    return len(documents) < LEAST_DOCUMENTS and sum(sentences) < LEAST_SENTENCES
 
 
 def _units(documents: Sequence[Document]) -> tuple[str, list[list[int]]]:

@@ -19,6 +19,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         scores = f"{100 * test['f1']:4.1f}{spread}"
         if not summary.out_of_fold:
             scores = f"{100 * result.rows('dev')[0]['f1']:5.1f}  {scores}"
+        if result.too_few:
+            scores = "-"
         start = f"{padded(result.system.title, width)}  {scores:17}"
         for split, each in result.verdicts.items():
             line = tr(

@@ -23,9 +23,10 @@ class Advice:
 
 def advise(results: Results) -> Advice:
     headline, (whole, *rows) = results.summary.headline("model"), results.chosen.rows("test")
+    too_few = results.chosen.too_few
     tested = [row for row in rows if row["gold"]]
     judged = [row for row in tested if row["gold"] >= LEAST_TESTED] or tested
-    weakest = min(judged, key=lambda row: row["f1"]) if tested[1:] else None
+    weakest = min(judged, key=lambda row: row["f1"]) if tested[1:] and not too_few else None
     width = headline["f1_high"] - headline["f1_low"]
     wrong = sum(finding.score >= LIKELY_WRONG for finding in results.findings)
     spans = results.corpora["a"]["spans"]["read"]
@@ -33,7 +34,7 @@ def advise(results: Results) -> Advice:
     step: Literal["review", "label", "tag"] = "tag"
     if wrong >= max(LEAST_WRONG, LEAST_WRONG_SHARE * spans):
         step = "review"
-    elif gain >= WORTHWHILE_GAIN or width > ROUGH or not whole["gold"]:
+    elif gain >= WORTHWHILE_GAIN or width > ROUGH or too_few or not whole["gold"]:
         step = "label"
     return Advice(
         weakest, "steady" if width <= STEADY else "rough" if width > ROUGH else "fair", wrong, step

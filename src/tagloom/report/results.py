@@ -55,6 +55,8 @@ class Results:
 
     @property
     def forecast(self) -> Forecast | None:
+        if self.chosen.too_few:
+            return None
         return forecast(
             self.curve.points if self.curve else (), self.summary.headline("model")["f1"]
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tagloom.curve.forecast import Curve, forecast, lacking_labels, lacking_text
 from tagloom.evaluation.summary import Summary
+from tagloom.evaluation.system import LEAST_DOCUMENTS
 from tagloom.evaluation.table import summary_lines
 from tagloom.files import read_json, typed
 from tagloom.history.change import change_since_last, change_text
@@ -19,10 +20,15 @@ def describe_outcome(project: Layout) -> Iterator[str]:
     paths = {name: typed(project.model(name)) for name in summary.models}
     heading = tr("saved model")
     width = max(map(width_of, [heading, *paths.values()]))
-    yield from ("", *summary_lines(summary), "")
+    tested = summary.estimate("model")
+    if not tested.too_few:
+        yield from ("", *summary_lines(summary))
     score, best = (tr("F"), tr("chosen")) if summary.out_of_fold else ("test F", tr("best on dev"))
+    scores = {name: str(summary.estimate(name)) for name in paths}
+    score_width = max(map(width_of, scores.values()))
     speed = padded(tr("words a second"), 14, right=True)
-    yield f"{padded(heading, width)}  {padded(score, 6, right=True)}  {speed}  {best}"
+    yield ""
+    yield f"{padded(heading, width)}  {padded(score, score_width)}  {speed}  {best}"
     usable = []
     for name, path in paths.items():
         result, run = summary.saved_as(name)
@@ -38,11 +44,15 @@ def describe_outcome(project: Layout) -> Iterator[str]:
             if len(system.runs) > 1
             else system.title
         )
-        own = round(result.f1["test"][run], 4)  # rounded as the table's is, so that the two agree
-        f1 = summary.headline(name)["f1"] if summary.out_of_fold else own
-        yield f"{padded(path, width)}  {100 * f1:6.1f}  {rate:>14}  {which}"
-    if summary.out_of_fold:
-        low, high = (100 * summary.headline("model")[key] for key in ("f1_low", "f1_high"))
+        yield f"{padded(path, width)}  {padded(scores[name], score_width)}  {rate:>14}  {which}"
+    if tested.too_few:
+        yield tr(
+            "A score needs {least} test documents. Label more, or test on all of them with "
+            "`corpus.split.folds`, in a run without --quick.",
+            least=LEAST_DOCUMENTS,
+        )
+    elif summary.out_of_fold:
+        low, high = 100 * tested.f1_low, 100 * tested.f1_high
         expected = tr(
             "On new text of this kind, expect an F of {low:.1f} to {high:.1f}.", low=low, high=high
         )
@@ -52,7 +62,7 @@ def describe_outcome(project: Layout) -> Iterator[str]:
         )
     if change := change_since_last(project, summary.match):
         yield change_text(change)
-    if outlook := " ".join(_outlook(project, summary)):
+    if not tested.too_few and (outlook := " ".join(_outlook(project, summary))):
         yield outlook
     yield "\n" + tr("The full report is {page}.", page=typed(project.page))
     if usable:
