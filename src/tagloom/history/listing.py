@@ -6,6 +6,7 @@ from pathlib import Path
 from tagloom.errors import TagloomError
 from tagloom.files import atomic_folder
 from tagloom.history.runs import TAG, recorded_runs
+from tagloom.history.scores import recorded_estimate
 from tagloom.layout import MODELS, Layout
 from tagloom.review.output import check_new
 from tagloom.tagging.manifest import MANIFEST, read_manifest
@@ -16,7 +17,7 @@ from tagloom.workspace.tools import dvc
 def history_lines(project: Layout) -> Iterator[str]:
     runs = recorded_runs(project)
     if runs:
-        yield tr("run  when              documents    spans      F  saved system, and its change")
+        yield tr("run  when              documents    spans  F; saved system, and its change")
     for run in runs:
         change = ""
         if each := run.change:
@@ -28,8 +29,8 @@ def history_lines(project: Layout) -> Iterator[str]:
                 low=100 * each.low,
                 high=100 * each.high,
             )
-        sizes = f"{run.documents:9,}{run.spans:9,}{100 * run.f1:7.1f}"
-        yield f"{run.number:3}  {run.time:%Y-%m-%d %H:%M}  {sizes}  {run.system}{change}"
+        sizes = f"{run.documents:9,}{run.spans:9,}  {recorded_estimate(project, run)}"
+        yield f"{run.number:3}  {run.time:%Y-%m-%d %H:%M}  {sizes}; {run.system}{change}"
     if runs:
         yield tr("Each F is on that run's own test text. Only the change compares like with like.")
         yield tr("To get a model back: tagloom history --get RUN -o FOLDER")
