@@ -37,10 +37,10 @@ def running(program, folder):
         "LABEL_STUDIO_BASE_DATA_DIR": str(folder),
     }
 
-    def call(path, content=None):
+    def call(path, content=None, method=None):
         headers = {"Authorization": f"Token {token}", "Content-Type": "application/json"}
         body = json.dumps(content).encode() if isinstance(content, dict) else content
-        request = Request(f"http://127.0.0.1:{port}/api/{path}", body, headers)
+        request = Request(f"http://127.0.0.1:{port}/api/{path}", body, headers, method=method)
         with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
             return response.read()
 

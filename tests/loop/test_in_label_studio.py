@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tagloom.corpus.formats.registry import read_corpus, write_corpus
+from tagloom.corpus.model import Span
 from tagloom.history.runs import recorded_runs
 from tagloom.layout import Layout
+from tagloom.loop.state import CorpusState
 from tests.projects import SAMPLES, set_params, tagloom
 from tests.serving.conftest import Server
 
@@ -80,15 +82,62 @@ def test_twice_round_and_then_a_review(label_studio, page, tmp_path):
     assert "run 2" in go_round(label_studio, page, root, "batch-2")
     assert [run.documents for run in recorded_runs(Layout(root))] == [30, 43, 56]
 
+    review_in(label_studio, page, root)
+
+
+def review_in(studio, page, root):
+    """Accepts one suggestion, corrects another task by hand, and leaves the third."""
     tagloom("review", "export", "todo.json", "--top", 3, cwd=root)
-    number, (task, *_) = imported(label_studio, root / "todo.json")
-    page.goto(f"{label_studio.address}/projects/{number}/data?task={task['id']}")
-    expect(page.get_by_role("heading", name="A model suggests")).to_be_visible(timeout=45_000)
-    page.screenshot(path=tmp_path / "review.png")
-    (root / "export.json").write_bytes(
-        label_studio.ask(f"projects/{number}/export?exportType=JSON")
-    )
-    assert "Came back the same: 3" in tagloom("add", "export.json", cwd=root)
+    written = json.loads((root / "todo.json").read_bytes())
+    number, tasks = imported(studio, root / "todo.json")
+    accepted, by_hand, _ = sorted(tasks, key=lambda task: task["id"])
+
+    def open_from_the_list(task):
+        page.goto(f"{studio.address}/projects/{number}/data")
+        page.get_by_text(task["data"]["text"][:30]).first.click()
+        page.locator(".htx-highlight").first.wait_for()
+
+    open_from_the_list(accepted)
+    expect(page.get_by_role("heading", name="A model suggests")).to_be_visible()
+    suggestion = page.locator(".lsf-annotation-button", has_text="tagloom s.")
+    suggestion.hover()
+    suggestion.locator(".lsf-annotation-button__trigger").click()
+    page.get_by_text("Duplicate Annotation").click()
+    with page.expect_response(lambda r: "/annotations" in r.url and r.request.method == "POST"):
+        page.get_by_test_id("bottombar-submit-button").click()
+
+    open_from_the_list(by_hand)
+    page.locator(".htx-highlight").first.click()
+    page.keyboard.press("Backspace")
+    with page.expect_response(lambda r: "/annotations" in r.url and r.request.method == "PATCH"):
+        page.get_by_test_id("bottombar-update-button").click()
+
+    def exported(name):
+        (root / name).write_bytes(studio.ask(f"projects/{number}/export?exportType=JSON"))
+        return tagloom("add", name, "--yes", cwd=root)
+
+    def spans(given):
+        values = (region["value"] for region in given[0]["result"])
+        return sorted(Span(each["start"], each["end"], *each["labels"]) for each in values)
+
+    said = exported("review.json")
+    assert "Changed: 2 documents" in said and "Came back the same: 1" in said
+    now = {each.text: list(each.spans) for each in CorpusState.read(Layout(root)).labelled}
+    assert spans(written[0]["predictions"]) != spans(written[0]["annotations"])
+    assert [now[task["data"]["text"]] for task in written] == [
+        spans(written[0]["predictions"]),
+        spans(written[1]["annotations"])[1:],
+        spans(written[2]["annotations"]),
+    ]
+
+    # The person changes their mind. The task is the same, whatever the export's name.
+    annotation = by_hand["annotations"][0]
+    kept = {"result": annotation["result"][:1], "lead_time": 9}
+    studio.ask(f"annotations/{annotation['id']}", kept, "PATCH")
+    assert "Changed: 1 document" in exported("later.json")
+    assert "has all of this already" in tagloom("add", "review.json", cwd=root)
+    now = {each.text: list(each.spans) for each in CorpusState.read(Layout(root)).labelled}
+    assert now[by_hand["data"]["text"]] == spans(written[1]["annotations"])[:1]
 
 
 def test_tasks_open_with_the_servers_guesses(label_studio, page):

@@ -86,6 +86,14 @@ def test_a_review_that_comes_back_late_changes_only_what_the_person_changed():
     assert corrected() == [{PUMP, NESTED}, {PUMP, LEAK, again}]
 
 
+def test_a_document_that_comes_back_without_any_of_its_spans_is_asked_about():
+    command("review", "export", "todo.csv")
+    edit("todo.csv", {}, {"checked": "x", "Spare part": "", "Kind": ""})
+    with pytest.raises(TagloomError, match="Nothing was added"):
+        command("add", "todo.csv")
+    assert "every span of 1 documents" in command("add", "todo.csv", "--yes")
+
+
 def test_the_tool_shows_the_place_and_the_fix():
     command("review", "export", "todo.json")
     task = json.loads(Path("todo.json").read_bytes())[1]

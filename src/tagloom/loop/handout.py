@@ -65,11 +65,19 @@ def hand_out(
 def _how_to_go_on(
     format: str, target: Path, labels: Sequence[str], suggests: bool
 ) -> Iterator[str]:
-    if format == "label-studio":
+    if format == "label-studio" and suggests:
+        yield tr(
+            "In Label Studio, paste {setup} as the labelling setup, and import the file. Open "
+            "each task from the list. Correct it and choose Update or, to accept the suggestions, "
+            "duplicate the tab `tagloom suggestion` and submit that. Then export as JSON, and "
+            "run: tagloom add EXPORT",
+            setup=write_setup(target, labels, with_note=True),
+        )
+    elif format == "label-studio":
         yield tr(
             "In Label Studio, paste {setup} as the labelling setup, and import the file. Submit "
             "each task, export as JSON, and run: tagloom add EXPORT",
-            setup=write_setup(target, labels, with_note=suggests),
+            setup=write_setup(target, labels),
         )
     elif format in SHEET_FORMATS:
         yield tr(

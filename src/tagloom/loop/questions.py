@@ -53,6 +53,13 @@ def _removals(addition: Addition) -> Iterator[str]:
             "It removes or relabels many of these documents' spans: {counts}.",
             counts=tr(", ").join(counts),
         )
+    # Label Studio opens a task with no spans when its page is loaded again.
+    elif emptied := [e for e in addition.changed if len(e.change.ours) > 1 and not e.result.spans]:
+        yield tr(
+            "It removes every span of {count:,} documents that have several, such as {id}.",
+            count=len(emptied),
+            id=shown(emptied[0].returned.document.id),
+        )
 
 
 def _phrase(version: Version, span: Span) -> bytes:
