@@ -56,7 +56,7 @@ def contents():
 
 def assert_refused(command):
     before = contents()
-    with pytest.raises(TagloomError, match="may hold your work.*Name a new output"):
+    with pytest.raises(TagloomError, match=r"may hold your work.*Name a new output"):
         run(command)
     assert contents() == before
 

@@ -14,7 +14,7 @@ from tagloom.translation import marked, tr
 STANDARD_INPUT_NAME = marked("standard input")
 _NO_ROOM = re.compile(
     "|".join(re.escape(os.strerror(code)) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT))
-    + r"|WinError 112\b|os error 112\b|disk is full|Out of diskspace|IO_ENOSPC|IO_EFBIG"
+    + r"|WinError 112\b|os error 112\b|Out of diskspace|IO_ENOSPC|IO_EFBIG"
 )
 _IN_USE = re.compile(r"\[WinError 32\].*?: ['\"](.+?)['\"](?: -> |$)", re.MULTILINE)
 

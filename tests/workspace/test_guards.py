@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from dvc.repo import Repo
@@ -84,9 +85,12 @@ def test_one_private_file_closes_the_project_for_good(project, tmp_path, name):
 
 def test_private_data_does_not_go_to_a_cache_that_others_can_read(project):
     (project.data / "train.jsonl").chmod(0o600)
-    dvc(project.root, "cache", "dir", "/")
-    with pytest.raises(TagloomError, match="which other users can read"):
+    with TemporaryDirectory() as cache:  # pytest's own folders are closed to others
+        dvc(project.root, "cache", "dir", cache)
         track(project.root, [])
+        Path(cache).chmod(0o755)
+        with pytest.raises(TagloomError, match="which other users can read"):
+            track(project.root, [])
 
 
 @pytest.mark.parametrize("link", [".tagloom", ".tagloom/vectors", f".tagloom/vectors/{KEY}"])
@@ -165,8 +169,12 @@ def test_a_repository_that_git_distrusts_is_named_with_the_remedy(project, monke
     assert "another user owns it" in tagloom("run", cwd=project.root, fails=True)
 
 
-def test_no_room_for_dvcs_copy_is_reported_plainly(project):
-    write(project.data / "train.jsonl", (project.data / "train.jsonl").read_text() + "\n")
-    said = tagloom("run", cwd=project.root, fails=True, largest_file=8_000)
-    assert said.startswith(f"Error: There is no space left to write {project.root}:")
+@pytest.mark.parametrize(
+    ("largest_file", "cause"),
+    [(2_000_000, "There is no space left to write {root}:"), (8_000, "DVC cannot write its data")],
+)
+def test_no_room_for_dvcs_files_is_reported_plainly(project, largest_file, cause):
+    write(project.data / "train.jsonl", (project.data / "train.jsonl").read_text() + "\n" * 2**22)
+    said = tagloom("run", cwd=project.root, fails=True, largest_file=largest_file)
+    assert said.startswith(f"Error: {cause.format(root=project.root)}")
     assert len(said.splitlines()) == 1

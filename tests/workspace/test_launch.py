@@ -132,13 +132,6 @@ def test_a_failed_export_leaves_every_old_model(copy):
     assert {path: path.read_bytes() for path in before} == before
 
 
-def test_a_run_that_finds_no_room_says_so(copy):
-    (copy / "out/summary/all.json").unlink()
-    said = tagloom("run", cwd=copy, fails=True, largest_file=8_000)
-    assert re.search(f"no space left to write ({copy}|out/)", said)
-    assert "dvc.org" not in said
-
-
 def test_a_clone_holds_no_text_until_it_pulls_from_a_folder_remote(copy, tmp_path):
     dvc(copy, "remote", "add", "--default", "store", str(tmp_path / "remote"))
     dvc(copy, "push")

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 
-from tagloom.errors import TagloomError
+from tagloom.errors import TagloomError, failure_to_write
 from tagloom.history.runs import TAG, recorded_runs
 from tagloom.layout import MODELS, Layout
 from tagloom.outputs import check_outside, writing
 from tagloom.tagging.manifest import MANIFEST, read_manifest
 from tagloom.translation import tr
+from tagloom.workspace.cache import Cache
 from tagloom.workspace.tools import mend_git
 
 
@@ -61,19 +62,23 @@ def get_model(project: Layout, number: int, model: str, target: Path | None) -> 
 def _copy_stored(project: Layout, number: int, folder: Path, destination: Path) -> None:
     """From the cache or a remote, byte by byte, as `dvc get` would give links into the cache."""
     from dvc.api import DVCFileSystem
-    from dvc.exceptions import DvcException
+    from dvc.config import Config
 
     mend_git(project.root)
     top = PurePosixPath("/", folder.as_posix())
     try:
-        with closing(DVCFileSystem(str(project.root), rev=f"{TAG}{number}")) as stored:
+        today = Config(str(project.dvc))  # a remote may have been added since that run
+        places = {section: today[section] for section in ("core", "remote")}
+        places["cache"] = {"dir": str(Cache(project).folder.resolve())}
+        stored = DVCFileSystem(str(project.root), rev=f"{TAG}{number}", config=places)
+        with closing(stored):
             for name in stored.find(str(top), dvc_only=True):
                 copy = destination / PurePosixPath(name).relative_to(top)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 with stored.open(name) as source, copy.open("wb") as target:
                     shutil.copyfileobj(source, target)
-    except (DvcException, FileNotFoundError) as error:
-        raise TagloomError(
+    except Exception as error:  # DVC and each kind of remote have errors of their own
+        raise failure_to_write(str(error), destination) or TagloomError(
             tr(
                 "The model of run {run} is not in DVC's cache, and no remote gave it ({error}). "
                 "Run `dvc push --all-tags` where it was trained, and repeat this command.",

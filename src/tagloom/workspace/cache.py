@@ -54,6 +54,12 @@ class Cache:
     def place_of(self, md5: str) -> Path:
         return self.folder / "files/md5" / md5[:2] / md5[2:]
 
+    def folders_with(self, name: str) -> Iterator[str]:
+        """The hash of each stored folder that has a file of this name at its top."""
+        for place in self.folder.glob("files/md5/*/*.dir"):
+            if any(each["relpath"] == name for each in read_json(place)):
+                yield place.parent.name + place.name
+
     def objects_of(self, md5: str) -> set[str]:
         """A file's hash, or a folder's with those of its files."""
         listed = md5.endswith(".dir") and self.place_of(md5).is_file()

@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tagloom.files import remove
+from tagloom.history.runs import recorded_runs
 from tagloom.layout import MODELS, Layout
+from tagloom.tagging.manifest import MANIFEST
 from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, files_in, md5_of
 from tagloom.workspace.lock import Entry, locked_stages
@@ -92,7 +94,10 @@ def find_waste(project: Layout, everything: bool) -> Waste:
     used = [entry for name in planned.keys() & locked for entry in locked[name].outs]
     used = [entry for entry in used if not (everything and on_the_way(entry))]
     lasting = [entry for run in runs for entry in (*run.deps, *run.outs) if not on_the_way(entry)]
-    unwanted = made - objects([*used, *lasting])
+    # DVC keeps no record of a stage that saves a model, and a model shares files with steps.
+    saved = {each for md5 in cache.folders_with(MANIFEST) for each in cache.objects_of(md5)}
+    saved |= {run.held_out for run in recorded_runs(project)}
+    unwanted = made - objects([*used, *lasting]) - saved
     staying = set(files_in([*final, *(project.root / entry.path for entry in used)]))
     outs = {project.root / entry.path for run in runs for entry in run.outs if on_the_way(entry)}
     steps = [

@@ -28,7 +28,7 @@ from tagloom.workspace.lock import locked_stages
 from tagloom.workspace.params import Params, load_params
 from tagloom.workspace.project import outermost, read_marker
 from tagloom.workspace.steps import planned_steps
-from tagloom.workspace.tools import DVC, environment, known_failure, mend_git
+from tagloom.workspace.tools import DVC, NOT_STORED, environment, known_failure, mend_git
 from tagloom.workspace.update import update
 
 _SECONDS_TO_STOP = 10
@@ -90,6 +90,8 @@ def _reproduce(project: Layout, display: Display) -> int:
         try:
             for line in process.stdout or ():
                 display.take(line)
+                if NOT_STORED in line:
+                    return 1
             process.wait()
         except KeyboardInterrupt:
             display.finish(tr("stopped"))

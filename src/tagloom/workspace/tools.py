@@ -14,6 +14,8 @@ from tagloom.translation import tr
 from tagloom.workspace.cache import Cache
 
 DVC = (sys.executable, "-m", "dvc")
+# DVC prints this when it cannot copy a file into its cache, and then goes on as if it had.
+NOT_STORED = "ERROR: failed to transfer"
 
 
 def environment() -> dict[str, str]:
@@ -40,9 +42,9 @@ def mend_git(root: Path) -> None:
     """Make the project's repository one that DVC can read."""
     if not (root / ".git").exists():  # an unpacked archive has none
         git(root, "init", "--quiet")
-    if git(root, "config", "--bool", "core.splitIndex", may_fail=True).strip() == "true":
+    splits = git(root, "config", "--bool", "core.splitIndex", may_fail=True).strip() == "true"
+    if git(root, "rev-parse", "--shared-index-path").strip() or splits:
         git(root, "config", "--local", "core.splitIndex", "false")
-    if git(root, "rev-parse", "--shared-index-path").strip():
         git(root, "update-index", "--no-split-index")
 
 
@@ -56,6 +58,14 @@ def known_failure(root: Path, said: str) -> TagloomError | None:
                 "folder, run: {command}",
                 root=root,
                 command=f"git config --global --add safe.directory {whole}",
+            )
+        )
+    if any(each in said for each in ("database or disk is full", "disk I/O error")):
+        return TagloomError(
+            tr(
+                "DVC cannot write its database, most likely because that disk is full. Free some "
+                "space in the folder that `dvc version` shows as site_cache_dir, and repeat the "
+                "command."
             )
         )
     cache = Cache(Layout(root))
@@ -85,7 +95,7 @@ def _quietly(
         encoding="utf-8",
         errors="replace",
     )
-    if done.returncode and not may_fail:
+    if (done.returncode or NOT_STORED in done.stderr) and not may_fail:
         said = (done.stderr or done.stdout).strip()
         raise known_failure(root, said) or TagloomError(
             tr(

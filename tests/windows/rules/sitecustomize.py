@@ -9,7 +9,7 @@ With this folder on PYTHONPATH, so does every Python process that it starts.
 """
 
 # Plain os calls, since this runs at the start of every process and at every file operation.
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH110, PTH112, PTH115, PTH118, PTH123, PTH208
 # This runs at the start of every process and at every file operation, so it does without pathlib.
 # ruff: noqa: PTH
 import errno
@@ -115,6 +115,12 @@ def _on_remove(path, folder_descriptor):
     _refuse_if_in_use(path)
 
 
+def _on_rmdir(path, folder_descriptor):
+    path = _whole(path, folder_descriptor)
+    if os.path.isdir(path) and not os.listdir(path):  # every system refuses a full one
+        _refuse_if_in_use(path)
+
+
 def _on_move(source, target, source_folder, target_folder):
     source, target = _whole(source, source_folder), _whole(target, target_folder)
     _refuse_if_in_use(source)
@@ -132,7 +138,7 @@ def _rename(src, dst, *, src_dir_fd=None, dst_dir_fd=None):
     _posix_rename(src, dst, src_dir_fd=src_dir_fd, dst_dir_fd=dst_dir_fd)
 
 
-_HOOKS = {"open": _on_open, "os.remove": _on_remove, "os.rmdir": _on_remove, "os.rename": _on_move}
+_HOOKS = {"open": _on_open, "os.remove": _on_remove, "os.rmdir": _on_rmdir, "os.rename": _on_move}
 
 
 def _audit(event, arguments):
