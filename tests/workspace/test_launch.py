@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.project import CHECKOUT
-from tagloom import Tagger, TagloomError
+from tagloom import TagloomError
 from tagloom.files import read_json, remove
 from tagloom.layout import MODELS, Layout
 from tagloom.workspace.cache import files_in
@@ -115,7 +115,8 @@ def test_a_model_that_is_not_stored_is_named_and_a_remote_gives_it(copy, tmp_pat
     dvc(copy, "push")
     remove(copy / ".dvc/cache")
     tagloom("history", copy, "--get", 1, "-o", "got", cwd=tmp_path)
-    assert Tagger.load(tmp_path / "got").tag("The feed pump tripped.")
+    weights = "tagger/crf.safetensors"
+    assert (tmp_path / "got" / weights).read_bytes() == (copy / "out/model" / weights).read_bytes()
     remove(tmp_path / "remote")
     remove(copy / ".dvc/cache")
     said = tagloom("history", copy, "--get", 1, "-o", "lost", cwd=tmp_path, fails=True)

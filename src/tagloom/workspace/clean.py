@@ -112,11 +112,12 @@ def find_waste(project: Layout, everything: bool) -> Waste:
     newest = {(path.name, path.stat().st_size): path for path in stored}
     reused = {newest.get((path.name, path.stat().st_size)) for path in staying}
     checkpoints = _keyed_files(project, project.checkpoints, _CHECKPOINT) if everything else []
-    cached = [cache.place_of(md5) for md5 in sorted(unwanted) if cache.is_own]
+    cached = [*filter(Path.exists, map(cache.place_of, sorted(unwanted)))]
+    cached += cache.folder.glob("files/md5/*/.*.tmp")  # copies that a full disk or a kill cut short
     groups = {
         tr("stored vectors"): [path for path in stored if path not in reused],
         tr("checkpoints of stopped training"): checkpoints,
         tr("steps in out/") if everything else tr("steps of dropped variants and seeds"): steps,
-        tr("earlier steps in DVC's cache"): [*filter(Path.exists, cached)],
+        tr("earlier steps in DVC's cache"): cached if cache.is_own else [],
     }
     return Waste(groups, project.root)
