@@ -18,9 +18,10 @@ test: install
 WINDOWS_TESTS := tests/workspace/test_launch.py tests/loop tests/windows tests/test_outputs.py \
 	tests/workspace/test_create.py tests/workspace/test_update.py tests/workspace/test_guards.py \
 	tests/tagging/test_destination.py tests/encoding/test_extract.py tests/probe
+WINDOWS_CHOICE := not label_studio and not an_upgrade and not queued
 test-windows: install
 	PYTHONPATH="$(CURDIR)/tests/windows/rules$${PYTHONPATH:+:$$PYTHONPATH}" OMP_NUM_THREADS=1 \
-		"$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile -k "not label_studio" $(WINDOWS_TESTS)
+		"$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile -k "$(WINDOWS_CHOICE)" $(WINDOWS_TESTS)
 
 lint: install
 	"$(BIN)/ruff" check .

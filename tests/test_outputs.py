@@ -80,6 +80,13 @@ def test_one_command_does_not_replace_anothers_output():
     assert_refused("tag model in.jsonl -o labels.jsonl")
 
 
+def test_an_output_that_a_person_made_read_only_is_not_replaced():
+    run("convert in.jsonl a.json")
+    Path("a.json").chmod(0o444)
+    with pytest.raises(TagloomError, match="read-only"):
+        run("convert in.jsonl a.json")
+
+
 def test_a_batch_is_not_replaced_where_an_output_of_that_name_once_stood():
     run("tag model in.jsonl -o batch.csv")
     Path("batch.csv").unlink()

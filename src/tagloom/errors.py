@@ -1,7 +1,5 @@
 """The errors that users are meant to read."""
 
-import errno
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,8 +11,8 @@ from tagloom.translation import marked, tr
 
 STANDARD_INPUT_NAME = marked("standard input")
 _NO_ROOM = re.compile(
-    "|".join(re.escape(os.strerror(code)) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT))
-    + r"|WinError 112\b|os error 112\b|Out of diskspace|IO_ENOSPC|IO_EFBIG"
+    r"No space left on device|File too large|Dis[ck] quota exceeded|Out of diskspace"
+    r"|(WinError|os error) 112\b|IO_ENOSPC|IO_EFBIG"
 )
 _IN_USE = re.compile(r"\[WinError 32\].*?: ['\"](.+?)['\"](?: -> |$)", re.MULTILINE)
 

@@ -5,6 +5,7 @@ labelling has no note, so nothing ever replaces one.
 """
 
 import hashlib
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -136,11 +137,16 @@ class Outputs:
                     command=self._command,
                 )
             )
-        if not is_folder:
-            try:
-                target.rename(target)  # which Windows refuses while any program has it open
-            except PermissionError:
-                raise InUseError(target) from None
+        if not is_folder and _is_locked(target):
+            raise InUseError(target)
+
+
+def _is_locked(file: Path) -> bool:
+    try:
+        file.rename(file)  # which Windows refuses while any program has it open
+    except PermissionError:
+        return True
+    return not file.stat().st_mode & stat.S_IWUSR
 
 
 @contextmanager

@@ -28,7 +28,8 @@ def scratch_in(parent: Path) -> Iterator[Path]:
         try:
             # Made with mode 700, it would hand Windows's owner-only rights on to the outputs.
             folder.mkdir()
-            folder.chmod(folder.stat().st_mode & ~0o077)
+            with suppress(OSError):  # a memory stick or a network share may have no modes
+                folder.chmod(folder.stat().st_mode & ~0o077)
             with FileLock(folder / _IN_USE):
                 yield folder
         finally:

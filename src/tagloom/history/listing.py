@@ -61,8 +61,8 @@ def get_model(project: Layout, number: int, model: str, target: Path | None) -> 
 
 def _copy_stored(project: Layout, number: int, folder: Path, destination: Path) -> None:
     """From the cache or a remote, byte by byte, as `dvc get` would give links into the cache."""
-    from dvc.api import DVCFileSystem
-    from dvc.config import Config
+    from dvc.api import DVCFileSystem  # type: ignore[import-untyped]
+    from dvc.config import Config  # type: ignore[import-untyped]
 
     mend_git(project.root)
     top = PurePosixPath("/", folder.as_posix())

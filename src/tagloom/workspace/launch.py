@@ -115,9 +115,10 @@ def _stop_with_stages(pid: int) -> None:
 
 
 def _remove_stale_drafts(project: Layout) -> None:
-    """A killed stage leaves its drafts, which may hold corpus text."""
+    """A killed stage or command leaves its drafts, which may hold corpus text."""
     folders = (project.data, project.out, project.reports, project.scratch)
-    for path in [each for folder in folders for each in folder.rglob(".*.tmp")]:
+    inside = [path for folder in folders for path in folder.rglob(".*.tmp")]
+    for path in [*project.root.glob(".*.tmp"), *inside]:
         if (writer := writer_of(path)) and not psutil.pid_exists(writer):
             remove(path)
 

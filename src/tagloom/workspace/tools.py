@@ -71,7 +71,7 @@ def known_failure(root: Path, said: str) -> TagloomError | None:
     cache = Cache(Layout(root))
     if cache.is_own:
         return failure_to_write(said, root.resolve())
-    return failure_to_write(said, f"{root.resolve()}{tr(' or ')}{cache.folder}")
+    return failure_to_write(said, tr(" or ").join(map(str, (root.resolve(), cache.folder))))
 
 
 def dvc(root: Path, *arguments: str) -> str:
