@@ -56,7 +56,7 @@ def contents():
 
 def assert_refused(command):
     before = contents()
-    with pytest.raises(TagloomError, match="may hold your work.*Name a new output"):
+    with pytest.raises(TagloomError, match=r"may hold your work.*Name a new output"):
         run(command)
     assert contents() == before
 
@@ -78,6 +78,13 @@ def test_only_a_commands_own_unchanged_output_is_replaced(command, output, edite
 def test_one_command_does_not_replace_anothers_output():
     run("convert in.jsonl labels.jsonl")
     assert_refused("tag model in.jsonl -o labels.jsonl")
+
+
+def test_an_output_that_a_person_made_read_only_is_not_replaced():
+    run("convert in.jsonl a.json")
+    Path("a.json").chmod(0o444)
+    with pytest.raises(TagloomError, match="read-only"):
+        run("convert in.jsonl a.json")
 
 
 def test_a_batch_is_not_replaced_where_an_output_of_that_name_once_stood():

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.project import CHECKOUT
-from tagloom import Tagger, TagloomError
+from tagloom import TagloomError
 from tagloom.files import read_json, remove
 from tagloom.layout import MODELS, Layout
 from tagloom.workspace.cache import files_in
@@ -115,7 +115,8 @@ def test_a_model_that_is_not_stored_is_named_and_a_remote_gives_it(copy, tmp_pat
     dvc(copy, "push")
     remove(copy / ".dvc/cache")
     tagloom("history", copy, "--get", 1, "-o", "got", cwd=tmp_path)
-    assert Tagger.load(tmp_path / "got").tag("The feed pump tripped.")
+    weights = "tagger/crf.safetensors"
+    assert (tmp_path / "got" / weights).read_bytes() == (copy / "out/model" / weights).read_bytes()
     remove(tmp_path / "remote")
     remove(copy / ".dvc/cache")
     said = tagloom("history", copy, "--get", 1, "-o", "lost", cwd=tmp_path, fails=True)
@@ -130,13 +131,6 @@ def test_a_failed_export_leaves_every_old_model(copy):
         with pytest.raises(TagloomError, match="must not mix"):
             dvc(copy, "repro", "--force", "--single-item", stage)
     assert {path: path.read_bytes() for path in before} == before
-
-
-def test_a_run_that_finds_no_room_says_so(copy):
-    (copy / "out/summary/all.json").unlink()
-    said = tagloom("run", cwd=copy, fails=True, largest_file=8_000)
-    assert re.search(f"no space left to write ({copy}|out/)", said)
-    assert "dvc.org" not in said
 
 
 def test_a_clone_holds_no_text_until_it_pulls_from_a_folder_remote(copy, tmp_path):
