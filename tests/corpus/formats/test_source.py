@@ -12,6 +12,7 @@ AS_SAVED = [
     "".join(f"\ufeff{line}\n" for line in LINES),
     json.dumps(RECORDS),
     json.dumps(RECORDS, indent=2),
+    "\r".join(json.dumps(record, indent=2) for record in RECORDS).replace("\n", "\r"),
     "\n".join(json.dumps(record, indent=2) for record in RECORDS),
 ]
 

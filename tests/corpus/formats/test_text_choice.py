@@ -115,6 +115,26 @@ def test_a_key_that_was_not_named_is_told(read):
     assert corpus.documents[0].meta == {"year": 2020, "week": 7}
 
 
+@pytest.mark.parametrize("row", ["{}\n", "7,{}\n"])
+def test_a_tables_first_text_is_not_lost_as_its_header(read, row):
+    content = "".join(map(row.format, TEXTS))
+    with pytest.raises(InputError, match="line 1: the first row seems to be a text"):
+        read(content, "a.csv", text_only=True)
+
+
+def test_a_numbered_table_of_labels_needs_no_header(read, phrases):
+    content = f"1,drain valve,{TEXTS[0]},Part\n2,chain,{TEXTS[1]},Part\n"
+    found = phrases(read(content, "a.csv", span_fields="2,4"))
+    assert found == [[("drain valve", "Part")], [("chain", "Part")]]
+
+
+def test_a_short_name_reads_every_list_that_has_the_key(read):
+    content = json.dumps({"open": rows()[:1], "closed": rows()[1:]})
+    corpus = read(content, "a.json", text_key="story", text_only=True)
+    assert texts(corpus) == TEXTS
+    assert [each.meta["collection"] for each in corpus.documents] == ["open", "closed"]
+
+
 def test_a_name_that_fits_two_keys_is_refused(read):
     with pytest.raises(InputError, match=r"(?s)'fault\.name'.*'site\.name'"):
         read(UNCERTAIN["nested"][1], text_key="name")

@@ -149,7 +149,7 @@ def _values_in(text: str, path: Path, line: int) -> Iterator[tuple[int, Any]]:
 def json_values(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
     head = read_text(path, encoding, 4096)
     head = head[_after_blanks(head, 0) :]
-    first_line, line_end, _ = head.partition("\n")
+    first_line, line_end, _ = head.replace("\r", "\n").partition("\n")
     if head.startswith("[") and not _LIST_A_LINE.match(head):
         yield from _values_in(read_text(path, encoding), path, 1)
     elif head.startswith("["):

@@ -17,6 +17,7 @@ from tagloom.corpus.formats.sniffing import (
     header_names,
 )
 from tagloom.corpus.formats.source import STANDARD_INPUT, ZIP_START, bad_input, first_bytes
+from tagloom.corpus.formats.text_choice import is_sentence
 from tagloom.errors import Option
 from tagloom.spreadsheet import distinct_names
 from tagloom.translation import tr
@@ -30,7 +31,10 @@ _LABELS = re.compile(r"</|^[\[{].*[\]}]$|^(O|[BI]-\S+) (O|[BI]-)")
 def _is_data(cells: Sequence[str]) -> bool:
     """Whether a first row is a text with its labels, and so no header."""
     has_labels = sum(map(str.isdecimal, cells)) > 1 or any(map(_LABELS.search, cells))
-    return has_labels and any(" " in cell.strip() or len(cell) > 8 for cell in cells)
+    is_numbered_text = cells[0].isdecimal() and any(map(is_sentence, cells))
+    return is_numbered_text or (
+        has_labels and any(" " in cell.strip() or len(cell) > 8 for cell in cells)
+    )
 
 
 def _header_rows(

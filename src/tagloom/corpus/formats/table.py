@@ -17,7 +17,7 @@ from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import KEPT_ID, SAMPLED_RECORDS, Record, Records
 from tagloom.corpus.formats.rows import Table
 from tagloom.corpus.formats.sniffing import folded
-from tagloom.corpus.formats.source import bad_input, check_size, name_of
+from tagloom.corpus.formats.source import bad_input, check_size, name_of, shown
 from tagloom.corpus.formats.span_lists import is_span_key, role_of, span_lists
 from tagloom.corpus.formats.span_rows import (
     ROWS,
@@ -33,6 +33,8 @@ from tagloom.corpus.formats.text_choice import (
     Candidate,
     candidates_in,
     certain,
+    has_several_words,
+    is_sentence,
     question,
 )
 from tagloom.corpus.model import Document
@@ -90,11 +92,21 @@ def _candidates(table: Table) -> list[Candidate]:
 
 def _text_column(table: Table, reading: Reading) -> str:
     name = reading.options.text_key
-    if (index := table.find(name or ("1" if len(table.keys) == 1 else "text"))) is not None:
+    if (index := table.find(name or "text")) is not None:
         return table.keys[index]
-    if name or not (chosen := certain(_candidates(table))):
-        raise question(table.path, 0, _candidates(table), name)
-    reading.took_text(chosen)
+    candidates = _candidates(table)
+    if name or not (chosen := certain(candidates) if candidates[1:] else candidates[0]):
+        raise question(table.path, 0, candidates, name)
+    is_numbered = table.keys[0].isdecimal() and has_several_words(chosen.name)
+    if is_numbered or is_sentence(chosen.name):
+        cause = tr(
+            "the first row seems to be a text, {text}, and not the columns' names. Add a row of "
+            "names above it. If it is one, add {option}."
+        )
+        option = Option("text_key", table.keys.index(chosen.name) + 1)
+        raise bad_input(table.path, table.line, cause, text=shown(chosen.name), option=option)
+    if candidates[1:]:
+        reading.took_text(chosen)
     return chosen.name
 
 

@@ -29,6 +29,10 @@ def has_several_words(text: str) -> bool:
     return len(start.split()) > 2 or sum(letter > "\u0dff" for letter in start) > 7
 
 
+def is_sentence(text: str) -> bool:
+    return has_several_words(text) and text.rstrip().endswith((".", "。"))
+
+
 @dataclass
 class Candidate:
     """A key or column that holds text, with a sample of its values."""

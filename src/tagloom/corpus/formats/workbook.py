@@ -204,10 +204,11 @@ class Sheet:
         for number, cells in self.cells():
             for column, cell in enumerate(cells, 1):
                 if cell.is_unsaved:
+                    address = f"{get_column_letter(column)}{number}"
                     cause = tr(
                         "the cell {cell} has a formula with no saved value. Open the workbook in "
                         "a spreadsheet, and save it again.",
-                        cell=f"{get_column_letter(column)}{number}",
+                        cell=address,
                     )
                     raise bad_input(self._path, 0, cause)
             yield number, list(map(as_text, cells))

@@ -17,7 +17,14 @@ from tagloom.corpus.formats.offsets import Mark
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.records import Record, Records
-from tagloom.corpus.formats.source import bad_input, check_size, name_of, read_text, shown
+from tagloom.corpus.formats.source import (
+    bad_input,
+    check_length,
+    check_size,
+    name_of,
+    read_text,
+    shown,
+)
 from tagloom.corpus.formats.span_lists import role_of
 from tagloom.corpus.formats.text_choice import SAMPLED_ROWS, candidates_in, certain, question
 from tagloom.corpus.model import Document
@@ -84,8 +91,12 @@ def _parse(path: Path, options: ReadOptions) -> _Element:
         stack[-1].content.append(element := _Element(name, attributes, parser.CurrentLineNumber))
         stack.append(element)
 
+    def end(_: str) -> None:
+        element = stack.pop()
+        check_length(element.text.strip(), path, element.line)
+
     parser.StartElementHandler = start
-    parser.EndElementHandler = lambda _: stack.pop()
+    parser.EndElementHandler = end
     parser.CharacterDataHandler = lambda data: stack[-1].content.append(data)
     try:
         for piece in ("<file>", "\n" * prolog.count("\n"), text[len(prolog) :]):
