@@ -47,6 +47,14 @@ CERTAIN = {
 UNCERTAIN = {
     "a source": ("a.jsonl", lines(rows(source="fax", site={"no": 1})), "story", "'source': 'fax'"),
     "two texts": ("a.jsonl", lines(rows("body", title=OTHER)), "body", f"'title': '{OTHER}'"),
+    "a code like a tag": ("a.jsonl", lines(rows(source="fax", blood="O")), "story", "'blood': 'O'"),
+    "data that is no task": ("a.jsonl", lines(rows(data={"unit": "Kobe"})), "story", "'data.unit'"),
+    "records called entities": (
+        "a.json",
+        json.dumps({"ok": "yes", "entities": rows()}),
+        "story",
+        "'ok'",
+    ),
     "a blank rival": ("a.jsonl", lines(rows(cause=None)), "story", "'cause': (blank)"),
     "nested": (
         "a.jsonl",

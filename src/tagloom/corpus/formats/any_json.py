@@ -121,7 +121,9 @@ def _describe(keys: TextKeys, layers: Sequence[Layer], reading: Reading) -> None
 
 
 def is_tagged(fields: dict[str, Any]) -> bool:
-    return tagged_key(spread(fields)) is not None
+    """A string of one word beside a code such as O or B-12 is no sign of tags."""
+    key = tagged_key(laid_out := spread(fields))
+    return key is not None and (not isinstance(fields.get(key), str) or len(laid_out[key]) > 1)
 
 
 def counts_characters(records: Records, options: ReadOptions, fields: Mapping[str, Any]) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 TOKEN_KEYS = ("tokens", "words")
 DOCCANO_SPAN_KEYS = ("entities", "label", "labels", "annotations")
+_TASK_KEYS = frozenset({"id", "created_at", "updated_at", "file_upload"})
 _REGION_KINDS = frozenset({"labels", "taxonomy", "hypertextlabels", "paragraphlabels"})
 
 
@@ -54,7 +55,8 @@ def _is_task(fields: Mapping[str, Any]) -> bool:
             return True
         case None:
             marks = ("completions", "predictions", "annotations")
-            return any(key in fields for key in marks) or not any(
-                isinstance(value, list) for value in (*fields.values(), *fields["data"].values())
-            )
+            values = (*fields.values(), *fields["data"].values())
+            has_own_text = any(isinstance(fields[key], str) for key in fields.keys() - _TASK_KEYS)
+            is_bare = not has_own_text and not any(isinstance(value, list) for value in values)
+            return is_bare or any(key in fields for key in marks)
     return False

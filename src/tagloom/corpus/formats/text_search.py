@@ -38,6 +38,7 @@ def _candidates(rows: Rows, route: Route, by_id: bool, wanted: str | None) -> It
     """Those of the rows themselves, and then those of the records inside them."""
     words = _word_lists(rows, route, wanted)
     inner = dict.fromkeys(p for row in rows for p in collections_in(row, by_id) if p not in words)
+    texts = []
     if () not in inner:
         texts = candidates_in((without(row, [*inner]) for row in rows), route)
         yield from texts
@@ -46,7 +47,12 @@ def _candidates(rows: Rows, route: Route, by_id: bool, wanted: str | None) -> It
             if "".join(each.values[0].split()) not in whole or is_named(each.path, wanted or ""):
                 yield each
     for path in inner if len(route) < DEEPEST_ROUTE else ():
-        if not path or not is_span_key(path[-1]):
+        # `entities` beside a text are its spans, but a web API may call its records so.
+        if not (
+            path
+            and is_span_key(path[-1])
+            and any(each.is_prose for each in [*texts, *words.values()])
+        ):
             members = (member for row in rows for member in members_of(value_at(row, path)))
             yield from _candidates([*islice(members, SAMPLED_ROWS)], (*route, path), False, wanted)
 
