@@ -3,9 +3,16 @@ BIN := $(CURDIR)/.venv/bin
 # The stages call `python`, which must be the environment's.
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install repro test test-windows lint
+TOOLS := .venv/tools
+STUDIO := $(TOOLS)/label-studio/bin/label-studio
+export TAGLOOM_LABEL_STUDIO ?= $(abspath $(wildcard $(STUDIO)))
+
+.PHONY: install tools repro test test-spacy test-windows lint
 
 install: .venv/installed
+
+# Each has an environment of its own, as its libraries' versions conflict with Tagloom's.
+tools: $(TOOLS)/label-studio/installed $(TOOLS)/spacy/installed
 
 repro: install
 	test -e .git || git init --quiet
@@ -13,6 +20,10 @@ repro: install
 
 test: install
 	OMP_NUM_THREADS=1 "$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile
+
+test-spacy: $(TOOLS)/spacy/installed
+	$(TOOLS)/spacy/bin/python -c "import spacy"
+	PYTHONPATH=src $(TOOLS)/spacy/bin/pytest tests/corpus/formats/test_markup.py -k spacy
 
 # The project tests, with Windows' rules for read-only and open files enforced in every process.
 WINDOWS_TESTS := tests/workspace/test_launch.py tests/loop tests/windows tests/test_outputs.py \
@@ -31,4 +42,12 @@ lint: install
 .venv/installed: pyproject.toml constraints.txt
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
 	.venv/bin/python -m pip install --quiet -c constraints.txt -e ".[ja,dask,serve,dev]"
+	touch $@
+
+# The browser tests click on this release's page.
+$(TOOLS)/label-studio/installed: PACKAGES := "label-studio==1.23.*"
+$(TOOLS)/spacy/installed: PACKAGES := ./small spacy pytest hypothesis
+$(TOOLS)/%/installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet $(PACKAGES)
 	touch $@

@@ -51,6 +51,7 @@ def label_studio(tmp_path_factory):
     from tests.label_studio import running
 
     if not (program := os.environ.get("TAGLOOM_LABEL_STUDIO")):
-        pytest.skip("TAGLOOM_LABEL_STUDIO names the label-studio program to test against")
+        absent = pytest.fail if "CI" in os.environ else pytest.skip
+        absent("run `make tools`, or name the label-studio program in TAGLOOM_LABEL_STUDIO")
     with running(program, tmp_path_factory.mktemp("label-studio")) as server:
         yield server
