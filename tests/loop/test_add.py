@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tagloom.corpus.added import CORRECTS, digest_of_own
 from tagloom.corpus.folds import FOLD
 from tagloom.corpus.formats.registry import read_corpus, write_corpus
 from tagloom.corpus.model import Document, Span
@@ -279,7 +280,7 @@ def test_what_version_1_stored_is_still_in_force():
         "data/added/001.jsonl",
         [
             {"id": "1 (correction 1)", "text": OWN[1].text, "spans": [fault], "meta": corrects},
-            {"id": "n", "text": "A fan broke", "spans": [fault]},
+            {"id": "n", "text": "A fan broke", "spans": [fault | {"score": 0.4}]},
         ],
     )
     assert "Wrote 1 documents" in command("next", "b.jsonl")
@@ -292,6 +293,15 @@ def test_what_version_1_stored_is_still_in_force():
         [VALVE],
     ]
     assert labelled()[-1].meta[ORIGIN] == "random"
+
+
+def test_a_version_1_correction_reaches_the_documents_that_newdoc_lines_part():
+    columns = "# newdoc\nFan\tB-Part\nstuck\tO\n\n# newdoc\nBelt\tO\ntore\tB-Fault\n"
+    Path("data/train.jsonl").write_text(columns)
+    as_read_then = marked(1, "Fan stuck\nBelt tore", Part="Fan", Fault="tore")
+    fixed = marked(1, as_read_then.text, Part="Fan|Belt")
+    saved("data/added/001.jsonl", replace(fixed, meta={CORRECTS: digest_of_own(as_read_then)}))
+    assert list(map(phrases, labelled())) == [[("Fan", "Part")], [("Belt", "Part")]]
 
 
 def test_what_a_newer_release_added_is_refused():

@@ -4,7 +4,7 @@ An entry is a line of Tagloom's own format that holds the document as it stood a
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
@@ -18,9 +18,9 @@ from tagloom.corpus.formats.records import Records, json_records
 from tagloom.corpus.formats.source import bad_input
 from tagloom.corpus.label_names import LabelNames
 from tagloom.corpus.merge import Version
-from tagloom.corpus.model import Document
+from tagloom.corpus.model import Document, Span
 from tagloom.corpus.origin import CHECKED_FOR, checked_for
-from tagloom.corpus.parts import text_key
+from tagloom.corpus.parts import excerpt, text_key
 from tagloom.translation import tr
 
 ADDED = "added"  # its key in `corpus.files`
@@ -130,6 +130,32 @@ def entries_in(stored: Iterable[Document]) -> list[Entry]:
     return [Entry.of(each, frozenset(labels[each.file])) for each in stored]
 
 
+def parted(entry: Entry, own: Sequence[Document]) -> list[Entry]:
+    """A version 1 correction of a CoNLL document that `# newdoc` lines part into several.
+
+    The release that wrote it did not know those lines, and read the parts as one document.
+    """
+    text = entry.version.text
+    for first in (
+        at for at, each in enumerate(own) if each.sentences and text.startswith(each.text)
+    ):
+        parts, start = list[tuple[Document, int]](), 0
+        for each in own[first:]:
+            if not text.startswith(each.text, start):
+                break
+            parts.append((each, start))
+            start += len(each.text) + 1
+        spans = [Span(s.start + at, s.end + at, s.label) for d, at in parts for s in d.spans or ()]
+        if digest_of_own(Document(0, text, tuple(spans))) == entry.key:
+            whole = as_version(replace(entry.document, sentences=None), entry.version)
+            fixed = (excerpt(whole, at, at + len(each.text)) for each, at in parts)
+            return [
+                replace(entry, version=Version.of(part, entry.version.labels), key=digest_of_own(d))
+                for part, (d, _) in zip(fixed, parts, strict=True)
+            ]
+    return [entry]
+
+
 def numbered_files(folder: Path, suffix: str) -> list[Path]:
     return sorted(folder.glob(f"[0-9]*{suffix}"), key=lambda path: (_number_of(path), path.name))
 
@@ -146,6 +172,7 @@ def _number_of(path: Path) -> int:
 def read_added(folder: Path, label_level: int | None = None) -> list[Document]:
     """Every entry as it is stored, the oldest first."""
     files = numbered_files(folder, ".jsonl")
-    reading = Reading(ReadOptions("tagloom", label_level=label_level, offsets="code-points"))
+    # Version 1 kept the scores of guesses that a person accepted, and they are labels all the same.
+    reading = Reading(ReadOptions("tagloom", label_level=label_level, reviewed=True))
     documents = native.read(Records(lambda: json_records(files, "utf-8")), reading)
     return list(cut_to_level(documents, reading))

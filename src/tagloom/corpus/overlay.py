@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from tagloom.corpus.added import Entry, as_version, digest_of_own, entries_in
+from tagloom.corpus.added import Entry, as_version, digest_of_own, entries_in, parted
 from tagloom.corpus.alignment import similarity
 from tagloom.corpus.label_names import LabelNames
 from tagloom.corpus.merge import Version, three_way
@@ -111,7 +112,8 @@ def _corrections(
         return [*dict.fromkeys([each for each in same if each in named] or same[:1] or alike[:1])]
 
     corrections, without_target = defaultdict(list), {}
-    for entry in entries:
+    as_read_today = ([e] if e.own or e.key in digests else parted(e, documents) for e in entries)
+    for entry in chain.from_iterable(as_read_today):
         for digest in (found := targets(entry)):
             corrections[digest].append(entry)
         if not found:

@@ -37,7 +37,6 @@ def test_a_persons_labels_may_have_scores(read, phrases, tmp_path):
     scored = {"text": TEXT, "spans": [SPAN | {"score": 0.7}]}
     assert phrases(read([scored, {"text": TEXT, "spans": [SPAN]}])) == [FOUND, FOUND]
     assert phrases(read([scored, scored | {"tagloom_guessed": True}])) == [FOUND, None]
-    assert phrases(read([scored], format="tagloom")) == [FOUND]
     write_corpus(tmp_path / "checked.jsonl", read([scored], reviewed=True).documents)
     assert phrases(read_corpus(tmp_path / "checked.jsonl")) == [FOUND]
 

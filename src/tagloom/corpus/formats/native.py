@@ -111,8 +111,7 @@ def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:
-    # A project's added batches are read with their format named, and keep accepted guesses' scores.
-    is_scored = reading.options.format is None and records.are_scored("spans")
+    is_scored = records.are_scored("spans")
     return (_document(record, is_scored, reading) for record in records)
 
 
