@@ -20,6 +20,7 @@ from tagloom.widths import width_of
 MAX_SHEET_ROWS = 1_048_576
 _NOT_IN_A_TITLE = re.compile(r"[\\/*?:\[\]'\x00-\x1f]")
 _MAX_CELL_CHARACTERS = 32_767
+_EXCEL_DIGITS = 15
 # A workbook spells what XML cannot hold as _x000B_, so text that looks like that is spelt too.
 _NOT_XML = "[\x00-\x08\x0b-\x1f\ufffe\uffff]"
 _SPELT_OUT = re.compile(f"{_NOT_XML}|_(?=x[0-9A-Fa-f]{{4}}(?:_|{_NOT_XML}))")
@@ -60,6 +61,9 @@ def text_cell(sheet: Any, value: object, row: int) -> object:
     """What to append for a value, so that text stays text. `row` is for the error message."""
     from openpyxl.cell import WriteOnlyCell
 
+    number = value.value if isinstance(value, Formatted) else value
+    if isinstance(number, int) and abs(number) >= 10**_EXCEL_DIGITS:
+        value = str(number)  # A long id would else be rounded.
     if isinstance(value, Formatted):
         cell = WriteOnlyCell(sheet, value.value)  # type: ignore[arg-type]
         cell.number_format = value.number_format

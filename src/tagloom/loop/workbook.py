@@ -13,10 +13,12 @@ from tagloom.corpus.model import Document, Span
 from tagloom.corpus.origin import BATCH, NOTE, ORIGIN
 from tagloom.spreadsheet import new_workbook, text_cell, write_csv
 from tagloom.translation import tr
+from tagloom.widths import width_of
 
 SHEET_FORMATS = ("csv", "xlsx")
-_WIDTHS = {ID: 13, CHECKED: 11, TEXT: 62, SUGGESTION: 44}
-_USUAL_WIDTH = 26
+_WIDTHS = {ID: 14, CHECKED: 11, TEXT: 60}  # in characters. Other columns fit their lines.
+_NARROWEST, _WIDEST = 22, 44
+_LINE_HEIGHT, _TALLEST_ROW = 15, 409  # in points. The second is Excel's limit.
 _HIDDEN = (GUESSED, BATCH, META + ORIGIN)
 _HEADER_COLOUR, _DONE_COLOUR, _RULE_COLOUR = "DDE6F0", "E2F0D9", "C8C8C8"
 
@@ -62,16 +64,37 @@ def _suggested_edits(document: Document, finder: PhraseFinder) -> Iterator[str]:
         yield from (tr("Under {label}, add: {line}", **values(span)) for span in fix.suggested)
 
 
+def _width_for(column: Sequence[object]) -> int:
+    """So that a phrase seldom wraps, which would make it look like two."""
+    longest = max(width_of(line) for cell in column for line in str(cell).split("\n"))
+    return _WIDTHS.get(str(column[0])) or min(_WIDEST, max(_NARROWEST, longest + 4))
+
+
+def _height_for(row: Sequence[object], widths: Sequence[int]) -> int:
+    lines = (
+        sum(1 + width_of(line) // (width - 3) for line in str(cell).split("\n"))
+        for cell, width in zip(row, widths, strict=True)
+    )
+    return min(_TALLEST_ROW, _LINE_HEIGHT * max(lines) + 4)
+
+
 def _fill(sheet: Any, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.formatting.rule import FormulaRule
     from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
+    from openpyxl.worksheet.dimensions import RowDimension
 
-    for number, name in enumerate(header, 1):
+    class GrowingRow(RowDimension):
+        """Not every program fits the rows on opening, and a fixed one would hide typed lines."""
+
+        customHeight = False  # noqa: N815
+
+    widths = list(map(_width_for, zip(header, *rows, strict=True)))
+    for number, (name, width) in enumerate(zip(header, widths, strict=True), 1):
         column = sheet.column_dimensions[get_column_letter(number)]
-        column.width, column.hidden = _WIDTHS.get(name, _USUAL_WIDTH), name in _HIDDEN
+        column.width, column.hidden = width, name in _HIDDEN
     last, right = len(rows) + 1, get_column_letter(len(header))
     sheet.freeze_panes = "D2"  # so that the text stays beside whichever label is in view
     sheet.auto_filter.ref = f"A1:{right}{last}"
@@ -94,10 +117,14 @@ def _fill(sheet: Any, header: Sequence[str], rows: Sequence[Sequence[object]]) -
             # in this format as ###.
             cell.number_format = "@"
         if row == 1:
-            cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor=_HEADER_COLOUR)
+            cell.font, cell.fill = (
+                Font("Calibri", 11, bold=True),
+                PatternFill("solid", fgColor=_HEADER_COLOUR),
+            )
         return cell
 
     for number, row in enumerate([header, *rows], 1):
+        sheet.row_dimensions[number] = GrowingRow(sheet, number, _height_for(row, widths))
         sheet.append([cell_of(value, number) for value in row])
 
 

@@ -18,19 +18,13 @@ if TYPE_CHECKING:
 
 WRITERS = {"csv": write_csv, "xlsx": write_workbook}
 PARQUET = "parquet"
-_EXCEL_DIGITS = 15
 _SPAN_TYPES = {"start": "int64", "end": "int64", "score": "float64"}
 
 Cells = Callable[[Document], list[object]]
 
 
-def _exact(value: object) -> object:
-    """A long whole number, such as an id, becomes text: a spreadsheet would round it."""
-    return str(value) if isinstance(value, int) and abs(value) >= 10**_EXCEL_DIGITS else value
-
-
 def _typed(cell: "Cell") -> object:
-    value = "" if cell.value is None else _exact(cell.value)
+    value = "" if cell.value is None else cell.value
     is_plain = isinstance(value, str) or cell.number_format == "General"
     return value if is_plain else Formatted(value, cell.number_format)
 
@@ -56,7 +50,7 @@ def _input_columns(source: Source, format: str) -> tuple[list[str], Cells]:
     if source.reading.remarks.format in ("lines", "files"):
         return ["id", "text"], lambda each: [each.id, each.text]
     return ["id", "text", "meta"], lambda each: [
-        _exact(each.id),
+        each.id,
         each.text,
         json.dumps(each.meta, ensure_ascii=False) if each.meta else "",
     ]
@@ -121,6 +115,6 @@ def _meta_columns(first: Sequence[Document]) -> tuple[list[str], Cells]:
     def cells(document: Document) -> list[object]:
         rest = {key: value for key, value in document.meta.items() if key not in keys}
         given = [*map(document.meta.get, keys), *[rest or None] * has_rest]
-        return [_exact(document.id), document.text, *map(_exact, map(cell, given))]
+        return [document.id, document.text, *map(cell, given)]
 
     return distinct_names(["id", "text", *keys, *["meta"] * has_rest]), cells
