@@ -91,7 +91,7 @@ def test_a_document_that_comes_back_without_any_of_its_spans_is_asked_about():
     edit("todo.csv", {}, {"checked": "x", "Spare part": "", "Kind": ""})
     with pytest.raises(TagloomError, match="Nothing was added"):
         command("add", "todo.csv")
-    assert "every span of 1 documents" in command("add", "todo.csv", "--yes")
+    assert "every span from 1 document," in command("add", "todo.csv", "--yes")
 
 
 def test_the_tool_shows_the_place_and_the_fix():

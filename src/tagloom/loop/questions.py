@@ -9,6 +9,7 @@ from tagloom.corpus.label_names import look_alike
 from tagloom.corpus.merge import Version
 from tagloom.corpus.model import Span
 from tagloom.corpus.parts import text_key
+from tagloom.corpus.wording import counted
 from tagloom.loop.addition import Addition
 from tagloom.loop.relabel import relabel_command
 from tagloom.review.places import differences
@@ -56,8 +57,8 @@ def _removals(addition: Addition) -> Iterator[str]:
     # Label Studio opens a task with no spans when its page is loaded again.
     elif emptied := [e for e in addition.changed if len(e.change.ours) > 1 and not e.result.spans]:
         yield tr(
-            "It removes every span of {count:,} documents that have several, such as {id}.",
-            count=len(emptied),
+            "It removes every span from {documents}, such as {id}.",
+            documents=counted(len(emptied), "document"),
             id=shown(emptied[0].returned.document.id),
         )
 
@@ -109,9 +110,9 @@ def _changed_texts(addition: Addition) -> Iterator[str]:
     mended = [e for e in addition.corrections if e.result.text != e.known.version.text]
     if by_id := [each for each in mended if each.returned.by_id]:
         yield tr(
-            "{count:,} documents have the id of one in the corpus and nearly its text, and replace "
-            "that text. For example, {old} becomes {new}. Give a new document a new id.",
-            count=len(by_id),
+            "It replaces the text of {documents} with the same id and nearly the same text: {old} "
+            "becomes {new}. If that is meant as a new document, give it a new id.",
+            documents=counted(len(by_id), "document"),
             old=shown(by_id[0].known.version.text),
             new=shown(by_id[0].result.text),
         )
@@ -144,9 +145,9 @@ def _disagreements(addition: Addition, remarks: Remarks) -> Iterator[str]:
     ]
     if differing:
         yield tr(
-            "Several people labelled {count:,} documents differently, such as {id}, and only one "
+            "Several people labelled {documents} differently, such as {id}, and only one "
             "version of each is taken. `tagloom check` on the file shows where they differ.",
-            count=len(differing),
+            documents=counted(len(differing), "document"),
             id=shown(differing[0]),
         )
 
@@ -156,7 +157,7 @@ def _unmarked_guesses(addition: Addition) -> Iterator[str]:
     guessed = [e for e in addition.new if e.guesses and e.guesses.spans and not e.came_back.batch]
     if guessed and all(e.guesses and e.guesses.spans == e.version.spans for e in guessed):
         yield tr(
-            "All {count:,} documents that were handed out with guesses have just those guesses, "
-            "and nothing shows that a person checked them.",
-            count=len(guessed),
+            "In {documents}, the spans are just the guesses that were handed out, and nothing "
+            "shows that a person checked them.",
+            documents=counted(len(guessed), "document"),
         )

@@ -60,15 +60,15 @@ def _mistake(line: str, places: Sequence[Place], finder: PhraseFinder) -> str:
 
     if places:
         return tr(
-            "{phrase} is in {count} places. Write each one that you mean like this: {choices}.",
+            "{phrase} is in {count} places. Write each one that you mean like this: {choices}",
             phrase=shown(line),
             count=len(places),
             choices=choices(places),
         )
     if inside := finder.inside_words(line):
         return tr(
-            "{phrase} is only part of a word. Write the whole word or, if you mean that part, "
-            "{choices}.",
+            "{phrase} is only part of a word. Write the whole word or, if you mean that part: "
+            "{choices}",
             phrase=shown(line),
             choices=choices(inside),
         )
