@@ -56,7 +56,9 @@ def test_all_documents_train_the_saved_model_and_test_every_system(project):
         (verdict,) = record["verdicts"]
         assert (verdict["units"], verdict["seeds_covered"]) == (60, True)
         assert record["f1"] > 0.8
-    assert "| train | 60 |" in (project.model("model") / "README.md").read_text()
+    card = (project.model("model") / "README.md").read_text()
+    assert "| train | 60 |" in card
+    assert f"| {Summary.load(project.summary()).estimate('model')} |" in card
     assert Tagger.load(project.model("model")).tag("the fan stuck today") == [
         Span(4, 13, "Trouble")
     ]

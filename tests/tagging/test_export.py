@@ -58,6 +58,8 @@ def test_the_card_shows_labels_as_text_and_no_machine_path(exported, tmp_path):
     card = (exported / "README.md").read_text()
     assert r"| A\|\<b\> |" in card
     assert "| train | 7 | 8 | 9 | 10 |" in card
+    assert "| test | - | - | no score: 1 document is too few |" in card
+    assert "| Part | - | - | - |" in card
     assert "local-encoder" in card
     assert "Made with Tagloom 7.7" in card
     assert str(tmp_path) not in card + (exported / "model.json").read_text()

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from tagloom.evaluation.estimate import Estimate
 from tagloom.tagging.manifest import Manifest
 from tagloom.translation import tr
 
@@ -25,9 +26,22 @@ def _table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def _points(scores: Mapping[str, float]) -> list[str | None]:
+    """Out of 100, as a run prints them."""
+    return [f"{100 * scores[key]:.1f}" if key in scores else None for key in _MEASURES]
+
+
+def _score_rows(manifest: Manifest) -> Iterator[list[object]]:
+    for split, scores in manifest.scores.items():
+        # The row `expected` is of the test documents too.
+        estimate = Estimate.model_validate(manifest.scores.get("test", {}) | scores)
+        yield [split, *_points({} if estimate.too_few else scores)[:2], estimate]
+
+
 def render_card(manifest: Manifest, about: str) -> str:
     measures = [tr("Precision"), tr("Recall"), tr("F")]
-    by_label = manifest.scores.get("test", {}).get("by_label", {})
+    test = manifest.scores.get("test", {})
+    by_label = {} if test.get("too_few") else test.get("by_label", {})
     settings = json.dumps(manifest.settings, ensure_ascii=False, indent=2)
     scored = tr("Of this one model, by {match} match. It was chosen on dev.", match=manifest.match)
     if manifest.kind == "fast":
@@ -73,10 +87,7 @@ def render_card(manifest: Manifest, about: str) -> str:
         tr("Scores are on the test split."),
         _table(
             [tr("Label"), *measures],
-            (
-                [label, *(by_label.get(label, {}).get(key) for key in _MEASURES)]
-                for label in manifest.labels
-            ),
+            ([label, *_points(by_label.get(label, {}))] for label in manifest.labels),
         ),
         "## " + tr("Data"),
         _table(
@@ -87,7 +98,7 @@ def render_card(manifest: Manifest, about: str) -> str:
         scored,
         _table(
             [tr("Split"), *measures],
-            ([split, *map(scores.get, _MEASURES)] for split, scores in manifest.scores.items()),
+            _score_rows(manifest),
         ),
         "## " + tr("Span scores"),
         tr(

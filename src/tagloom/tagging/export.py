@@ -9,6 +9,7 @@ from typing import Any
 from tagloom.corpus.folds import fold_count, in_fold
 from tagloom.corpus.model import Document
 from tagloom.corpus.prepared import Prepared
+from tagloom.evaluation.estimate import Estimate
 from tagloom.evaluation.matching import match_spans
 from tagloom.evaluation.scores import Counts, score_documents
 from tagloom.evaluation.settings import Match
@@ -87,7 +88,8 @@ def export_model(
                 label: _measures(each) | {"spans": each.gold}
                 for label, each in found.by_label.items()
             }
-            scores[split] = _measures(found) | {"by_label": by_label}
+            estimate = Estimate.measured(gold, predicted[split], match).model_dump()
+            scores[split] = _measures(found) | estimate | {"by_label": by_label}
     if corrected:
         scores["expected"] = dict(corrected)
     calibration = fit_calibration(*outcomes["dev"])
