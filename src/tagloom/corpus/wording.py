@@ -135,8 +135,8 @@ NOTICES = Wording(
     no_levels="No label has levels parted by /, so {option} changed nothing.",
     splits_pooled="The folder holds files named for different splits, such as {first} and "
     "{second}, and all were read as one. To keep them apart, name each split's file.",
-    overruled="The corpus's own files have changed since `tagloom add`, and contradict what it took "
-    "in for some documents ({count:,}), such as {example!r}. There your files count.",
+    overruled="The corpus's own files have changed since `tagloom add`, and contradict what it "
+    "took in for some documents ({count:,}), such as {example!r}. There your files count.",
     values_not_used="split.{split}_values is not used, as {path} is {split}.",
     split_without_spans="The {split} split has no spans, so its scores will mean nothing.",
     split_filled="The corpus is so small that {split} drew no spans, so some text was moved "
