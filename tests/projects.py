@@ -1,16 +1,20 @@
 """Real projects for the tests: made by `init`, and run by DVC or, more quickly, in this process."""
 
+import io
 import os
 import resource
 import shutil
 import subprocess
 import sys
+import tarfile
 from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
+import pytest
 from dvc.repo import Repo
 
+from benchmarks.project import CHECKOUT
 from tagloom.layout import Layout
 from tagloom.stage import run_stage
 from tagloom.workspace.create import create_project
@@ -74,6 +78,16 @@ def tagloom(*arguments, cwd, fails=False, largest_file=None, **environment):
     assert bool(done.returncode) == fails, said
     assert "Traceback" not in said
     return said
+
+
+def released(commit, number, home):
+    """A release's code, from this repository's history. Returns the path to import it from."""
+    archive = subprocess.run(["git", "archive", commit], cwd=CHECKOUT, capture_output=True)
+    if archive.returncode:
+        pytest.skip(f"this checkout's history lacks commit {commit}")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(home / "release", filter="data")
+    return as_release(home / "release", number)
 
 
 def as_release(source, number):

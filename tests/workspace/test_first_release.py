@@ -1,34 +1,24 @@
 """A project that release 0.1 really made: its code comes from this repository's history."""
 
-import io
 import shutil
-import subprocess
-import tarfile
 
 import pytest
 
-from benchmarks.project import CHECKOUT
 from tagloom import Tagger
 from tagloom.corpus.store import load_documents
 from tagloom.files import read_json
 from tagloom.review.findings import load_findings
 from tagloom.workspace.tools import git
-from tests.projects import as_release, first_lines, set_params, tagloom
-
-RELEASE = "5fa7f7f"
+from tests.projects import first_lines, released, set_params, tagloom
 
 
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
     home = tmp_path_factory.mktemp("old")
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=CHECKOUT, capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"this checkout's history lacks commit {RELEASE}")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(home / "release", filter="data")
+    code = released("5fa7f7f", "0.1.0", home)
     corpora = ["--train", first_lines("reports.jsonl", 30, home)]
     corpora += ["--other", first_lines("maintenance.jsonl", 20, home)]
-    tagloom("init", "project", *corpora, cwd=home, PYTHONPATH=as_release(home / "release", "0.1.0"))
+    tagloom("init", "project", *corpora, cwd=home, PYTHONPATH=code)
     root = home / "project"
     set_params(root, run=[], crf={"learner": "ap"})
     outcome = root / "src/tagloom/workspace/outcome.py"

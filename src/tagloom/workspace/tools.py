@@ -51,13 +51,13 @@ def mend_git(root: Path) -> None:
 def known_failure(root: Path, said: str) -> TagloomError | None:
     """The cause in plain words, where what git or DVC said shows it."""
     if "safe.directory" in said:
-        whole = quoted(root.resolve().as_posix())
+        command = f"git config --global --add safe.directory {quoted(root.resolve().as_posix())}"
         return TagloomError(
             tr(
                 "git will not work in {root}, because another user owns it. If you trust that "
                 "folder, run: {command}",
                 root=root,
-                command=f"git config --global --add safe.directory {whole}",
+                command=command,
             )
         )
     if any(each in said for each in ("database or disk is full", "disk I/O error")):

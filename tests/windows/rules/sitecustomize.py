@@ -8,8 +8,6 @@ With this folder on PYTHONPATH, so does every Python process that it starts.
 - os.rename does not overwrite, and nothing replaces a folder.
 """
 
-# Plain os calls, since this runs at the start of every process and at every file operation.
-# ruff: noqa: PTH100, PTH110, PTH112, PTH115, PTH118, PTH123, PTH208
 # This runs at the start of every process and at every file operation, so it does without pathlib.
 # ruff: noqa: PTH
 import errno
