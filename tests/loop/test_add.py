@@ -42,7 +42,7 @@ VALVE = ("Drain valve", "Part")
 
 
 def test_a_batch_has_guesses_ids_and_metadata_and_nothing_labelled_or_offered_before():
-    assert "40 picked" in command("next", "one.json", "--count", 50)
+    assert "worth labelling: 40." in command("next", "one.json", "--count", 50)
     command("next", "two", "--count", 50)
     first, second = (read_corpus(Path(name)).documents for name in ("one.json", "two"))
     assert len({each.text for each in (*first, *second)}) == len(first) + len(second) == 60
@@ -283,7 +283,7 @@ def test_what_version_1_stored_is_still_in_force():
             {"id": "n", "text": "A fan broke", "spans": [fault | {"score": 0.4}]},
         ],
     )
-    assert "Wrote 1 documents" in command("next", "b.jsonl")
+    assert "Wrote 1 document " in command("next", "b.jsonl")
     assert not Layout().first_offers.exists()
     row = X | {"text": texts[0], "Part": "Drain valve", "tagloom_guessed": "true"}
     assert "as they were guessed: 1" in command("add", save_rows("old.csv", [row]))
@@ -341,3 +341,9 @@ def test_picked_documents_only_train_and_the_others_stay_where_they_were(folds):
     assert before < after
     assert {split for split, *_, origin in after if origin == PICKED} == {"train"}
     assert {split for split, *_, origin in after if origin == "random"} > {"train"}
+
+
+def test_guesses_that_were_put_among_the_added_files_are_refused():
+    saved("data/added/009.jsonl", Document(0, OWN[0].text, guesses=(Span(4, 5, "Part"),)))
+    with pytest.raises(TagloomError, match=r"009.jsonl.*a model's guess"):
+        labelled()

@@ -1,5 +1,6 @@
 """From an archive alone, round the loop with the real commands, DVC and git."""
 
+import shutil
 import subprocess
 from dataclasses import replace
 
@@ -97,3 +98,20 @@ def test_history_leaves_the_branch_alone_and_holds_no_text(rounds):
 
 def test_runs_with_no_document_in_common_are_not_compared():
     assert compare(reports(5, 1), reports(5, 2), reports(5, 1), "exact", 1) is None
+
+
+def test_a_label_that_was_renamed_in_the_users_file_is_no_gain():
+    gold = reports(40, 1)
+    before = [
+        replace(d, spans=tuple(replace(s, label=s.label.replace("Part", "Item")) for s in d.spans))
+        for d in gold
+    ]
+    assert compare(gold, before, gold, "exact", 1).difference == 0
+
+
+def test_relabelling_is_no_gain(rounds, tmp_path):
+    root = shutil.copytree(rounds[0], tmp_path / "p")
+    tagloom("relabel", "Part", "Item", cwd=root)
+    tagloom("relabel", "Trouble", "Part", cwd=root)
+    tagloom("run", cwd=root)
+    assert abs(recorded_runs(Layout(root))[-1].change.difference) < 0.03

@@ -9,10 +9,21 @@ from pathlib import Path
 import pytest
 from openpyxl import load_workbook
 
+from tagloom.corpus.formats.phrase_lines import PhraseFinder
 from tagloom.corpus.formats.registry import read_corpus
 from tagloom.corpus.model import Span
 from tagloom.errors import TagloomError
-from tests.loop.work import command, edit, labelled, phrases, rows_of, save_rows, stored_files
+from tests.loop.work import (
+    command,
+    edit,
+    labelled,
+    marked,
+    phrases,
+    rows_of,
+    save_rows,
+    saved,
+    stored_files,
+)
 
 pytestmark = pytest.mark.usefixtures("project")
 X = {"checked": "x"}
@@ -69,7 +80,7 @@ def test_every_mistake_is_reported_at_once_by_its_cell():
     assert list(found) == ["D2", "D3", "D4", "B5"]
     assert '"swung [back] and" or "her [back]."' in found["D2"]
     assert "only part of a word" in found["D3"] and "G[ear]box" in found["D3"]
-    assert "not in the row's text" in found["D4"] and "Write x" in found["B5"]
+    assert "not in the row's text" in found["D4"] and "the letter x" in found["B5"]
 
 
 @pytest.mark.parametrize("flags", [[], ["--reviewed"]])
@@ -118,6 +129,8 @@ def test_the_workbook_is_laid_out_for_labelling():
     assert (sheet.freeze_panes, sheet["C2"].data_type) == ("D2", "s")
     assert sheet["C2"].alignment.wrap_text and sheet.column_dimensions["C"].width > 50
     assert sheet.data_validations.dataValidation[0].formula1 == '"x,skip"'
+    hint = sheet.data_validations.dataValidation[1]
+    assert "D2" in hint.sqref and "The [pump] leaked" in hint.prompt
     assert "The [pump] leaked" in help["A1"].value
 
 
@@ -153,7 +166,7 @@ def tagged_sheet(**cells):
 
 
 def test_a_phrase_typed_under_a_label_that_tag_guessed_nowhere_is_a_span():
-    with pytest.raises(TagloomError, match="only a model's guesses"):
+    with pytest.raises(TagloomError, match="no row is marked"):
         command("add", tagged_sheet(Trouble="stuck"))
     command("add", "t.csv", "--reviewed")
     assert labelled()[-1].spans == (Span(4, 7, "Part"), Span(8, 13, "Trouble"))
@@ -165,3 +178,103 @@ def test_a_column_that_may_be_the_inputs_or_a_labels_is_asked_about():
         command("add", tagged_sheet(Cause="by", Trouble="stuck"), "--reviewed")
     command("add", "t.csv", "--reviewed", "--spans-key", "Cause,Part,Trouble")
     assert phrases(labelled()[-1]) == [("fan", "Part"), ("stuck", "Trouble"), ("by", "Cause")]
+
+
+def renamed(name, old, new):
+    return save_rows(name, [{new if k == old else k: row[k] for k in row} for row in rows_of(name)])
+
+
+def test_a_batch_whose_text_column_was_renamed_keeps_its_marks():
+    edit(batch_of("Drain valve one leaked", "Drain valve two leaked"), X | {"Part": "ＶＡＬＶＥ"})
+    with pytest.raises(TagloomError, match="--text-key Story"):
+        command("add", renamed("b.csv", "text", "Story"))
+    command("add", "b.csv", "--text-key", "Story")
+    assert [phrases(each) for each in labelled()[30:]] == [[("valve", "Part")]]
+
+
+@pytest.mark.parametrize("text", ["text", "Story"])
+@pytest.mark.parametrize("typed", ["Drain valve", "valve"])
+def test_naming_the_columns_does_not_make_labels_of_guesses(text, typed):
+    batch_of("Drain valve one leaked", "Drain valve two leaked")
+    rows = [{text: row["text"], "Part": typed} for row in rows_of("b.csv")]
+    options = ["--spans-key", "Part", "--text-key", text]
+    with pytest.raises(TagloomError, match="Nothing was added"):
+        command("add", save_rows("bare.csv", rows), *options)
+    assert not stored_files()
+    command("add", "bare.csv", *options, "--reviewed")
+    assert len(labelled()) == 32
+
+
+def test_typos_under_a_new_label_are_reported_and_not_taken_for_remarks():
+    batch_of(*(f"Drain valve {n} cracks and is busted" for n in range(3)))
+    edit("b.csv", *(X | {"Cause": typed} for typed in ("bustd", "cracked", "cracks")))
+    with pytest.raises(TagloomError, match=r"(?s)2 mistakes.*name it 'notes: Cause'"):
+        command("add", "b.csv")
+    command("add", renamed("b.csv", "Cause", "notes: Cause"))
+    assert {span.label for each in labelled() for span in each.spans} == {"Part"}
+
+
+def test_an_archives_column_with_no_name_is_no_remark():
+    save_rows("data/archive.csv", [{"": "7", "text": "Drain valve one leaked"}])
+    command("next", "b.csv")
+    assert "kept as notes" not in command("add", edit("b.csv", X))
+
+
+def test_a_half_done_sheet_is_not_advised_to_be_taken_whole_nor_called_edited():
+    batch_of("Drain valve one", "Drain valve two")
+    said = command("add", edit("b.csv", X | {"Fault": "valve"}, without=["Part"]))
+    assert "--reviewed" not in said and "were edited" not in said
+
+
+def test_a_row_whose_mark_was_taken_away_is_said_to_stay():
+    command("add", edit(batch_of("Drain valve one", "Drain valve two"), X, X))
+    said = command("add", edit("b.csv", {"checked": "skip"}))
+    assert f"added before, and stay: 1 document ({rows_of('b.csv')[0]['id']})" in said
+
+
+def test_texts_that_were_sorted_apart_from_their_ids_get_them_back():
+    rows = rows_of(batch_of("Drain valve one", "Drain valve two"))
+    command("add", edit("b.csv", X | {"id": rows[1]["id"]}, X | {"id": rows[0]["id"]}))
+    assert {d.text: d.id for d in labelled()[30:]} == {row["text"]: row["id"] for row in rows}
+
+
+def test_a_phrase_left_under_two_labels_is_asked_about():
+    edit(batch_of("Drain valve one"), X | {"Fault": "drain valve"})
+    with pytest.raises(TagloomError, match="Nothing was added"):
+        command("add", "b.csv")
+    assert "gets two labels" in command("add", "b.csv", "--yes")
+
+
+def test_another_projects_batch_is_asked_about():
+    edit(batch_of("Drain valve one"), X | {"tagloom_batch": "batch-001-0000"})
+    with pytest.raises(TagloomError, match="Nothing was added"):
+        command("add", "b.csv")
+    assert "another project's" in command("add", "b.csv", "--yes")
+
+
+@pytest.mark.parametrize("keeps_ids", [True, False])
+def test_a_mended_typo_is_known_where_a_spreadsheet_spoilt_the_id(keeps_ids):
+    texts = {"0043": "The cooling fan stuk at noon.", "1044": "The fan ran."}
+    saved("data/train.jsonl", *(marked(name, text, Part="fan") for name, text in texts.items()))
+    command("export", "all.csv")
+    mended = X | {"id": "43", "text": texts["0043"].replace("stuk", "stuck")}
+    command("add", edit("all.csv", mended, without=[] if keeps_ids else ["id"]))
+    assert {d.id: d.text for d in labelled()} == texts | {"0043": mended["text"]}
+
+
+def test_the_corpus_goes_out_as_a_workbook_and_gains_a_label_there():
+    before = {each.id: each.spans for each in labelled()}
+    command("export", "all.xlsx")
+    book = load_workbook("all.xlsx")
+    assert "guesses" not in book.worksheets[1]["A1"].value
+    book.active.insert_cols(5)
+    for cell, value in {"B2": "x", "E1": "Fault", "E2": "stuck"}.items():
+        book.active[cell] = value
+    book.save("all.xlsx")
+    command("add", "all.xlsx")
+    assert {d.id: d.spans for d in labelled()} == before | {0: (*before[0], Span(6, 11, "Fault"))}
+
+
+def test_japanese_context_is_cut_between_scripts():
+    finder = PhraseFinder("被災者は自動車で避難し、軽自動車が流された。")
+    assert finder.line_for(4, 7) == "は[自動車]で"

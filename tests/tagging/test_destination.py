@@ -159,12 +159,10 @@ def test_a_text_too_long_for_excel_is_not_cut(tag):
 def test_corrections_to_a_tables_phrases_are_not_passed_over(tag):
     tag("-o", "out.csv", stdin=TEXT)
     Path("out.csv").write_text(Path("out.csv").read_text().replace('"feed pump"', '"pump"'))
-    with pytest.raises(TagloomError, match=r"'Part' was edited.*--spans-key"):
-        read_corpus(Path("out.csv"), ReadOptions(reviewed=True))
-    options = ReadOptions(spans_key="Part,Trouble")
-    assert read_corpus(Path("out.csv"), options).documents[0].spans is None
-    (document,) = read_corpus(Path("out.csv"), replace(options, reviewed=True)).documents
-    assert [TEXT[span.start : span.end] for span in document.spans] == ["pump", "tripped"]
+    (unchecked,) = read_corpus(Path("out.csv")).documents
+    (checked,) = read_corpus(Path("out.csv"), ReadOptions(reviewed=True)).documents
+    assert (unchecked.spans, unchecked.guesses) == (None, checked.spans)
+    assert [TEXT[span.start : span.end] for span in checked.spans] == ["pump", "tripped"]
 
 
 def test_a_replaced_output_keeps_its_mode(tag):

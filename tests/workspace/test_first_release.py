@@ -1,6 +1,7 @@
 """A project that release 0.1 really made: its code comes from this repository's history."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -56,7 +57,8 @@ def holds(new, old):
 def test_an_update_keeps_settings_data_edits_and_scores(old, tmp_path):
     root = shutil.copytree(old[0], tmp_path / "project", copy_function=shutil.copyfile)
     (root / "stages/mine.py").write_text("mine")
-    kept = {path: path.read_bytes() for path in (root / "params.yaml", *(root / "data").iterdir())}
+    own = filter(Path.is_file, [root / "params.yaml", *(root / "data").rglob("*")])
+    kept = {path: path.read_bytes() for path in own}
     summary = read_json(root / "reports/summary.json")
     header, *findings = (root / "reports/review/findings.csv").read_bytes().splitlines()
 

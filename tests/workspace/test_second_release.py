@@ -58,7 +58,7 @@ def test_its_batches_come_back_after_the_upgrade(old):
     root = old[0]
     tagloom("init", "--update", cwd=root)
     shutil.rmtree(root / ".tagloom")
-    assert "has all of this already" in tagloom("add", "first.csv", cwd=root)
+    assert "Changed: 0 documents. Came back the same: 1." in tagloom("add", "first.csv", cwd=root)
 
     row, unchecked = rows_of(root / "second.csv")[:2]
     blank = dict.fromkeys(set(row) - {"id", "text", "spans", "meta", "checked"}, "")

@@ -119,8 +119,8 @@ def export(
         Option(
             "--to",
             metavar="FORMAT",
-            help="tagloom (the default for .jsonl), conll (.conll), label-studio (.json), "
-            "brat (no ending) or doccano.",
+            help="tagloom (the default for .jsonl), xlsx, csv, conll (.conll), label-studio "
+            "(.json), brat (no ending) or doccano.",
         ),
     ] = None,
     split: FileOfSplit = Split.train,

@@ -14,7 +14,7 @@ from tagloom.corpus.formats import native
 from tagloom.corpus.formats.labels import cut_to_level
 from tagloom.corpus.formats.options import ReadOptions
 from tagloom.corpus.formats.reading import Reading
-from tagloom.corpus.formats.records import Records, json_records
+from tagloom.corpus.formats.records import Record, Records, json_records
 from tagloom.corpus.formats.source import bad_input
 from tagloom.corpus.label_names import LabelNames
 from tagloom.corpus.merge import Version
@@ -31,7 +31,7 @@ CORRECTS = "tagloom_corrects"  # the metadata that holds the `digest_of_own` of 
 
 def no_labels_yet() -> str:
     return tr(
-        "The project has no labels yet. `tagloom next batch.json` picks texts to label, and "
+        "The project has no labels yet. `tagloom next batch.xlsx` picks texts to label, and "
         "`tagloom add` takes the finished work in."
     )
 
@@ -174,5 +174,13 @@ def read_added(folder: Path, label_level: int | None = None) -> list[Document]:
     files = numbered_files(folder, ".jsonl")
     # Version 1 kept the scores of guesses that a person accepted, and they are labels all the same.
     reading = Reading(ReadOptions("tagloom", label_level=label_level, reviewed=True))
-    documents = native.read(Records(lambda: json_records(files, "utf-8")), reading)
-    return list(cut_to_level(documents, reading))
+    records = Records(lambda: map(_not_guessed, json_records(files, "utf-8")))
+    return list(cut_to_level(native.read(records, reading), reading))
+
+
+def _not_guessed(record: Record) -> Record:
+    if record.is_guessed:
+        raise record.error(
+            tr("this is a model's guess, among the files of `tagloom add`. Move the file away.")
+        )
+    return record

@@ -142,7 +142,8 @@ NOTICES = Wording(
     split_filled="The corpus is so small that {split} drew no spans, so some text was moved "
     "there. It may move back when documents are added.",
     too_few_sentences="The corpus has too few different sentences with spans to fill train, dev "
-    "and test. Label more documents, or name dev and test files in corpus.files.",
+    "and test. Label more documents, or name dev and test files in corpus.files. Of a batch from "
+    "`tagloom next`, only the fifth that is drawn at random counts here.",
     too_few_values="The corpus has too few values of {key!r} with spans to fill train, dev and "
     "test. Label more documents, or name dev and test files in corpus.files.",
 )

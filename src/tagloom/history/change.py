@@ -1,18 +1,20 @@
 """Whether a run's saved model is better than the one before."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from tagloom.corpus.folds import FOLD, fold_count
-from tagloom.corpus.model import Document
+from tagloom.corpus.label_names import LabelNames
+from tagloom.corpus.model import Document, Span, labels_of
 from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.store import load_documents
 from tagloom.evaluation.settings import Match
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.system import score_system
 from tagloom.evaluation.verdict import judge
-from tagloom.history.runs import Change, Run, recorded_runs
+from tagloom.history.runs import Change, Run, label_map_of, recorded_runs
 from tagloom.layout import Layout
 from tagloom.translation import tr
 from tagloom.workspace.cache import Cache, md5_of
@@ -25,9 +27,26 @@ def change_since_last(project: Layout, match: Match) -> Change | None:
     if earlier is None or not (stored := Cache(project).place_of(earlier.held_out)).is_file():
         return None
     gold = Prepared(project.corpus).split("test")
-    return compare(
-        gold, load_documents(stored), load_documents(project.held_out), match, earlier.number
-    )
+    before = _in_todays_names(load_documents(stored), project, earlier)
+    return compare(gold, before, load_documents(project.held_out), match, earlier.number)
+
+
+def _in_todays_names(predicted: Sequence[Document], project: Layout, run: Run) -> list[Document]:
+    """Or a run would gain from nothing but `tagloom relabel`."""
+    names = LabelNames(CorpusSettings.load(project.part("corpus")).label_map)
+    then = label_map_of(project, run)
+
+    def renamed(spans: Iterable[Span]) -> tuple[Span, ...]:
+        return tuple({replace(span, label=names.of(span.label, then)) for span in spans})
+
+    return [replace(each, spans=renamed(each.spans or ())) for each in predicted]
+
+
+def _with_only(labels: Collection[str], documents: Sequence[Document]) -> list[Document]:
+    return [
+        replace(each, spans=tuple(span for span in each.spans or () if span.label in labels))
+        for each in documents
+    ]
 
 
 def compare(
@@ -45,6 +64,11 @@ def compare(
     if not both:
         return None
     truth, old, new = map(list, zip(*both, strict=True))
+    then, today = set(labels_of(before)), set(labels_of([*gold, *after]))
+    if then - today:  # A label has gone, or was renamed in the user's own file.
+        if not (shared := then & today):
+            return None
+        truth, old, new = (_with_only(shared, each) for each in (truth, old, new))
     # Folds show the luck of training only where both runs had the same ones, all in use.
     folds = {each.meta.get(FOLD) for each in truth}
     same = all(a.meta.get(FOLD) == b.meta.get(FOLD) for a, b in zip(truth, old, strict=True))

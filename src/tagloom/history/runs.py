@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML
 
 from tagloom.layout import Layout
 from tagloom.workspace.tools import git
@@ -60,6 +61,12 @@ def recorded_runs(project: Layout) -> list[Run]:
         with suppress(ValidationError):  # a blank line, or a tag of the user's own
             runs.append(Run.model_validate_json(line))
     return sorted(runs, key=lambda run: run.number)
+
+
+def label_map_of(project: Layout, run: Run) -> dict[str, str]:
+    """The one that was in force in that run."""
+    params = YAML(typ="safe").load(git(project.root, "show", f"{TAG}{run.number}:params.yaml"))
+    return {str(old): str(new) for old, new in (params["corpus"].get("label_map") or {}).items()}
 
 
 def record(project: Layout, run: Run) -> None:

@@ -45,8 +45,8 @@ def add_work(
     returned = list(returned_in(read, state, offers, options.reviewed, choices.labels))
     addition = work_out(state, returned, read.format, choices.prefer, choices.take)
     _check(addition, read, path, choices, set(known))
-    yield from summary_lines(addition, read.remarks.is_sheet)
-    if asked := questions(addition, read.remarks, options.reviewed):
+    yield from summary_lines(addition, read.remarks.label_columns is not None)
+    if asked := questions(addition, offers, read.remarks, options.reviewed):
         yield from (tr("Check this:"), *(f"  {question}" for question in asked))
         if not choices.agrees():
             raise TagloomError(
@@ -103,12 +103,13 @@ def _store(addition: Addition) -> Path | None:
 
 
 def _why_nothing(read: Corpus) -> str:
-    if read.remarks.is_sheet:
+    has_guesses = any(each.is_guessed for each in read.documents)
+    if read.remarks.label_columns is not None or (read.format == "table" and has_guesses):
         return tr(
             "no row is marked. Put an x in a column named `checked` for each row that a person "
             "has checked or, if they have checked them all, add --reviewed."
         )
-    if any(each.is_guessed for each in read.documents):
+    if has_guesses:
         return tr(
             "it has only a model's guesses, and does not show that a person checked them. In Label "
             "Studio, submit the tasks and export them. Other tools cannot show it: once every "

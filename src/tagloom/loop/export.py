@@ -3,13 +3,36 @@
 from pathlib import Path
 
 from tagloom.corpus.account import write_account
+from tagloom.corpus.added import no_labels_yet
 from tagloom.corpus.formats.convert import Conversion
+from tagloom.corpus.formats.reading import Reading
 from tagloom.corpus.formats.registry import output_format, write_corpus
+from tagloom.corpus.wording import counted
+from tagloom.errors import TagloomError
+from tagloom.loop.handout import checked_format, hand_out, sheet_format
 from tagloom.loop.state import CorpusState
 from tagloom.outputs import check_new
+from tagloom.translation import tr
+
+
+def _as_sheet(state: CorpusState, split: str, target: Path, format: str | None) -> str:
+    """A sheet is for working in, so it is kept as a batch, which `add` can then merge."""
+    format = checked_format(state, target, format)
+    documents = list(Reading().with_distinct_ids(state.file_of(split)))
+    how_to_go_on = hand_out(state, documents, state.overlay.labels, target, format)
+    wrote = tr(
+        "Wrote {documents} to {target}.",
+        documents=counted(len(documents), "document"),
+        target=target,
+    )
+    return "\n".join([wrote, *how_to_go_on])
 
 
 def export_corpus(state: CorpusState, split: str, target: Path, format: str | None) -> str:
+    if not state.labelled:
+        raise TagloomError(no_labels_yet())
+    if sheet_format(target, format):
+        return _as_sheet(state, split, target, format)
     source, project = state.sources.get(split), state.project
     done = Conversion(source.format if source else "tagloom", output_format(target, format), target)
     inputs = [project.out, *(project.root / each for each in state.settings.files.values())]

@@ -22,10 +22,15 @@ from tagloom.workspace.project import read_marker
 _FORMATS = ("label-studio", "doccano", "brat", "tagloom", *SHEET_FORMATS)
 
 
+def sheet_format(target: Path, named: str | None) -> str | None:
+    format = (named or target.suffix[1:]).lower()
+    return format if format in SHEET_FORMATS else None
+
+
 def checked_format(state: CorpusState, target: Path, named: str | None) -> str:
     """Refuses a place or a format that will not do, before any work."""
-    suffix, project = target.suffix.lower()[1:], state.project
-    format = named or (suffix if suffix in SHEET_FORMATS else output_format(target))
+    project = state.project
+    format = sheet_format(target, named) or named or output_format(target)
     if format == "conll":
         raise TagloomError(
             tr(
@@ -80,8 +85,10 @@ def _how_to_go_on(
             setup=write_setup(target, labels),
         )
     elif format in SHEET_FORMATS:
+        if not labels:
+            yield tr("First insert a column for each of your labels, with its name at the top.")
         yield tr(
-            "Correct the phrases under each label, one a line. Where a phrase is in its text "
+            "List the right phrases under each label, one a line. Where a phrase is in its text "
             "twice, brackets show which is meant: The [pump] leaked. Put an x under `checked` in "
             "each row that is done, and run: tagloom add {target}",
             target=typed(target),

@@ -14,6 +14,7 @@ from tagloom.corpus.origin import only_trains
 from tagloom.corpus.parts import text_key
 from tagloom.corpus.segment import segment
 from tagloom.corpus.settings import CorpusSettings
+from tagloom.corpus.wording import counted
 from tagloom.corpus.words import character_span
 from tagloom.errors import Option, TagloomError, as_key, options_named
 from tagloom.files import typed
@@ -104,9 +105,9 @@ def write_next(state: CorpusState, target: Path, count: int, format: str | None)
     how_to_go_on = hand_out(state, batch, labels, target, format)
     picked = sum(map(only_trains, batch))
     yield tr(
-        "Wrote {count:,} documents to {target}, of {searched:,} searched: {picked:,} picked, which "
-        "only train, and {drawn:,} drawn at random, which test too.",
-        count=len(batch),
+        "Wrote {documents} to {target}, of {searched:,} searched. Picked as worth labelling: "
+        "{picked:,}. Drawn at random, for scoring too: {drawn:,}.",
+        documents=counted(len(batch), "document"),
         target=target,
         searched=search.searched,
         picked=picked,

@@ -65,6 +65,10 @@ class Offer:
     batch: _StoredBatch
     stored: _StoredDocument
 
+    @property
+    def text(self) -> str:
+        return self.stored.text or ""
+
     def label_map(self, names: LabelNames) -> Mapping[str, str]:
         """The one that was in force then. Version 1 did not keep it."""
         return names.label_map if self.batch.name is None else self.batch.label_map
@@ -82,11 +86,11 @@ class Offers:
         files = numbered_files(project.offered, ".json")
         self._batches = list(map(_StoredBatch.load, files))
         self._by_text: dict[str, list[Offer]] = {}
-        self._by_id: dict[tuple[str | None, str], Offer] = {}
+        self._by_batch: dict[str | None, list[Offer]] = {}
         for batch in self._batches:
             for stored in batch.documents:
                 self._by_text.setdefault(stored.key, []).append(offer := Offer(batch, stored))
-                self._by_id[batch.name, str(stored.id)] = offer
+                self._by_batch.setdefault(batch.name, []).append(offer)
 
     @property
     def labels(self) -> set[str]:
@@ -106,9 +110,8 @@ class Offers:
         named = [each for each in offers if str(each.stored.id) == str(document.id)]
         return next(reversed(named or offers), None)
 
-    def with_id_of(self, document: Document) -> Offer | None:
-        name = document.meta.get(BATCH)
-        return self._by_id.get((str(name), str(document.id))) if name else None
+    def in_batch(self, name: str) -> list[Offer]:
+        return self._by_batch.get(name, [])
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tagloom.corpus.formats.reading import Remarks
 from tagloom.corpus.formats.source import shown
@@ -11,6 +12,7 @@ from tagloom.corpus.model import Span
 from tagloom.corpus.parts import text_key
 from tagloom.corpus.wording import counted
 from tagloom.loop.addition import Addition
+from tagloom.loop.offers import Offers
 from tagloom.loop.relabel import relabel_command
 from tagloom.review.places import differences
 from tagloom.translation import tr
@@ -21,13 +23,15 @@ _ALWAYS_MANY = 50
 _SAME_PHRASES = 0.3  # of a new label's spans, from which it may be an old label renamed
 
 
-def questions(addition: Addition, remarks: Remarks, reviewed: bool) -> list[str]:
+def questions(addition: Addition, offers: Offers, remarks: Remarks, reviewed: bool) -> list[str]:
     return [
         *_removals(addition),
         *_renamings(addition),
         *_changed_texts(addition),
         *_disagreements(addition, remarks),
-        *(() if reviewed or remarks.is_sheet else _unmarked_guesses(addition)),
+        *_doubled_labels(addition),
+        *_strangers(addition, offers),
+        *(() if reviewed else _unmarked_guesses(addition, remarks)),
     ]
 
 
@@ -96,7 +100,8 @@ def _renamings(addition: Addition) -> Iterator[str]:
         elif count >= _SAME_PHRASES * len(phrases[label]):
             yield tr(
                 "The new label {label!r} is on phrases that have been {other!r} so far ({count:,} "
-                "of {total:,}). If it is that label's new name, rename that first: {command}",
+                "of {total:,}). If that is a slip, correct it in the file. If it is that label's "
+                "new name, rename that first: {command}",
                 label=label,
                 other=other,
                 count=count,
@@ -152,12 +157,56 @@ def _disagreements(addition: Addition, remarks: Remarks) -> Iterator[str]:
         )
 
 
-def _unmarked_guesses(addition: Addition) -> Iterator[str]:
-    """A tool or a script may have dropped the marks that tell guesses from a person's work."""
-    guessed = [e for e in addition.new if e.guesses and e.guesses.spans and not e.came_back.batch]
-    if guessed and all(e.guesses and e.guesses.spans == e.version.spans for e in guessed):
+def _with_two_labels(version: Version, labels: frozenset[str]) -> list[Span]:
+    spans = sorted(version.spans_of(labels))
+    return [a for a, b in pairwise(spans) if (a.start, a.end) == (b.start, b.end)]
+
+
+def _doubled_labels(addition: Addition) -> Iterator[str]:
+    """As when a phrase is typed under its right label, and left under the wrong one too."""
+    standing = (each.version for each in addition.state.overlay.labelled)
+    if any(_with_two_labels(each, each.labels) for each in standing):
+        return
+    results = [(e, e.version) for e in addition.new]
+    results += [(e.returned, e.result) for e in addition.changed]
+    for returned, version in results:
+        if doubled := _with_two_labels(version, returned.version.labels):
+            yield tr(
+                "A phrase gets two labels, which none has had so far: {phrase} in document {id}.",
+                phrase=shown(version.text[doubled[0].start : doubled[0].end]),
+                id=shown(returned.document.id),
+            )
+            return
+
+
+def _strangers(addition: Addition, offers: Offers) -> Iterator[str]:
+    named = (each.came_back.batch for each in addition.new)
+    if unknown := [batch for batch in named if batch and not offers.in_batch(batch)]:
+        yield tr(
+            "This project has no record of the batch that gave {documents}. It may be another "
+            "project's.",
+            documents=counted(len(unknown), "document"),
+        )
+
+
+def _unmarked_guesses(addition: Addition, remarks: Remarks) -> Iterator[str]:
+    """A person, a tool or a script may have dropped the marks that tell guesses from labels."""
+    if remarks.has_check_marks or remarks.tasks:
+        return
+    as_guessed = [
+        each
+        for each in addition.new
+        if each.version.spans and not each.came_back.batch
+        if each.guesses and each.guesses.spans == each.version.spans
+    ]
+    if as_guessed:
         yield tr(
             "In {documents}, the spans are just the guesses that were handed out, and nothing "
             "shows that a person checked them.",
-            documents=counted(len(guessed), "document"),
+            documents=counted(len(as_guessed), "document"),
+        )
+    elif remarks.label_columns is not None and (addition.new or addition.changed):
+        yield tr(
+            "Every row counts as a person's labels. If some hold a model's guesses, first add a "
+            "column named `checked`, with an x in each row that a person has checked."
         )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from tagloom.corpus.added import no_labels_yet
 from tagloom.corpus.model import labels_of
 from tagloom.errors import TagloomError
 from tagloom.loop.state import CorpusState
@@ -41,6 +42,8 @@ def relabel_command(old: str, new: str) -> str:
 def _check(old: Sequence[str], new: str, counts: Counter[str]) -> None:
     if not old or not new:
         raise TagloomError(tr("Give the old name and then the new one: tagloom relabel OLD NEW"))
+    if not counts:
+        raise TagloomError(no_labels_yet())
     for label in old:
         if label not in counts:
             raise TagloomError(

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from difflib import get_close_matches
 from os.path import relpath
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from tagloom.translation import tr
 
 # A row of a batch keeps its id, so less likeness is needed to know it again.
 _ALIKE_IN_A_BATCH = 0.5
+_ALIKE_WITHOUT_AN_ID = 0.9
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,11 @@ class _Index:
         return self._by_text.get(key) or self._by_past_text.get(key, [])
 
 
+def _plain_id(name: object) -> str:
+    """A spreadsheet turns 0043 into 43."""
+    return str(name).lstrip("0")
+
+
 class _Matcher:
     """A document is known by its text, as files and tools number theirs alike."""
 
@@ -74,6 +81,11 @@ class _Matcher:
         self._ids = {text_key(each.text): set[str]() for each in documents}
         for each in documents:
             self._ids[text_key(each.text)].add(str(each.id))
+        self._missing: dict[str, dict[str, Offer]] = {}
+        found = ((each, offers.with_text_of(each)) for each in documents)
+        self._has_offered_ids = any(
+            offer and _plain_id(offer.stored.id) == _plain_id(each.id) for each, offer in found
+        )
         self._ids_are_the_projects = self._trusts_ids(documents)
 
     def _trusts_ids(self, documents: Sequence[Document]) -> bool:
@@ -102,19 +114,37 @@ class _Matcher:
     def offer_of(self, document: Document) -> Offer | None:
         if offer := self._offers.with_text_of(document):
             return offer
-        offer = self._offers.with_id_of(document)
         # A row that was copied to type a new text has the id of a row that is still there.
-        if offer is None or self._is_in_file(text := offer.stored.text or ""):
-            return None
-        if similarity(text, document.text) < _ALIKE_IN_A_BATCH:
+        missing = self._missing_from(str(document.meta.get(BATCH)))
+        if not self._has_offered_ids:
+            by_text = {each.text: each for each in missing.values()}
+            if alike := get_close_matches(document.text, by_text, 1, _ALIKE_WITHOUT_AN_ID):
+                return by_text[alike[0]]
+        offer = missing.get(_plain_id(document.id))
+        if offer and similarity(offer.text, document.text) < _ALIKE_IN_A_BATCH:
             cause = tr(
                 "document {id} was handed out as {old}, and has quite another text now. Restore "
                 "the text or, if it is meant as a new document, give it another id.",
                 id=shown(document.id),
-                old=shown(text),
+                old=shown(offer.text),
             )
             raise bad_input(document.file, document.line, cause)
         return offer
+
+    def _missing_from(self, batch: str) -> dict[str, Offer]:
+        """By id, the batch's documents whose texts the file does not have."""
+        if batch not in self._missing:
+            absent = (e for e in self._offers.in_batch(batch) if not self._is_in_file(e.text))
+            self._missing[batch] = {_plain_id(each.stored.id): each for each in absent}
+        return self._missing[batch]
+
+    def with_own_id(self, document: Document, offer: Offer) -> Document:
+        """A row's text may have been sorted apart from its id and metadata."""
+        name = offer.stored.id
+        is_alone = len(self._ids[text_key(document.text)]) == 1
+        if name is None or str(name) == str(document.id) or not is_alone:
+            return document
+        return replace(document, id=name, meta={**document.meta, **offer.stored.meta})
 
     def known_as(self, document: Document, offer: Offer | None) -> tuple[list[Labelled], bool]:
         """The project's documents that this one is, and whether only its id says so."""
@@ -146,8 +176,11 @@ def returned_in(
     for document in documents:
         offer, batch = matcher.offer_of(document), document.meta.get(BATCH)
         usual = in_file | frozenset(offer.batch.labels if offer and batch else ())
+        if read.remarks.label_columns is not None:
+            usual = frozenset(read.remarks.label_columns)
         version = Version.of(document, only or checked_for(document, usual))
         earlier_map = offer.label_map(names) if offer else names.label_map if batch else usual_map
+        document = matcher.with_own_id(document, offer) if offer and batch else document
         copy, saved = _copy_of(document, read, state.project.root)
         came_back = Return(version.renamed(namer(earlier_map)), batch and str(batch), copy, saved)
         held = offer.shown(document.text, names) if offer else None

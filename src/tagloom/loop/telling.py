@@ -8,8 +8,10 @@ from tagloom.corpus.formats.source import shown
 from tagloom.corpus.merge import Spans
 from tagloom.corpus.origin import only_trains
 from tagloom.corpus.wording import counted
+from tagloom.files import typed
 from tagloom.loop.addition import Addition, Correction
 from tagloom.loop.returns import Returned
+from tagloom.loop.state import added_folder
 from tagloom.review.places import differences
 from tagloom.shell import quoted
 from tagloom.translation import marked, tr
@@ -32,10 +34,10 @@ def _listed(returned: Sequence[Returned]) -> str:
 def summary_lines(addition: Addition, is_sheet: bool) -> Iterator[str]:
     new, changed = addition.new, addition.changed
     yield tr(
-        "New documents: {count:,}, with {spans:,} spans. Of those, {picked:,} were picked, and so "
-        "only train.",
+        "New documents: {count:,}, with {spans}. Picked by the model, and so not used for "
+        "scoring: {picked:,}.",
         count=len(new),
-        spans=sum(len(each.version.spans) for each in new),
+        spans=counted(sum(len(each.version.spans) for each in new), "span"),
         picked=sum(only_trains(each.document) for each in addition.entries()[-len(new) :] if new),
     )
     altered = {id(each.returned) for each in changed} | set(map(id, addition.outdated))
@@ -77,6 +79,13 @@ def _left_alone(addition: Addition, is_sheet: bool) -> Iterator[str]:
             "  Of those, these were edited but have no x under `checked`: {documents}.",
             documents=_listed(edited),
         )
+    if withdrawn := [each for each in addition.unchecked if _was_added(each)]:
+        yield tr(
+            "  Of those, these were added before, and stay: {documents}. To take an `add` back, "
+            "delete its file in {folder}.",
+            documents=_listed(withdrawn),
+            folder=typed(added_folder(addition.state.project, addition.state.settings)),
+        )
     if addition.outdated:
         yield tr(
             "Left as they are, since the project has a later correction: {documents}. To go back "
@@ -89,6 +98,12 @@ def _left_alone(addition: Addition, is_sheet: bool) -> Iterator[str]:
             "Spans that were kept, as doccano's import drops those that overlap: {count:,}.",
             count=addition.restored,
         )
+
+
+def _was_added(row: Returned) -> bool:
+    """From this very file, so its mark has been taken away since."""
+    earlier = (entry.came_back for known in row.known_as for entry in known.entries)
+    return any(each and each.copy == row.came_back.copy for each in earlier)
 
 
 def _was_edited(row: Returned) -> bool:

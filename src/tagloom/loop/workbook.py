@@ -18,7 +18,8 @@ from tagloom.widths import width_of
 SHEET_FORMATS = ("csv", "xlsx")
 _WIDTHS = {ID: 14, CHECKED: 11, TEXT: 60}  # in characters. Other columns fit their lines.
 _NARROWEST, _WIDEST = 22, 44
-_LINE_HEIGHT, _TALLEST_ROW = 15, 409  # in points. The second is Excel's limit.
+_LINE_HEIGHT = 18  # in points, enough for a Japanese font
+_TALLEST_ROW = 409  # Excel's limit
 _HIDDEN = (GUESSED, BATCH, META + ORIGIN)
 _HEADER_COLOUR, _DONE_COLOUR, _RULE_COLOUR = "DDE6F0", "E2F0D9", "C8C8C8"
 
@@ -47,8 +48,8 @@ def write_sheet(
         write_csv(path, header, map(row, documents))
     else:
         with new_workbook(path) as book:
-            _fill(book.create_sheet(tr("Texts")), header, list(map(row, documents)))
-            _explain(book.create_sheet(tr("How to label")), suggests)
+            _fill(book.create_sheet(tr("Texts")), header, labels, list(map(row, documents)))
+            _explain(book.create_sheet(tr("How to label")), documents)
 
 
 def _as_cell(value: object) -> object:
@@ -78,7 +79,16 @@ def _height_for(row: Sequence[object], widths: Sequence[int]) -> int:
     return min(_TALLEST_ROW, _LINE_HEIGHT * max(lines) + 4)
 
 
-def _fill(sheet: Any, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def _hint() -> str:
+    """It is shown beside a label's cell, once that is selected. Excel allows 255 characters."""
+    return tr(
+        "One phrase a line (Alt+Enter). If it is in the text twice, show which: The [pump] leaked"
+    )
+
+
+def _fill(
+    sheet: Any, header: Sequence[str], labels: Sequence[str], rows: Sequence[Sequence[object]]
+) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.formatting.rule import FormulaRule
     from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
@@ -101,6 +111,11 @@ def _fill(sheet: Any, header: Sequence[str], rows: Sequence[Sequence[object]]) -
     marks = DataValidation(type="list", formula1=f'"{DONE},{SKIPPED}"', allow_blank=True)
     marks.add(f"B2:B{last}")
     sheet.data_validations.append(marks)
+    hint = DataValidation(prompt=_hint(), showInputMessage=True)
+    for letter in (get_column_letter(at) for at, name in enumerate(header, 1) if name in labels):
+        hint.add(f"{letter}1:{letter}{last}")
+    if labels:
+        sheet.data_validations.append(hint)
     green = PatternFill("solid", bgColor=_DONE_COLOUR)
     done = FormulaRule(formula=[f'$B2="{DONE}"'], fill=green)  # type: ignore[no-untyped-call]
     sheet.conditional_formatting.add(f"A2:{right}{last}", done)
@@ -128,7 +143,14 @@ def _fill(sheet: Any, header: Sequence[str], rows: Sequence[Sequence[object]]) -
         sheet.append([cell_of(value, number) for value in row])
 
 
-def _explain(sheet: Any, suggests: bool) -> None:
+def _about_the_phrases(documents: Sequence[Document]) -> Iterator[str]:
+    if any(each.fixes for each in documents):
+        yield tr("A model suggested the edits under `suggestion`. Make those that are right.")
+    if any(each.guesses for each in documents):
+        yield tr("The phrases that are there already are guesses. Delete those that are wrong.")
+
+
+def _explain(sheet: Any, documents: Sequence[Document]) -> None:
     """All in one cell, so that no reader takes this sheet for a table."""
     from openpyxl.styles import Alignment
 
@@ -138,9 +160,7 @@ def _explain(sheet: Any, suggests: bool) -> None:
             "phrase on a line of its own: Alt+Enter starts a line in Excel, and Ctrl+Enter in "
             "LibreOffice."
         ),
-        tr("A model suggested the edits under `suggestion`. Make those that are right.")
-        if suggests
-        else tr("The phrases that are there already are guesses. Delete those that are wrong."),
+        *_about_the_phrases(documents),
         tr(
             "Where a phrase is in the text more than once, put it in square brackets, with a word "
             'or two around it. In "The pump leaked, so we had to pump out the pit", the first one '

@@ -45,7 +45,13 @@ def describe_outcome(project: Layout) -> Iterator[str]:
             else system.title
         )
         yield f"{padded(path, width)}  {padded(scores[name], score_width)}  {rate:>14}  {which}"
-    if tested.too_few:
+    if tested.too_few and summary.out_of_fold:
+        yield tr(
+            "A score needs {least} test documents. Label more: a fifth of each batch from "
+            "`tagloom next` is tested on.",
+            least=LEAST_DOCUMENTS,
+        )
+    elif tested.too_few:
         yield tr(
             "A score needs {least} test documents. Label more, or test on all of them with "
             "`corpus.split.folds`, in a run without --quick.",

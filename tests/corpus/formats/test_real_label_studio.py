@@ -74,7 +74,9 @@ def test_a_guess_that_a_person_submits_is_a_label(api, project, tmp_path, kind):
     api(f"tasks/{task['id']}/annotations", {"result": [region, *details]})
     corpus = exported(api, project, tmp_path, kind)
     assert {each.id: each.spans for each in corpus.documents}["r-4"] == GUESSED.guesses
-    assert (corpus.account, corpus.remarks.notices) == ([], [])
+    assert not corpus.account
+    passed_over = [notice.values["attributes"] for notice in corpus.remarks.notices]
+    assert passed_over == ([2] if kind == "JSON" else [])
 
 
 def test_its_conll_export_keeps_labels_with_spaces(api, project, tmp_path, phrases):

@@ -39,7 +39,7 @@ def test_another_encoding_is_named_by_the_user(read, encoding):
         ('{"text": "a"}\n3\n', "must be a JSON object"),
         ('{"a": "b", "c": "d"}', "--text-key"),
         ('{"text": "a", "n": ' + "9" * 5000 + "}", "thousands of digits"),
-        (b"PK\x03\x04", "archive"),
+        (b"PK\x03\x04", "compressed file"),
         (b"\0\1\2", "binary"),
     ],
     ids=lambda value: str(value)[:20],

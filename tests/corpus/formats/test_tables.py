@@ -160,7 +160,7 @@ def test_other_sheets_are_named_and_can_be_chosen(tmp_path):
     book.save(path := tmp_path / "a.xlsx")
     corpus = read_corpus(path)
     assert corpus.documents[0].text == "May"
-    assert "not 'Sheet', 'June'. Choose with --sheet" in "".join(corpus.remarks.lines("a"))
+    assert "not 'June'. Choose with --sheet" in "".join(corpus.remarks.lines("a"))
     assert read_corpus(path, ReadOptions(sheet="june")).documents[0].text == "June"
     with pytest.raises(TagloomError, match="no sheet 'July'"):
         read_corpus(path, ReadOptions(sheet="July"))

@@ -9,7 +9,7 @@ With this folder on PYTHONPATH, so does every Python process that it starts.
 """
 
 # This runs at the start of every process and at every file operation, so it does without pathlib.
-# ruff: noqa: PTH
+# ruff: noqa: PTH100, PTH110, PTH112, PTH115, PTH118, PTH123, PTH208
 import errno
 import os
 import stat

@@ -177,8 +177,8 @@ def binary_format(path: Path) -> str | None:
             path,
             0,
             tr(
-                "this is an archive, or an Office file other than .xlsx. Unpack it, or save it as "
-                ".xlsx or text, first."
+                "this is a compressed file, or an Office file other than .xlsx. Unpack it, or save "
+                "it as .xlsx or text, first."
             ),
         )
     return RECORDS if is_parquet(path) else "spacy" if is_doc_bin(path) else None

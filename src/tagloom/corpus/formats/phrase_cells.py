@@ -72,4 +72,8 @@ def _mistake(line: str, places: Sequence[Place], finder: PhraseFinder) -> str:
             phrase=shown(line),
             choices=choices(inside),
         )
-    return tr("{phrase} is not in the row's text. Copy it from there.", phrase=shown(line))
+    return tr(
+        "{phrase} is not in the row's text. Copy it from there or, for no phrase, leave the cell "
+        "empty.",
+        phrase=shown(line),
+    )

@@ -14,8 +14,10 @@ Place = tuple[int, int]
 _BRACKETS = (("[", "]"), ("【", "】"))
 _MOST_BRACKETS = 20  # of a kind, that are tried in one line
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
-# A word of the context. Japanese has no spaces, so a few characters stand for one.
-_CONTEXT_WORD = re.compile(r"\s*(?:[^\s\u2e80-\U0010ffff]+|\S{1,4})")
+# A word of the context. Japanese has no spaces, so a few characters of one script stand for one.
+_SCRIPTS = ("一-鿿々", "ぁ-ゖ", "ァ-ヺー", "ｦ-ﾟ", "０-９Ａ-Ｚａ-ｚ．", "가-힣")
+_RUNS = "|".join(f"[{script}]{{1,8}}" for script in _SCRIPTS)
+_CONTEXT_WORD = re.compile(rf"\s*(?:[^\s\u2e80-\U0010ffff]+|{_RUNS}|\S)")
 
 
 @lru_cache(maxsize=10_000)

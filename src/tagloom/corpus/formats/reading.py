@@ -34,7 +34,8 @@ class Remarks:
     # Who labelled a text and how, where the file has it from several people.
     versions: list[tuple[str, Document]] = field(default_factory=list)
     first_spans: list[tuple[str, str]] = field(default_factory=list)  # phrase and label
-    is_sheet: bool = False  # with a column of phrases for each label
+    label_columns: list[str] | None = None  # of a sheet with a column of phrases for each label
+    has_check_marks: bool = False  # a column in that sheet for the rows that a person has checked
     # By a document's id: when its Label Studio task was made, and when a person last saved it.
     tasks: dict[str, tuple[str, str]] = field(default_factory=dict)
 

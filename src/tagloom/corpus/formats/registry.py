@@ -290,7 +290,7 @@ def _checked(path: Path, documents: Iterator[Document], reading: Reading) -> Ite
         _check_named_format(path, options)
     if guessed and name == "label-studio":
         reading.notify("predictions", count=guessed)
-    elif guessed:
+    elif guessed and not reading.remarks.has_check_marks:
         reading.notify("guesses", count=guessed, option="reviewed", choice=True)
 
 

@@ -40,8 +40,8 @@ class _SheetReader:
             return self.reviewed
         if mark not in _MARKS:
             cause = tr(
-                "{mark} does not say whether the row is checked. Write x if it is, and otherwise "
-                "skip or nothing.",
+                "{mark} does not say whether the row is checked. Write the letter x if it is, and "
+                "otherwise skip or nothing.",
                 mark=shown(cells[column]),
             )
             self.mistakes.append((row, column, cause))
@@ -88,8 +88,10 @@ class _SheetReader:
 def read(table: Table, columns: Columns, reading: Reading) -> Iterator[Document]:
     """A row is labelled once it is marked as checked. All mistakes are reported together."""
     reader, number = _SheetReader(table, columns, reading.options.reviewed), 0
-    reading.remarks.is_sheet = True
-    reading.explain("label_columns", labels=", ".join(columns.labels.values()))
+    reading.remarks.label_columns = labels = [each for each in columns.labels.values() if each]
+    reading.remarks.has_check_marks = CHECKED in columns.own
+    if labels:
+        reading.explain("label_columns", labels=", ".join(labels))
     if columns.notes:
         reading.notify("notes_columns", names=", ".join(map(repr, columns.notes)))
     # A cell of a CSV file may hold several lines, so its lines are not the spreadsheet's rows.
@@ -99,10 +101,10 @@ def read(table: Table, columns: Columns, reading: Reading) -> Iterator[Document]
             row = line if table.sheet else row
             yield reader.document(number, row, line, list(map(unguarded, cells)))
     if reader.mistakes:
-        raise bad_input(table.path, 0, _listed(reader.mistakes))
+        raise bad_input(table.path, 0, _listed(reader.mistakes, columns))
 
 
-def _listed(mistakes: Sequence[tuple[int, int, str]]) -> str:
+def _listed(mistakes: Sequence[tuple[int, int, str]], columns: Columns) -> str:
     from openpyxl.utils import get_column_letter
 
     heading = trn(
@@ -114,4 +116,8 @@ def _listed(mistakes: Sequence[tuple[int, int, str]]) -> str:
         f"  {get_column_letter(column + 1)}{row}: {cause}"
         for row, column, cause in sorted(mistakes)[:_MOST_MISTAKES]
     ]
-    return "\n".join([heading, *lines, *["  ..."] * (len(mistakes) > _MOST_MISTAKES)])
+    lines += ["  ..."] * (len(mistakes) > _MOST_MISTAKES)
+    advice = tr("If the column {name!r} is for remarks and is no label, name it 'notes: {name}'.")
+    doubted = {column for _, column, _ in mistakes} & columns.new_labels
+    lines += [advice.format(name=columns.labels[at]) for at in sorted(doubted)]
+    return "\n".join([heading, *lines])

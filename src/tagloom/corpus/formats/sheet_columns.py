@@ -1,16 +1,17 @@
 """What each column of a labelling sheet is: a label's phrases, the mark, or something else."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 from tagloom.corpus.formats.options import ReadOptions, listed
 from tagloom.corpus.formats.phrase_cells import lines_of
-from tagloom.corpus.formats.phrase_lines import PhraseFinder
-from tagloom.corpus.formats.records import GUESSED, SAMPLED_RECORDS
+from tagloom.corpus.formats.phrase_lines import PhraseFinder, folded
+from tagloom.corpus.formats.records import GUESSED, SAMPLED_RECORDS, Records
 from tagloom.corpus.formats.rows import Table
 from tagloom.corpus.formats.source import bad_input
-from tagloom.corpus.formats.tagged_table import unguarded
+from tagloom.corpus.formats.tagged_table import guessed_labels, is_edited, unguarded
 from tagloom.corpus.label_names import plain_spelling
 from tagloom.corpus.origin import BATCH
 from tagloom.errors import Option
@@ -18,7 +19,8 @@ from tagloom.translation import tr
 
 ID, CHECKED, TEXT, SUGGESTION, NOTES = "id", "checked", "text", "suggestion", "notes"
 META = "meta: "  # before the name of a column that holds the record's own metadata
-_FOR_NOTES = re.compile(r"(?i)(note|comment|remark|memo)s?|備考|メモ|コメント|注記")
+_FOR_NOTES = re.compile(r"(?i)((note|comment|remark|memo)s?|備考|メモ|コメント|注記)(\W.*|\d+)?")
+_NEARLY = 0.6  # of a phrase with a typo is still found in the text, in one piece
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Columns:
     text: int
     own: dict[str, int] = field(default_factory=dict)  # Tagloom's other columns, by name
     labels: dict[int, str] = field(default_factory=dict)
+    new_labels: set[int] = field(default_factory=set)  # known for labels only by their cells
     meta: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # that a person added and wrote in
     guesses: int | None = None  # the column in which `tag` gave its spans' places
@@ -55,6 +58,19 @@ def _holds_phrases(cells: Sequence[tuple[str, str]]) -> bool:
     return bool(found) and 2 * sum(found) >= len(found)
 
 
+def _may_hold_phrases(cells: Sequence[tuple[str, str]]) -> bool:
+    """Even with typos. To report those is better than to take a person's labels for remarks."""
+
+    def is_nearly_found(line: str, finder: PhraseFinder) -> bool:
+        typed, text = folded(line), folded(finder.text)
+        longest = SequenceMatcher(None, text, typed, autojunk=False).find_longest_match().size
+        return bool(finder.places(line)) or longest >= max(3, _NEARLY * len(typed))
+
+    finders = ((cell, PhraseFinder(text)) for cell, text in cells[:100])
+    found = [is_nearly_found(line, each) for cell, each in finders for line in lines_of(cell, each)]
+    return bool(found) and 4 * sum(found) >= len(found)
+
+
 def _sort_added(
     table: Table, columns: Columns, others: Sequence[int], known: Collection[str]
 ) -> None:
@@ -62,16 +78,19 @@ def _sort_added(
     names, spellings = _names(table), set(map(plain_spelling, known))
     for at in others:
         name, cells = names[at], _cells(table, at, columns.text)
-        if plain_spelling(name) in spellings or (
-            not _FOR_NOTES.fullmatch(name) and _holds_phrases(cells)
-        ):
+        if plain_spelling(name) in spellings:
             columns.labels[at] = name
+        elif not _FOR_NOTES.fullmatch(name) and _may_hold_phrases(cells):
+            columns.labels[at] = name
+            columns.new_labels |= {at} if name else set()
         elif cells:
             columns.meta[at] = name or table.keys[at]
             columns.notes.append(name)
 
 
-def batch_columns(table: Table, options: ReadOptions, has_lists: bool) -> Columns | None:
+def batch_columns(
+    table: Table, options: ReadOptions, has_lists: bool, text_column: Callable[[], int]
+) -> Columns | None:
     """Of a sheet that `next` or `review export` wrote, or one like it. None for another table.
 
     `has_lists` says that some cells hold JSON, as those of a column of spans do.
@@ -79,15 +98,20 @@ def batch_columns(table: Table, options: ReadOptions, has_lists: bool) -> Column
     names = _names(table)
     own = _own_columns(names, (TEXT, ID, CHECKED, SUGGESTION, NOTES, GUESSED, BATCH))
     own = {k: at for k, at in own.items() if k == TEXT or names[at] not in options.known_labels}
-    if TEXT not in own or options.span_fields or options.tag_column is not None:
+    if options.span_fields or options.tag_column is not None:
         return None
     has_span_rows = {"phrase", "start", "end"} <= set(names)
     is_ours = BATCH in own or (own.keys() >= {GUESSED, CHECKED} and not has_span_rows)
     if not is_ours and (has_lists or has_span_rows or set(options.known_labels).isdisjoint(names)):
         return None
-    columns = Columns(own.pop(TEXT), own, holds_guesses=is_ours or not options.spans_key)
+    named_text = own.pop(TEXT, None)
+    if named_text is None and not (is_ours or CHECKED in own or options.spans_key):
+        return None
+    text = text_column() if named_text is None or options.text_key else named_text
+    columns = Columns(text, own, holds_guesses=is_ours or not options.spans_key)
     rest = [at for at in range(len(names)) if at not in (columns.text, *own.values())]
-    columns.meta = {at: names[at][len(META) :] for at in rest if names[at].lower().startswith(META)}
+    with_meta = (at for at in rest if f"{names[at].lower()} ".startswith(META))
+    columns.meta = {at: names[at][len(META) :] for at in with_meta}
     columns.meta |= {own[NOTES]: NOTES} if NOTES in own else {}
     rest = [at for at in rest if at not in columns.meta]
     if options.spans_key:
@@ -105,7 +129,7 @@ def _take_named(table: Table, columns: Columns, others: Sequence[int], named: st
 
 
 def tagged_columns(
-    table: Table, options: ReadOptions, text: int, spans: int, guessed: Iterable[str]
+    table: Table, options: ReadOptions, records: Records, text: int, spans: int
 ) -> Columns | None:
     """Of a sheet that `tag` wrote: the input's columns, one for each label, and then `spans`.
 
@@ -113,14 +137,13 @@ def tagged_columns(
     """
     names = _names(table)
     columns = Columns(text, _own_columns(names, (ID, CHECKED)), guesses=spans)
-    is_worked_in = options.reviewed or options.spans_key or CHECKED in columns.own
-    if not is_worked_in or options.spans_key == table.keys[spans]:
+    if options.spans_key == table.keys[spans]:
         return None
     rest = [at for at in range(len(names)) if at not in (text, spans, *columns.own.values())]
     if options.spans_key:
         _take_named(table, columns, rest, options.spans_key)
         return columns
-    for label in sorted({*guessed, *options.known_labels}):
+    for label in sorted({*guessed_labels(records, table.keys[spans]), *options.known_labels}):
         # Where the input has a column of that name, the label's is "Part (2)".
         pattern = re.compile(rf"{re.escape(label)}( \(\d+\))?")
         if same := [at for at in rest if pattern.fullmatch(names[at])]:
@@ -128,6 +151,10 @@ def tagged_columns(
     first = min([*columns.labels, spans])
     _sort_added(table, columns, [a for a in rest if a > first and a not in columns.labels], ())
     columns.meta |= {at: table.keys[at] for at in rest if at < first}
+    labels = {table.keys[at]: label for at, label in columns.labels.items()}
+    is_checked = options.reviewed or CHECKED in columns.own
+    if not is_checked and not is_edited(records, table.keys[text], table.keys[spans], labels):
+        return None
     _refuse_if_unsure(table, columns, [at for at in reversed(rest) if text < at < first])
     return columns if columns.labels else None
 

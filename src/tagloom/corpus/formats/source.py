@@ -43,7 +43,7 @@ def bad_input(file: str | Path, line: int, cause: str, /, **values: object) -> I
 
 def shown(value: object) -> str:
     """A value from a file, short enough for a message."""
-    text = repr(value)
+    text = repr(value).replace("\\u3000", "\u3000")  # a Japanese space is plain to see
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 

@@ -189,7 +189,11 @@ def _labelled(table: Table, reading: Reading) -> Iterator[Document]:
     if any(record_format(record.fields) == "label-studio" for record in records.peek(50)):
         return label_studio.read(records, reading)
     spans = tagged_table.spans_column(coded, records)
-    if not spans and (columns := batch_columns(table, options, bool(coded))):
+
+    def text_column() -> int:
+        return table.keys.index(_text_column(table, reading))
+
+    if not spans and (columns := batch_columns(table, options, bool(coded), text_column)):
         return sheet.read(table, columns, reading)
     is_plain = not (coded or options.spans_key or options.span_fields)
     if is_plain and (words := word_rows.read(table, reading)):
@@ -199,7 +203,7 @@ def _labelled(table: Table, reading: Reading) -> Iterator[Document]:
     if spans:
         text = reading.options.text_key or tagged_table.text_key(records, spans)
         places = table.keys.index(text), table.keys.index(spans)
-        if columns := tagged_columns(table, options, *places, tagged_table.labels(records, spans)):
+        if columns := tagged_columns(table, options, records, *places):
             return sheet.read(table, columns, reading)
         return tagged_table.read(records, text, spans, reading)
     if (

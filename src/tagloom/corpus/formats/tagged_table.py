@@ -1,7 +1,7 @@
 """Reads back a table that `tagloom tag` wrote. Its spans are guesses."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tagloom.corpus.formats import any_json
@@ -64,9 +64,20 @@ def text_key(records: Records, spans: str) -> str:
     )
 
 
-def labels(records: Records, spans: str) -> Iterator[str]:
+def guessed_labels(records: Records, spans: str) -> Iterator[str]:
     for record in records.search():
         yield from _phrases(record, "", spans)
+
+
+def is_edited(records: Records, text: str, spans: str, labels: Mapping[str, str]) -> bool:
+    """Whether a cell differs from what `tag` wrote in it. `labels` names each column's label."""
+    for record in records.search():
+        phrases = _phrases(record, text, spans)
+        for key, label in labels.items():
+            cell = unguarded(record.fields.get(key, ""))
+            if cell.split() != " ".join(phrases.get(label, ())).split():
+                return True
+    return False
 
 
 def read(records: Records, text: str, spans: str, reading: Reading) -> Iterator[Document]:

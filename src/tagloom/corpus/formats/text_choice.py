@@ -66,12 +66,15 @@ class Candidate:
 
 def candidates_in(rows: Iterable[Mapping[str, Any]], route: Route = ()) -> list[Candidate]:
     found: dict[KeyPath, Candidate] = {}
+    with_numbers: set[KeyPath] = set()
     for fields in rows:
         for path, value in paths_in(fields):
+            if isinstance(value, int | float):
+                with_numbers.add(path)
             if isinstance(value, str | None):
                 values = found.setdefault(path, Candidate(path, route)).values
                 values += [value] if value and not value.isspace() else []
-    return list(found.values())
+    return [each for each in found.values() if each.values or each.path not in with_numbers]
 
 
 def certain(candidates: Sequence[Candidate], is_wrapper: bool = False) -> Candidate | None:
