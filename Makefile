@@ -3,6 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 # The stages call `python`, which must be the environment's.
 export PATH := $(BIN):$(PATH)
 
+PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile
 TOOLS := .venv/tools
 STUDIO := $(TOOLS)/label-studio/bin/label-studio
 export TAGLOOM_LABEL_STUDIO ?= $(abspath $(wildcard $(STUDIO)))
@@ -19,20 +20,15 @@ repro: install
 	"$(BIN)/dvc" repro
 
 test: install
-	OMP_NUM_THREADS=1 "$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile
+	$(PYTEST)
 
 test-spacy: $(TOOLS)/spacy/installed
 	$(TOOLS)/spacy/bin/python -c "import spacy"
 	PYTHONPATH=src $(TOOLS)/spacy/bin/pytest tests/corpus/formats/test_markup.py -k spacy
 
 # The project tests, with Windows' rules for read-only and open files enforced in every process.
-WINDOWS_TESTS := tests/workspace/test_launch.py tests/loop tests/windows tests/test_outputs.py \
-	tests/workspace/test_create.py tests/workspace/test_update.py tests/workspace/test_guards.py \
-	tests/tagging/test_destination.py tests/encoding/test_extract.py tests/probe
-WINDOWS_CHOICE := not label_studio and not an_upgrade and not queued
 test-windows: install
-	PYTHONPATH="$(CURDIR)/tests/windows/rules$${PYTHONPATH:+:$$PYTHONPATH}" OMP_NUM_THREADS=1 \
-		"$(BIN)/pytest" -n auto --maxprocesses 4 --dist loadfile -k "$(WINDOWS_CHOICE)" $(WINDOWS_TESTS)
+	PYTHONPATH="$(CURDIR)/tests/windows/rules$${PYTHONPATH:+:$$PYTHONPATH}" $(PYTEST) -m windows
 
 lint: install
 	"$(BIN)/ruff" check .

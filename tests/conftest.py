@@ -18,6 +18,20 @@ os.environ["TAGLOOM_LOCALE"] = "en"  # whatever the machine's own is
 
 ROOT = Path(__file__).resolve().parent.parent
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+PROJECT_TESTS = (
+    *("tests/loop/", "tests/windows/", "tests/probe/", "tests/test_outputs.py"),
+    *(f"tests/workspace/test_{name}.py" for name in ("create", "guards", "launch", "update")),
+    *("tests/tagging/test_destination.py", "tests/encoding/test_extract.py"),
+)
+NOT_UNDER_WINDOWS_RULES = ("label_studio", "an_upgrade", "queued")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        is_excepted = any(each in item.nodeid for each in NOT_UNDER_WINDOWS_RULES)
+        if item.nodeid.startswith(PROJECT_TESTS) and not is_excepted:
+            item.add_marker("windows")
 
 
 @pytest.fixture(scope="session")

@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 from tagloom.corpus.formats.registry import read_corpus, write_corpus
 from tagloom.corpus.model import Span
-from tagloom.history.runs import recorded_runs
+from tagloom.corpus.prepared import Prepared
 from tagloom.layout import Layout
 from tagloom.loop.state import CorpusState
-from tests.projects import SAMPLES, set_params, tagloom
+from tests.projects import SAMPLES, run_here, set_params, tagloom
 from tests.serving.conftest import Server
 
 SAMPLE = read_corpus(SAMPLES / "reports.jsonl").documents
@@ -68,7 +68,7 @@ def go_round(studio, page, root, name):
         False,
         False,
     ]
-    return tagloom("run", cwd=root)
+    run_here(Layout(root))
 
 
 def test_twice_round_and_then_a_review(label_studio, page, tmp_path):
@@ -77,10 +77,10 @@ def test_twice_round_and_then_a_review(label_studio, page, tmp_path):
     tagloom("init", "p", "--train", "first.jsonl", "--archive", "old.jsonl", cwd=tmp_path)
     root = tmp_path / "p"
     set_params(root, run=[], crf={"learner": "ap"}, review={"min_score": 0})
-    tagloom("run", cwd=root)
-    assert "run 1" in go_round(label_studio, page, root, "batch-1")
-    assert "run 2" in go_round(label_studio, page, root, "batch-2")
-    assert [run.documents for run in recorded_runs(Layout(root))] == [30, 43, 56]
+    run_here(Layout(root))
+    for name, trained_on in (("batch-1", 43), ("batch-2", 56)):
+        go_round(label_studio, page, root, name)
+        assert len(Prepared(Layout(root).corpus).split("train")) == trained_on
 
     review_in(label_studio, page, root)
 

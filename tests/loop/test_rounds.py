@@ -8,10 +8,10 @@ import pytest
 
 from tagloom import Tagger
 from tagloom.corpus.formats.registry import read_corpus, write_corpus
-from tagloom.history.change import compare
+from tagloom.history.change import change_since_last, compare
 from tagloom.history.runs import recorded_runs
 from tagloom.layout import Layout
-from tests.projects import set_params, tagloom
+from tests.projects import run_here, set_params, tagloom
 from tests.tiny import reports
 
 TRUTH = {each.text.strip(): each.spans for each in reports(400, 1)}
@@ -113,5 +113,6 @@ def test_relabelling_is_no_gain(rounds, tmp_path):
     root = shutil.copytree(rounds[0], tmp_path / "p")
     tagloom("relabel", "Part", "Item", cwd=root)
     tagloom("relabel", "Trouble", "Part", cwd=root)
-    tagloom("run", cwd=root)
-    assert abs(recorded_runs(Layout(root))[-1].change.difference) < 0.03
+    run_here(Layout(root))
+    change = change_since_last(Layout(root), "exact")
+    assert change.against == 2 and abs(change.difference) < 0.03
