@@ -23,14 +23,13 @@ PROJECT_TESTS = (
     *(f"tests/workspace/test_{name}.py" for name in ("create", "guards", "launch", "update")),
     *("tests/tagging/test_destination.py", "tests/encoding/test_extract.py"),
 )
-NOT_UNDER_WINDOWS_RULES = ("label_studio", "an_upgrade", "queued")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        is_excepted = any(each in item.nodeid for each in NOT_UNDER_WINDOWS_RULES)
-        if item.nodeid.startswith(PROJECT_TESTS) and not is_excepted:
+        # Those that need Label Studio run with its other tests, as it is slow to start.
+        if item.nodeid.startswith(PROJECT_TESTS) and "label_studio" not in item.fixturenames:
             item.add_marker("windows")
 
 

@@ -26,6 +26,7 @@ from tests.loop.work import (
 )
 
 OWN = "Pump fan tore a pump"
+FIRST_WORDS = ("Feed", "Roof", "Deck")  # of the archive's texts
 # What a person can type in each text, which all have the same layout.
 LINES = {
     Span(0, 4, "Part"): "[{first}] fan",
@@ -62,7 +63,7 @@ class People:
 
     def next(self, *_):
         try:
-            command("next", f"{len(self.sheets)}.csv", "--count", 1)
+            command("next", f"{len(self.sheets)}.csv", "--count", 2)
         except TagloomError as error:
             assert "in an earlier batch" in str(error)
         else:
@@ -171,7 +172,7 @@ def test_no_label_is_lost_and_no_guess_passes_for_one(unused_project, steps):
         keep_batches_in_git(root)
         with chdir(root):
             saved("data/train.jsonl", marked("own", OWN, Part="fan", Fault="tore"))
-            save_rows("data/archive.csv", [{"text": each + OWN[4:]} for each in ("Feed", "Roof")])
+            save_rows("data/archive.csv", [{"text": each + OWN[4:]} for each in FIRST_WORDS])
             Path("data/glossary.csv").write_text("term,label\nfan,Part\npump,Part\n")
             people = People()
             people.next()
