@@ -24,7 +24,7 @@ test: install
 
 test-spacy: $(TOOLS)/spacy/installed
 	$(TOOLS)/spacy/bin/python -c "import spacy"
-	PYTHONPATH=src $(TOOLS)/spacy/bin/pytest tests/corpus/formats/test_markup.py -k spacy
+	PYTHONPATH=src $(TOOLS)/spacy/bin/pytest tests/formats/test_markup.py -k spacy
 
 # The project tests, with Windows' rules for read-only and open files enforced in every process.
 test-windows: install
@@ -33,6 +33,7 @@ test-windows: install
 lint: install
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
+	"$(BIN)/lint-imports" --no-cache
 	"$(BIN)/mypy"
 
 .venv/installed: pyproject.toml constraints.txt

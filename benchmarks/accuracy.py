@@ -11,9 +11,9 @@ import typer
 
 from benchmarks.project import make_project, repro
 from benchmarks.settings import named_settings
+from tagloom.core.layout import Layout
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.table import summary_lines
-from tagloom.layout import Layout
 
 
 def main(

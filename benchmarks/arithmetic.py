@@ -15,15 +15,15 @@ import typer
 from threadpoolctl import threadpool_limits
 
 from benchmarks.speed_timer import seconds_of
-from tagloom.corpus.model import sentences_of
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.encoding.device import best_device
-from tagloom.encoding.encoder import Encoder
-from tagloom.encoding.kernels import cpu_has, int8_product, pack
-from tagloom.encoding.pretrained import load_pretrained
-from tagloom.encoding.settings import EncoderSettings
-from tagloom.fast.student import Student
-from tagloom.layout import Layout
+from tagloom.encoders.device import best_device
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.kernels import cpu_has, int8_product, pack
+from tagloom.encoders.pretrained import load_pretrained
+from tagloom.encoders.settings import EncoderSettings
+from tagloom.models.fast.student import Student
+from tagloom.text.document import sentences_of
 
 SIDE, SENTENCES = 2048, 500
 

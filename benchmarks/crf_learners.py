@@ -13,14 +13,14 @@ from typing import Annotated, Any
 import typer
 
 from benchmarks.settings import FILES, SMALL
-from tagloom.corpus.model import Document
 from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import read_sources
-from tagloom.crf.learner import Example, examples_of, fit_all
-from tagloom.crf.settings import CrfSettings
-from tagloom.crf.tagger import CrfTagger
-from tagloom.evaluation.scores import score_documents
+from tagloom.models.crf.learner import Example, examples_of, fit_all
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.tagger import CrfTagger
+from tagloom.text.document import Document
+from tagloom.text.scores import score_documents
 
 LEARNERS: dict[str, dict[str, Any]] = {
     **{name: {"learner": name} for name in ("ap", "pa", "arow", "lbfgs")},

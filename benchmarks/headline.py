@@ -16,20 +16,20 @@ import typer
 
 from benchmarks.settings import FILES, SMALL
 from benchmarks.suite import cut_after
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.model import Document, labels_of
 from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
 from tagloom.corpus.splitting import units_of
-from tagloom.corpus.words import with_word_spans
-from tagloom.crf.settings import CrfSettings
-from tagloom.crf.tagger import CrfTagger
-from tagloom.crf.training import CrfTraining
-from tagloom.evaluation.scores import score_documents
+from tagloom.evaluation.counts import score_system
 from tagloom.evaluation.summary import Record, summarise
-from tagloom.evaluation.system import score_system
-from tagloom.systems import ONLY_RUN, System
+from tagloom.formats.registry import read_corpus
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.tagger import CrfTagger
+from tagloom.models.crf.training import CrfTraining
+from tagloom.models.systems import ONLY_RUN, System
+from tagloom.text.document import Document, labels_of
+from tagloom.text.scores import score_documents
+from tagloom.text.words import with_word_spans
 
 RIVALS = {"ap": CrfSettings(), "lbfgs": CrfSettings(learner="lbfgs", l1=0, l2=0.01)}
 FOLDS = 5

@@ -19,19 +19,19 @@ import numpy as np
 import typer
 
 from benchmarks.settings import FILES, MULTILINGUAL, ROBERTA, UNCASED
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.model import Document, labels_of, sentences_of
-from tagloom.corpus.parts import excerpt, text_key
-from tagloom.corpus.words import in_layer, with_word_spans, word_spans_of
-from tagloom.crf.settings import CrfSettings
-from tagloom.crf.tagger import CrfTagger
-from tagloom.crf.training import CrfTraining
-from tagloom.curve.fits import crf_learner, measure_curve
-from tagloom.curve.forecast import Point, forecast
-from tagloom.evaluation.scores import score_documents
-from tagloom.files import read_json, write_json
-from tagloom.loop.picking import doubts_of, in_order_of_worth, word_counts
-from tagloom.loop.search import RANDOM_SHARE, is_for_chance
+from tagloom.core.files import read_json, write_json
+from tagloom.evaluation.curve.fits import crf_learner, measure_curve
+from tagloom.evaluation.curve.forecast import Point, forecast
+from tagloom.formats.registry import read_corpus
+from tagloom.labelling.picking import doubts_of, in_order_of_worth, word_counts
+from tagloom.labelling.search import RANDOM_SHARE, is_for_chance
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.tagger import CrfTagger
+from tagloom.models.crf.training import CrfTraining
+from tagloom.text.document import Document, labels_of, sentences_of
+from tagloom.text.parts import excerpt, text_key
+from tagloom.text.scores import score_documents
+from tagloom.text.words import in_layer, with_word_spans, word_spans_of
 
 ENCODERS = {
     "conll2003": ROBERTA,
@@ -102,17 +102,17 @@ def crf_rounds(splits: Splits, seed: int, picks: bool) -> tuple[Rounds, list[dic
 
 
 def neural_rounds(splits: Splits, encoder: str, ways: dict[str, Rounds]) -> dict[str, Any]:
-    from tagloom.augment.build import build_examples
-    from tagloom.augment.examples import views_by_sentence
-    from tagloom.augment.settings import ViewSettings, VoteSettings
-    from tagloom.augment.vote import vote
-    from tagloom.curve.vectors import linear_learner
-    from tagloom.encoding.encoder import Encoder
-    from tagloom.encoding.settings import EncoderSettings
-    from tagloom.neural.decode import predict_views
-    from tagloom.neural.settings import TrainSettings
-    from tagloom.neural.train import new_state, train_network
-    from tagloom.workspace.quick import AIDS, SCHEDULE
+    from tagloom.encoders.encoder import Encoder
+    from tagloom.encoders.settings import EncoderSettings
+    from tagloom.evaluation.curve.vectors import linear_learner
+    from tagloom.models.augment.build import build_examples
+    from tagloom.models.augment.examples import views_by_sentence
+    from tagloom.models.augment.settings import ViewSettings, VoteSettings
+    from tagloom.models.augment.vote import vote
+    from tagloom.models.neural.decode import predict_views
+    from tagloom.models.neural.settings import TrainSettings
+    from tagloom.models.neural.train import new_state, train_network
+    from tagloom.project.quick import AIDS, SCHEDULE
 
     frozen = Encoder(EncoderSettings(name=encoder, precision="int8"))
     documents = chain(splits["dev"], splits["test"], *(rounds[-1] for rounds in ways.values()))

@@ -22,18 +22,18 @@ from ruamel.yaml import YAML
 from benchmarks.project import CHECKOUT, summary_of
 from benchmarks.settings import SMALL
 from benchmarks.suite import ONE_FILE, given_files, in_points, saved_model_spans, tagloom
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.model import Document, sentences_of
+from tagloom.core.files import read_json, write_json
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.store import load_documents, save_documents
-from tagloom.corpus.tags import spans_to_tags, tags_to_spans
-from tagloom.corpus.words import in_layer, with_word_spans, word_spans_of
-from tagloom.encoding.settings import EncoderSettings
+from tagloom.encoders.settings import EncoderSettings
 from tagloom.evaluation.files import Scorer
-from tagloom.files import read_json, write_json
-from tagloom.layout import Layout
-from tagloom.workspace.project_params import edited
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.registry import read_corpus
+from tagloom.project.project_params import edited
+from tagloom.text.document import Document, sentences_of
+from tagloom.text.store import load_documents, save_documents
+from tagloom.text.tags import spans_to_tags, tags_to_spans
+from tagloom.text.words import in_layer, with_word_spans, word_spans_of
 
 Python = Annotated[Path | None, typer.Option(metavar="PYTHON")]
 

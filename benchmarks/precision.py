@@ -11,10 +11,10 @@ import typer
 
 from benchmarks.speed import rows_of
 from benchmarks.speed_tagloom import examples_of
-from tagloom.augment.view import passages_of
-from tagloom.encoding.encoder import Encoder
-from tagloom.neural.dev import scored_batches, span_counts
-from tagloom.neural.network import Network, load_network
+from tagloom.encoders.encoder import Encoder
+from tagloom.models.augment.view import passages_of
+from tagloom.models.neural.dev import scored_batches, span_counts
+from tagloom.models.neural.network import Network, load_network
 
 
 def speed_and_f(encoder: Encoder, network: Network, rows: list[dict[str, Any]]) -> str:

@@ -6,10 +6,10 @@ A training document keeps its true joint spans in its metadata, for the ORACLE c
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from tagloom.corpus.model import SPLITS, Document, Sentence, Span, sentences_of
-from tagloom.corpus.words import character_span, word_spans_of
-from tagloom.sharing.conditions import TRUTH_KEY
-from tagloom.sharing.joint import SIDES, Side, label_name, project
+from tagloom.models.sharing.conditions import TRUTH_KEY
+from tagloom.models.sharing.joint import SIDES, Side, label_name, project
+from tagloom.text.document import SPLITS, Document, Sentence, Span, sentences_of
+from tagloom.text.words import character_span, word_spans_of
 
 # What each half calls a CoNLL label. A label that is not listed keeps its name.
 RECIPES: dict[str, dict[Side, dict[str, str]]] = {

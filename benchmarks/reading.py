@@ -13,9 +13,7 @@ from typing import Annotated
 
 import typer
 
-_READ = (
-    "import sys; from tagloom.corpus.formats.registry import read_corpus; read_corpus(sys.argv[1])"
-)
+_READ = "import sys; from tagloom.formats.registry import read_corpus; read_corpus(sys.argv[1])"
 _TAGLOOM = ("-m", "tagloom")
 JOBS = {
     "read CoNLL": ("-c", _READ, "in.conll"),

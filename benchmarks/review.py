@@ -19,18 +19,18 @@ from cleanlab.token_classification.rank import get_label_quality_scores
 from numpy.typing import NDArray
 from sklearn.metrics import average_precision_score
 
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.model import Document, Span, sentences_of
-from tagloom.corpus.parts import source_id
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.tags import tag_set
-from tagloom.corpus.words import with_word_spans, word_spans, word_spans_of
-from tagloom.layout import Layout
-from tagloom.review.inputs import load_held_out, reviewers
-from tagloom.review.places import PlaceFinder
-from tagloom.review.ranking import HeldOut, rank
-from tagloom.sharing.corpora import predicted_by_other
-from tagloom.systems import find_systems
+from tagloom.evaluation.review.inputs import load_held_out, reviewers
+from tagloom.evaluation.review.places import PlaceFinder
+from tagloom.evaluation.review.ranking import HeldOut, rank
+from tagloom.formats.registry import read_corpus
+from tagloom.models.sharing.corpora import predicted_by_other
+from tagloom.models.systems import find_systems
+from tagloom.text.document import Document, Span, sentences_of
+from tagloom.text.parts import source_id
+from tagloom.text.tags import tag_set
+from tagloom.text.words import with_word_spans, word_spans, word_spans_of
 
 TOP = 50
 BANDS = (0, 0.05, 0.1, 0.2, 0.5, 1)

@@ -21,8 +21,8 @@ from typing import Annotated
 import typer
 
 from tagloom import Span, Tagger
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.model import sentences_of
+from tagloom.formats.registry import read_corpus
+from tagloom.text.document import sentences_of
 
 
 def ask_in_turn(address: str, texts: list[str]) -> list[tuple[float, list[dict]]]:

@@ -19,13 +19,13 @@ import psutil
 
 from benchmarks.project import make_project, repro
 from benchmarks.pseudo import make_pseudo_corpora
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.store import save_documents
+from tagloom.core.files import read_json, write_json
+from tagloom.core.layout import Layout
 from tagloom.evaluation.published import published
 from tagloom.evaluation.summary import Summary
-from tagloom.files import read_json, write_json
-from tagloom.layout import Layout
-from tagloom.sharing.conditions import CONDITIONS
+from tagloom.formats.registry import read_corpus
+from tagloom.models.sharing.conditions import CONDITIONS
+from tagloom.text.store import save_documents
 
 Section = dict[str, Any]
 

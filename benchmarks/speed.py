@@ -21,11 +21,11 @@ import typer
 
 from benchmarks.project import CHECKOUT
 from benchmarks.settings import UNCASED
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.model import sentences_of
-from tagloom.corpus.words import word_spans_of
-from tagloom.files import write_json
-from tagloom.machine import tune_torch
+from tagloom.core.files import write_json
+from tagloom.core.machine import tune_torch
+from tagloom.formats.registry import read_corpus
+from tagloom.text.document import sentences_of
+from tagloom.text.words import word_spans_of
 
 TASKS = {
     "extract": "extract vectors",

@@ -10,24 +10,24 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.speed_timer import report, seconds_of, task_and_job
-from tagloom.augment.examples import Example
-from tagloom.augment.maker import ViewMaker
-from tagloom.augment.plan import ViewPlan, VotePlan
-from tagloom.augment.scheme import TagScheme, own_scheme
-from tagloom.augment.settings import ViewSettings
-from tagloom.augment.view import passages_of, plain_view
-from tagloom.corpus.model import Document, Span
-from tagloom.corpus.segment import segment
-from tagloom.corpus.tags import spans_to_tags
-from tagloom.encoding.encoder import Encoder
-from tagloom.encoding.extract import extract
-from tagloom.encoding.settings import EncoderSettings
-from tagloom.encoding.store import VectorStore
-from tagloom.neural.batches import EpochPlanner
-from tagloom.neural.checkpoint import TrainingState
-from tagloom.neural.settings import TrainSettings
-from tagloom.neural.tagger import NeuralTagger, SharedEncoder
-from tagloom.neural.train import new_state, train_network, update
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.extract import extract
+from tagloom.encoders.settings import EncoderSettings
+from tagloom.encoders.store import VectorStore
+from tagloom.models.augment.examples import Example
+from tagloom.models.augment.maker import ViewMaker
+from tagloom.models.augment.plan import ViewPlan, VotePlan
+from tagloom.models.augment.scheme import TagScheme, own_scheme
+from tagloom.models.augment.settings import ViewSettings
+from tagloom.models.augment.view import passages_of, plain_view
+from tagloom.models.neural.batches import EpochPlanner
+from tagloom.models.neural.checkpoint import TrainingState
+from tagloom.models.neural.settings import TrainSettings
+from tagloom.models.neural.tagger import NeuralTagger, SharedEncoder
+from tagloom.models.neural.train import new_state, train_network, update
+from tagloom.text.document import Document, Span
+from tagloom.text.segment import segment
+from tagloom.text.tags import spans_to_tags
 
 TRIES = 3  # Flair's figure is the best of three or four too, one at each batch size
 

@@ -15,15 +15,15 @@ import typer
 from benchmarks.peers import Python, library_predictions
 from benchmarks.settings import SMALL
 from benchmarks.suite import in_points
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.store import load_documents, save_documents
-from tagloom.corpus.tags import spans_to_tags, tag_set
-from tagloom.evaluation.scores import score_documents
 from tagloom.evaluation.summary import Summary
-from tagloom.fast.lessons import gold_lessons, load_lessons, mixed, word_count
-from tagloom.layout import Layout
-from tagloom.predictions import decoded
-from tagloom.workspace.cache import files_in
+from tagloom.models.fast.lessons import gold_lessons, load_lessons, mixed, word_count
+from tagloom.models.predictions import decoded
+from tagloom.project.cache import files_in
+from tagloom.text.scores import score_documents
+from tagloom.text.store import load_documents, save_documents
+from tagloom.text.tags import spans_to_tags, tag_set
 
 SPACY_WORDS = 1_500_000  # in all its epochs: about the student's training time
 

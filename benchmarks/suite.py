@@ -20,19 +20,19 @@ from ruamel.yaml import YAML
 
 from benchmarks.settings import FILES, SMALL
 from benchmarks.tagging import watch
-from tagloom.corpus.formats.registry import read_corpus, write_corpus
-from tagloom.corpus.model import SPLITS, Document
-from tagloom.corpus.parts import excerpt
-from tagloom.corpus.segment import segment
-from tagloom.corpus.store import load_documents, save_documents
-from tagloom.evaluation.scores import score_documents
+from tagloom.core.layout import Layout
+from tagloom.core.spreadsheet import write_csv
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.verdict import Verdict
-from tagloom.layout import Layout
-from tagloom.predictions import load_spans
-from tagloom.spreadsheet import write_csv
+from tagloom.formats.registry import read_corpus, write_corpus
+from tagloom.models.predictions import load_spans
+from tagloom.project.project_params import edited
 from tagloom.tagging.model import Model, chunks_of, spans_from
-from tagloom.workspace.project_params import edited
+from tagloom.text.document import SPLITS, Document
+from tagloom.text.parts import excerpt
+from tagloom.text.scores import score_documents
+from tagloom.text.segment import segment
+from tagloom.text.store import load_documents, save_documents
 
 ONE_FILE = "one-file"
 UNUSED_SENTENCES = 600

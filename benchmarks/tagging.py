@@ -22,11 +22,11 @@ import psutil
 import typer
 
 from benchmarks.project import CHECKOUT
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.model import sentences_of
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.segment import segment
-from tagloom.layout import Layout
+from tagloom.formats.registry import read_corpus
+from tagloom.text.document import sentences_of
+from tagloom.text.segment import segment
 
 NEURAL_LINES, SPACY_LINES = 4_000, 50_000
 

@@ -13,11 +13,11 @@ import typer
 
 from benchmarks.settings import FILES
 from benchmarks.suite import cut_after, tagloom
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.registry import read_corpus, write_corpus
-from tagloom.corpus.parts import excerpt
-from tagloom.layout import Layout
-from tagloom.tally.run import Question, count
+from tagloom.answers.run import Question, count
+from tagloom.core.layout import Layout
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.registry import read_corpus, write_corpus
+from tagloom.text.parts import excerpt
 
 TOP = 10
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import typer
 
 from benchmarks.suite import saved_model_spans
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.store import load_documents
-from tagloom.evaluation.scores import Counts, score_documents
-from tagloom.layout import Layout
+from tagloom.core.layout import Layout
+from tagloom.formats.registry import read_corpus
 from tagloom.tagging.manifest import read_manifest
 from tagloom.tagging.thresholds import step_for
+from tagloom.text.scores import Counts, score_documents
+from tagloom.text.store import load_documents
 
 PRECISIONS = (0.8, 0.9, 0.95)
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from tagloom.evaluation.system import SplitCounts
+from tagloom.evaluation.counts import SplitCounts
 from tagloom.evaluation.verdict import Verdict, judge
 
 SPANS_A_DOCUMENT = 20

@@ -15,11 +15,11 @@ from babel.messages.pofile import read_po, write_po
 from jinja2.ext import babel_extract
 from ruamel.yaml import YAML
 
-from tagloom.messages import Wording
+from tagloom.core.messages import Wording
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "src/tagloom"
-JAPANESE = PACKAGE / "locales/ja.po"
+JAPANESE = PACKAGE / "core/locales/ja.po"
 KEYWORDS = {"tr": (1,), "trn": (1, 2), "marked": (1,)}
 # Babel's own header has dates, which would change at every run.
 HEADER = r"""# Tagloom's messages in Japanese. `python -m scripts.catalogue` keeps the list current.

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.project import make_project, repro
-from tagloom.machine import core_count
+from tagloom.core.machine import core_count
 
 COMPARED = ("reports/summary.json", "reports/plots/curves.json", "reports/review/findings.csv")
 SLICE = {"train": 150, "dev": 40, "test": 40}

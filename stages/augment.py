@@ -1,15 +1,15 @@
 """Makes a variant's views, and the label-free list of passages that the encoder must read."""
 
-from tagloom.augment.build import build_examples
-from tagloom.augment.settings import ViewSettings
+from tagloom.core.errors import TagloomError
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.store import load_documents
-from tagloom.encoding.passage import save_passages
-from tagloom.errors import TagloomError
-from tagloom.layout import Layout
-from tagloom.sharing.status import why_off
-from tagloom.sharing.wording import WORDS
-from tagloom.translation import tr
+from tagloom.encoders.passage import save_passages
+from tagloom.models.augment.build import build_examples
+from tagloom.models.augment.settings import ViewSettings
+from tagloom.models.sharing.status import why_off
+from tagloom.models.sharing.wording import WORDS
+from tagloom.text.store import load_documents
 
 
 def main(project: Layout, variant: str) -> None:

@@ -1,10 +1,10 @@
 """Trains the CRFsuite tagger, and tags the dev and test splits."""
 
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.crf.settings import CrfSettings
-from tagloom.crf.system import save_crf
-from tagloom.crf.training import CrfTraining
-from tagloom.layout import Layout
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.system import save_crf
+from tagloom.models.crf.training import CrfTraining
 
 
 def main(project: Layout) -> None:

@@ -1,14 +1,14 @@
 """Tags the training split out of fold, for the review list."""
 
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
 from tagloom.corpus.folds import fold_count
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.tags import tag_set
-from tagloom.crf.settings import CrfSettings
-from tagloom.crf.training import CrfTraining
-from tagloom.files import write_json
-from tagloom.layout import Layout
-from tagloom.predictions import save_predictions
-from tagloom.systems import folds_in, predictions_in
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.training import CrfTraining
+from tagloom.models.predictions import save_predictions
+from tagloom.models.systems import folds_in, predictions_in
+from tagloom.text.tags import tag_set
 
 
 def main(project: Layout) -> None:

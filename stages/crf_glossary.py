@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
+from tagloom.core.messages import Message
 from tagloom.corpus.folds import fold_count
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.tags import tag_set
-from tagloom.crf.settings import CrfSettings
-from tagloom.crf.system import NAME, save_crf
-from tagloom.crf.training import CrfTraining
-from tagloom.files import write_json
-from tagloom.glossary.terms import Glossary
-from tagloom.layout import Layout
-from tagloom.messages import Message
-from tagloom.predictions import save_predictions
-from tagloom.systems import predictions_in
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.system import NAME, save_crf
+from tagloom.models.crf.training import CrfTraining
+from tagloom.models.predictions import save_predictions
+from tagloom.models.systems import predictions_in
+from tagloom.text.glossary import Glossary
+from tagloom.text.tags import tag_set
 
 
 def main(project: Layout) -> None:

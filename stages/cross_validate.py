@@ -1,9 +1,9 @@
 """Predicts each fold of the training split from the others, on the stored vectors."""
 
-from tagloom.files import write_json
-from tagloom.layout import Layout
-from tagloom.neural.settings import FoldSettings
-from tagloom.systems import folds_in
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
+from tagloom.models.neural.settings import FoldSettings
+from tagloom.models.systems import folds_in
 
 
 def main(project: Layout, variant: str) -> None:
@@ -14,8 +14,8 @@ def main(project: Layout, variant: str) -> None:
     # Imported late: most runs have no folds, and need not wait for torch.
     from tagloom.corpus.folds import sentence_folds
     from tagloom.corpus.prepared import Prepared
-    from tagloom.neural.runs import VariantRuns
-    from tagloom.neural.system import save_votes
+    from tagloom.models.neural.runs import VariantRuns
+    from tagloom.models.neural.system import save_votes
 
     train, views = Prepared(project.corpus).split("train"), project.views / variant
     folds = sentence_folds(train, plan.folds)

@@ -1,14 +1,14 @@
 """Measures F against the amount of labelled text, with a cheap tagger."""
 
-from tagloom.corpus.model import sentences_of
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.words import in_layer, word_spans_of
-from tagloom.curve.fits import better_curve
-from tagloom.curve.forecast import Curve
-from tagloom.encoding.settings import EncoderSettings
-from tagloom.files import write_json
-from tagloom.layout import Layout
-from tagloom.workspace.plan import Plan
+from tagloom.encoders.settings import EncoderSettings
+from tagloom.evaluation.curve.fits import better_curve
+from tagloom.evaluation.curve.forecast import Curve
+from tagloom.project.plan import Plan
+from tagloom.text.document import sentences_of
+from tagloom.text.words import in_layer, word_spans_of
 
 
 def main(project: Layout) -> None:
@@ -18,8 +18,8 @@ def main(project: Layout) -> None:
     linear = None
     if frozen:
         # Imported late: a run of the CRF alone need not wait for torch.
-        from tagloom.curve.vectors import linear_learner, stored_vectors
-        from tagloom.encoding.store import VectorStore
+        from tagloom.encoders.store import VectorStore
+        from tagloom.evaluation.curve.vectors import linear_learner, stored_vectors
 
         vectors = stored_vectors(
             project.views / frozen[0], VectorStore(project.vectors / frozen[0])

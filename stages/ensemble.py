@@ -1,12 +1,12 @@
 """Combines the variants and the CRF, where that is switched on."""
 
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.ensemble.settings import EnsembleSettings
-from tagloom.ensemble.system import save_ensemble
-from tagloom.evaluation.settings import EvaluationSettings
-from tagloom.files import write_json
-from tagloom.layout import Layout
-from tagloom.systems import find_systems
+from tagloom.models.ensemble.settings import EnsembleSettings
+from tagloom.models.ensemble.system import save_ensemble
+from tagloom.models.systems import find_systems
+from tagloom.text.match_rule import EvaluationSettings
 
 
 def main(project: Layout) -> None:

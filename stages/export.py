@@ -2,20 +2,20 @@
 
 import logging
 
-from tagloom.code import code_record
+from tagloom.core.code import code_record
+from tagloom.core.files import read_json
+from tagloom.core.installed import release
+from tagloom.core.layout import Layout
+from tagloom.core.messages import Message
+from tagloom.core.shell import quoted
+from tagloom.core.translation import in_locale, tr
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.store import save_documents
 from tagloom.evaluation.summary import Summary
-from tagloom.fast.teacher import Teacher
-from tagloom.fast.wording import WORDS as FAST_WORDS
-from tagloom.files import read_json
-from tagloom.layout import Layout
-from tagloom.messages import Message
-from tagloom.predictions import load_spans
-from tagloom.shell import quoted
+from tagloom.models.fast.teacher import Teacher
+from tagloom.models.fast.wording import WORDS as FAST_WORDS
+from tagloom.models.predictions import load_spans
 from tagloom.tagging.export import export_model, export_nothing
-from tagloom.translation import in_locale, tr
-from tagloom.workspace.installed import release
+from tagloom.text.store import save_documents
 
 
 def main(project: Layout, model: str, scope: str) -> None:

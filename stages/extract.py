@@ -1,10 +1,10 @@
 """Runs the encoder on a variant's passages, and stores the vectors in Parquet."""
 
-from tagloom.encoding.encoder import Encoder
-from tagloom.encoding.extract import extract
-from tagloom.encoding.passage import load_passages
-from tagloom.encoding.settings import EncoderSettings
-from tagloom.layout import Layout
+from tagloom.core.layout import Layout
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.extract import extract
+from tagloom.encoders.passage import load_passages
+from tagloom.encoders.settings import EncoderSettings
 
 
 def main(project: Layout, variant: str) -> None:

@@ -8,11 +8,11 @@ It also notes the locale, so that only the stages that write for people rerun wh
 
 from pathlib import Path
 
-from tagloom.code import code_record
-from tagloom.files import atomic_folder, digest_of, write_json
-from tagloom.layout import Layout
-from tagloom.translation import CATALOGUES, ENGLISH, current_locale
-from tagloom.workspace.project import require_this_pipeline
+from tagloom.core.code import code_record
+from tagloom.core.files import atomic_folder, digest_of, write_json
+from tagloom.core.layout import Layout
+from tagloom.core.translation import CATALOGUES, ENGLISH, current_locale
+from tagloom.project.project import require_this_pipeline
 
 
 def main(project: Layout) -> None:

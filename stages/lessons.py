@@ -2,17 +2,17 @@
 
 import logging
 
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
 from tagloom.corpus.folds import outside_fold
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.store import load_documents
-from tagloom.fast.lessons import save_lessons, word_count
-from tagloom.fast.pieces import Pieces
-from tagloom.fast.settings import Teaching
-from tagloom.fast.teacher import Teacher
-from tagloom.fast.teaching import Course, unseen_text
-from tagloom.layout import Layout
-from tagloom.predictions import Loading
-from tagloom.translation import tr
+from tagloom.models.fast.lessons import save_lessons, word_count
+from tagloom.models.fast.pieces import Pieces
+from tagloom.models.fast.settings import Teaching
+from tagloom.models.fast.teacher import Teacher
+from tagloom.models.fast.teaching import Course, unseen_text
+from tagloom.models.predictions import Loading
+from tagloom.text.store import load_documents
 
 
 def main(project: Layout) -> None:

@@ -1,12 +1,12 @@
 """Tags every dev and test view with each seed's network, or takes what its folds said."""
 
-from tagloom.augment.ballots import HELD_OUT_FILE, load_ballots, save_ballots
-from tagloom.augment.examples import FOLDS_FILE, load_examples
-from tagloom.files import read_json
-from tagloom.layout import Layout
-from tagloom.progress import progress_bar
-from tagloom.translation import tr
-from tagloom.workspace.plan import Plan
+from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
+from tagloom.core.progress import progress_bar
+from tagloom.core.translation import tr
+from tagloom.models.augment.ballots import HELD_OUT_FILE, load_ballots, save_ballots
+from tagloom.models.augment.examples import FOLDS_FILE, load_examples
+from tagloom.project.plan import Plan
 
 
 def main(project: Layout, variant: str) -> None:
@@ -21,9 +21,9 @@ def main(project: Layout, variant: str) -> None:
 
 def tag(project: Layout, variant: str, seed: int, splits: list[str]) -> None:
     # Imported late: a run with folds and no test file need not wait for torch.
-    from tagloom.encoding.store import VectorStore
-    from tagloom.neural.decode import predict_views
-    from tagloom.neural.network import load_network
+    from tagloom.encoders.store import VectorStore
+    from tagloom.models.neural.decode import predict_views
+    from tagloom.models.neural.network import load_network
 
     store = VectorStore(project.vectors / variant)
     network = load_network(project.network(variant, seed))

@@ -2,19 +2,19 @@
 
 import logging
 
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, no_labels_yet
 from tagloom.corpus.archive import ARCHIVE, SAMPLE_FILE, draw
 from tagloom.corpus.describe import count_lines, notice_lines, save_corpus, save_report
-from tagloom.corpus.model import SPLITS
 from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, load_sources
-from tagloom.corpus.store import load_documents, save_documents
-from tagloom.errors import TagloomError
-from tagloom.files import read_json
-from tagloom.glossary.terms import GLOSSARY_FILE
-from tagloom.layout import Layout
-from tagloom.translation import tr
+from tagloom.text.document import SPLITS
+from tagloom.text.glossary import GLOSSARY_FILE
+from tagloom.text.store import load_documents, save_documents
 
 log = logging.getLogger("tagloom")
 

@@ -3,11 +3,11 @@
 import logging
 from functools import cache
 
+from tagloom.core.files import atomic_folder, write_json
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
 from tagloom.corpus.prepared import Prepared
-from tagloom.files import atomic_folder, write_json
-from tagloom.layout import Layout
-from tagloom.probe.settings import ProbeSettings
-from tagloom.translation import tr
+from tagloom.models.probe.settings import ProbeSettings
 
 
 def main(project: Layout) -> None:
@@ -17,7 +17,10 @@ def main(project: Layout) -> None:
     def chosen(*names: str) -> str:
         if len(names) == 1:
             return names[0]
-        from tagloom.probe.choice import best_encoder, probe_scores  # only now is torch needed
+        from tagloom.models.probe.choice import (  # only now is torch needed
+            best_encoder,
+            probe_scores,
+        )
 
         found = probe_scores(names, corpus.split("train"), project.vectors_in_use)
         scores.update(found)

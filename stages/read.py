@@ -4,17 +4,17 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from tagloom.core.errors import Option, as_key, options_named
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED
 from tagloom.corpus.archive import ARCHIVE, SAMPLE_FILE, archive_documents, draw
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import added_source, read_sources, save_sources
-from tagloom.corpus.store import save_documents
-from tagloom.errors import Option, as_key, options_named
-from tagloom.files import write_json
-from tagloom.glossary.table import read_glossary
-from tagloom.glossary.terms import GLOSSARY_FILE
-from tagloom.layout import Layout
-from tagloom.translation import tr
+from tagloom.formats.glossary import read_glossary
+from tagloom.text.glossary import GLOSSARY_FILE
+from tagloom.text.store import save_documents
 
 
 def main(project: Layout, section: str, split: str) -> None:

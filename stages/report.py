@@ -1,26 +1,26 @@
 """Writes the report, the data for `dvc plots`, and the list of what made each result."""
 
+from tagloom.core.files import atomic_text, read_json, write_json
+from tagloom.core.layout import Layout
+from tagloom.core.translation import in_locale
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.curve.forecast import Curve
+from tagloom.evaluation.curve.forecast import Curve
+from tagloom.evaluation.review.findings import load_findings
 from tagloom.evaluation.summary import Summary
-from tagloom.files import atomic_text, read_json, write_json
-from tagloom.history.change import change_since_last
-from tagloom.layout import Layout
-from tagloom.predictions import load_spans
+from tagloom.models.predictions import load_spans
+from tagloom.models.sharing.settings import SharingSettings
+from tagloom.models.sharing.status import why_off
+from tagloom.project.history.change import change_since_last
+from tagloom.project.made import load_steps, versions_by_step
+from tagloom.project.plan import Plan
+from tagloom.project.report_settings import ReportSettings
+from tagloom.project.speed import measure_speeds
 from tagloom.report.mistakes import find_outcomes
 from tagloom.report.page import render_page
 from tagloom.report.plots import save_plots
 from tagloom.report.results import Results
-from tagloom.report.settings import ReportSettings
-from tagloom.review.findings import load_findings
-from tagloom.sharing.settings import SharingSettings
-from tagloom.sharing.status import why_off
 from tagloom.tagging.manifest import read_manifest
-from tagloom.translation import in_locale
-from tagloom.workspace.made import load_steps, versions_by_step
-from tagloom.workspace.plan import Plan
-from tagloom.workspace.speed import measure_speeds
 
 
 def main(project: Layout) -> None:

@@ -2,18 +2,18 @@
 
 import logging
 
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
 from tagloom.corpus.folds import fold_count
-from tagloom.corpus.origin import only_trains
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.tags import tag_set
-from tagloom.layout import Layout
-from tagloom.review.findings import save_findings
-from tagloom.review.inputs import load_held_out, reviewers
-from tagloom.review.ranking import rank
-from tagloom.review.settings import ReviewSettings
-from tagloom.sharing.corpora import predicted_by_other
-from tagloom.systems import find_systems
-from tagloom.translation import tr
+from tagloom.evaluation.review.findings import save_findings
+from tagloom.evaluation.review.inputs import load_held_out, reviewers
+from tagloom.evaluation.review.ranking import rank
+from tagloom.evaluation.review.settings import ReviewSettings
+from tagloom.models.sharing.corpora import predicted_by_other
+from tagloom.models.systems import find_systems
+from tagloom.text.origin import only_trains
+from tagloom.text.tags import tag_set
 
 
 def main(project: Layout) -> None:

@@ -2,18 +2,18 @@
 
 import logging
 
-from tagloom.encoding.locate import check_encoder_exists
-from tagloom.fast.settings import FastSettings, Teaching
-from tagloom.files import atomic_folder, write_json
-from tagloom.layout import Layout
-from tagloom.neural.settings import FoldSettings
-from tagloom.probe.settings import ProbeSettings
-from tagloom.settings import Settings
-from tagloom.sharing.settings import SharingInputs
-from tagloom.systems import list_systems
-from tagloom.translation import tr
-from tagloom.workspace.params import Params, cautions, load_params
-from tagloom.workspace.plan import Plan
+from tagloom.core.files import atomic_folder, write_json
+from tagloom.core.layout import Layout
+from tagloom.core.settings import Settings
+from tagloom.core.translation import tr
+from tagloom.encoders.locate import check_encoder_exists
+from tagloom.models.fast.settings import FastSettings, Teaching
+from tagloom.models.neural.settings import FoldSettings
+from tagloom.models.probe.settings import ProbeSettings
+from tagloom.models.sharing.settings import SharingInputs
+from tagloom.models.systems import list_systems
+from tagloom.project.params import Params, cautions, load_params
+from tagloom.project.plan import Plan
 
 SECTIONS = ("corpus", "other", "crf", "sharing", "ensemble", "evaluation", "review", "report")
 

@@ -1,19 +1,19 @@
 """Sharing, step 3: adopt the joint labels that two learners agree on, and replace the rest."""
 
-from tagloom.crf.settings import CrfSettings
-from tagloom.files import write_json
-from tagloom.layout import Layout
-from tagloom.predictions import load_predictions
-from tagloom.sharing.agreement import settle_labels
-from tagloom.sharing.corpora import (
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.predictions import load_predictions
+from tagloom.models.sharing.agreement import settle_labels
+from tagloom.models.sharing.corpora import (
     load_corpora,
     load_relabelled,
     predicted_by_other,
     save_relabelled,
 )
-from tagloom.sharing.joint import SIDES
-from tagloom.sharing.settings import SharingSettings
-from tagloom.sharing.status import active_folder, skipped_after
+from tagloom.models.sharing.joint import SIDES
+from tagloom.models.sharing.settings import SharingSettings
+from tagloom.models.sharing.status import active_folder, skipped_after
 
 
 def main(project: Layout) -> None:

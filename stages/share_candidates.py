@@ -1,10 +1,10 @@
 """Sharing, step 2: each pair of labels seen on a span becomes a joint label."""
 
-from tagloom.layout import Layout
-from tagloom.predictions import load_spans
-from tagloom.sharing.candidates import join_documents
-from tagloom.sharing.corpora import load_corpora, predicted_by_other, save_relabelled
-from tagloom.sharing.status import active_folder, skipped_after
+from tagloom.core.layout import Layout
+from tagloom.models.predictions import load_spans
+from tagloom.models.sharing.candidates import join_documents
+from tagloom.models.sharing.corpora import load_corpora, predicted_by_other, save_relabelled
+from tagloom.models.sharing.status import active_folder, skipped_after
 
 
 def main(project: Layout) -> None:

@@ -1,12 +1,12 @@
 """Sharing, step 4: each corpus's joint model corrects the other's joint labels."""
 
-from tagloom.crf.settings import CrfSettings
-from tagloom.layout import Layout
-from tagloom.sharing.corpora import load_corpora, load_relabelled, save_relabelled
-from tagloom.sharing.correction import correct
-from tagloom.sharing.joint import SIDES, check_reversible
-from tagloom.sharing.leakage import without_leaks
-from tagloom.sharing.status import active_folder, skipped_after
+from tagloom.core.layout import Layout
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.sharing.corpora import load_corpora, load_relabelled, save_relabelled
+from tagloom.models.sharing.correction import correct
+from tagloom.models.sharing.joint import SIDES, check_reversible
+from tagloom.models.sharing.leakage import without_leaks
+from tagloom.models.sharing.status import active_folder, skipped_after
 
 
 def main(project: Layout) -> None:

@@ -3,21 +3,21 @@
 import logging
 from dataclasses import replace
 
+from tagloom.core.layout import Layout
+from tagloom.core.messages import Message
+from tagloom.core.translation import tr
 from tagloom.corpus.prepared import Prepared
-from tagloom.crf.model import CrfModel
-from tagloom.crf.settings import CrfSettings
-from tagloom.crf.tagger import CrfTagger
-from tagloom.layout import Layout
-from tagloom.messages import Message
-from tagloom.predictions import save_predictions
-from tagloom.sharing.corpora import load_corpora, predicted_by_other, save_leaks
-from tagloom.sharing.cross_prediction import fit_originals
-from tagloom.sharing.joint import SIDES, opposite
-from tagloom.sharing.settings import SharingInputs
-from tagloom.sharing.status import active_folder, reason_to_skip, write_skipped
-from tagloom.sharing.wording import WORDS
-from tagloom.systems import System
-from tagloom.translation import tr
+from tagloom.models.crf.model import CrfModel
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.tagger import CrfTagger
+from tagloom.models.predictions import save_predictions
+from tagloom.models.sharing.corpora import load_corpora, predicted_by_other, save_leaks
+from tagloom.models.sharing.cross_prediction import fit_originals
+from tagloom.models.sharing.joint import SIDES, opposite
+from tagloom.models.sharing.settings import SharingInputs
+from tagloom.models.sharing.status import active_folder, reason_to_skip, write_skipped
+from tagloom.models.sharing.wording import WORDS
+from tagloom.models.systems import System
 
 log = logging.getLogger("tagloom")
 

@@ -1,11 +1,11 @@
 """Writes the table of joint labels, and each corpus in the other's scheme."""
 
-from tagloom.files import read_json
-from tagloom.layout import Layout
-from tagloom.sharing.corpora import load_corpora, load_relabelled
-from tagloom.sharing.joint import SIDES, check_reversible
-from tagloom.sharing.status import active_folder, skipped_after
-from tagloom.sharing.table import label_rows, write_corpora, write_label_table, write_leaks
+from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
+from tagloom.models.sharing.corpora import load_corpora, load_relabelled
+from tagloom.models.sharing.joint import SIDES, check_reversible
+from tagloom.models.sharing.status import active_folder, skipped_after
+from tagloom.models.sharing.table import label_rows, write_corpora, write_label_table, write_leaks
 
 
 def main(project: Layout) -> None:

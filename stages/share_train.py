@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from tagloom.crf.model import CrfModel
-from tagloom.crf.settings import CrfSettings
-from tagloom.layout import Layout
-from tagloom.sharing.conditions import fit_conditions, save_conditions
-from tagloom.sharing.corpora import load_corpora, load_relabelled
-from tagloom.sharing.joint import SIDES
-from tagloom.sharing.settings import SharingSettings
-from tagloom.sharing.status import active_folder, skipped_after
-from tagloom.systems import System
+from tagloom.core.layout import Layout
+from tagloom.models.crf.model import CrfModel
+from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.sharing.conditions import fit_conditions, save_conditions
+from tagloom.models.sharing.corpora import load_corpora, load_relabelled
+from tagloom.models.sharing.joint import SIDES
+from tagloom.models.sharing.settings import SharingSettings
+from tagloom.models.sharing.status import active_folder, skipped_after
+from tagloom.models.systems import System
 
 
 def main(project: Layout) -> None:

@@ -1,15 +1,15 @@
 """Trains the fast model on the teacher's tags and the gold ones, and tags dev and test."""
 
+from tagloom.core.files import write_json
+from tagloom.core.layout import Layout
 from tagloom.corpus.folds import outside_fold
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.tags import tag_set
-from tagloom.fast.lessons import gold_lessons, load_lessons, mixed, word_count
-from tagloom.fast.pieces import Pieces
-from tagloom.fast.settings import FastSettings
-from tagloom.fast.system import save_student
-from tagloom.fast.teacher import Teacher
-from tagloom.files import write_json
-from tagloom.layout import Layout
+from tagloom.models.fast.lessons import gold_lessons, load_lessons, mixed, word_count
+from tagloom.models.fast.pieces import Pieces
+from tagloom.models.fast.settings import FastSettings
+from tagloom.models.fast.system import save_student
+from tagloom.models.fast.teacher import Teacher
+from tagloom.text.tags import tag_set
 
 
 def main(project: Layout) -> None:
@@ -17,7 +17,7 @@ def main(project: Layout) -> None:
     write_json(project.student / "settings.json", settings.model_dump())  # DVC wants an output
     if not (teacher := Teacher.load(project.teacher)):
         return
-    from tagloom.fast.training import train_student  # only now is torch needed
+    from tagloom.models.fast.training import train_student  # only now is torch needed
 
     corpus = Prepared(project.corpus)
     train = outside_fold(corpus.split("train"), teacher.fold)

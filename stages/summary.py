@@ -3,13 +3,13 @@
 The scope `early` has the systems that are trained before the variants, and no folds.
 """
 
+from tagloom.core.files import write_json
+from tagloom.core.layout import MODELS, Layout
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.published import published
-from tagloom.evaluation.settings import EvaluationSettings
 from tagloom.evaluation.summary import evaluate
-from tagloom.files import write_json
-from tagloom.layout import MODELS, Layout
-from tagloom.systems import find_systems
+from tagloom.models.systems import find_systems
+from tagloom.text.match_rule import EvaluationSettings
 
 
 def main(project: Layout, scope: str) -> None:

@@ -1,9 +1,9 @@
 """Takes the best system as the fast model's teacher, with its encoder's pieces."""
 
-from tagloom.fast.settings import FastSettings
-from tagloom.fast.teacher import appoint, no_teacher
-from tagloom.layout import Layout
-from tagloom.workspace.plan import Plan
+from tagloom.core.layout import Layout
+from tagloom.models.fast.settings import FastSettings
+from tagloom.models.fast.teacher import appoint, no_teacher
+from tagloom.project.plan import Plan
 
 
 def main(project: Layout) -> None:
@@ -11,11 +11,11 @@ def main(project: Layout) -> None:
         return no_teacher(project.teacher)
     # Imported late: a run with no fast model need not wait for torch.
     from tagloom.corpus.prepared import Prepared
-    from tagloom.encoding.settings import EncoderSettings
-    from tagloom.evaluation.settings import EvaluationSettings
+    from tagloom.encoders.settings import EncoderSettings
     from tagloom.evaluation.summary import evaluate
-    from tagloom.fast.borrow import borrow_pieces
-    from tagloom.systems import find_systems
+    from tagloom.models.fast.borrow import borrow_pieces
+    from tagloom.models.systems import find_systems
+    from tagloom.text.match_rule import EvaluationSettings
 
     folders = (
         project.variants,

@@ -1,8 +1,8 @@
 """Trains one variant with one seed."""
 
-from tagloom.layout import Layout
-from tagloom.neural.runs import VariantRuns
-from tagloom.neural.settings import TrainSettings
+from tagloom.core.layout import Layout
+from tagloom.models.neural.runs import VariantRuns
+from tagloom.models.neural.settings import TrainSettings
 
 
 def main(project: Layout, variant: str, seed: str) -> None:

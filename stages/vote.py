@@ -1,10 +1,10 @@
 """Joins the predictions for each sentence's views, and so completes the variant's system."""
 
-from tagloom.augment.ballots import load_ballots
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.layout import Layout
-from tagloom.neural.system import describe_variant, load_variant, save_variant, save_votes
-from tagloom.workspace.plan import Plan
+from tagloom.models.augment.ballots import load_ballots
+from tagloom.models.neural.system import describe_variant, load_variant, save_variant, save_votes
+from tagloom.project.plan import Plan
 
 
 def main(project: Layout, variant: str) -> None:

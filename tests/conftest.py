@@ -19,9 +19,9 @@ os.environ["TAGLOOM_LOCALE"] = "en"  # whatever the machine's own is
 ROOT = Path(__file__).resolve().parent.parent
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 PROJECT_TESTS = (
-    *("tests/loop/", "tests/windows/", "tests/probe/", "tests/test_outputs.py"),
-    *(f"tests/workspace/test_{name}.py" for name in ("create", "guards", "launch", "update")),
-    *("tests/tagging/test_destination.py", "tests/encoding/test_extract.py"),
+    *("tests/labelling/", "tests/windows/", "tests/models/probe/", "tests/core/test_outputs.py"),
+    *(f"tests/project/test_{name}.py" for name in ("create", "guards", "launch", "update")),
+    *("tests/tagging/test_destination.py", "tests/encoders/test_extract.py"),
 )
 
 

@@ -15,12 +15,12 @@ import pytest
 from dvc.repo import Repo
 
 from benchmarks.project import CHECKOUT
-from tagloom.layout import Layout
+from tagloom.core.installed import template_folder
+from tagloom.core.layout import Layout
+from tagloom.project.create import create_project
+from tagloom.project.project_params import edited
+from tagloom.project.request import Request
 from tagloom.stage import run_stage
-from tagloom.workspace.create import create_project
-from tagloom.workspace.installed import template_folder
-from tagloom.workspace.project_params import edited
-from tagloom.workspace.request import Request
 
 SAMPLES = template_folder() / "data"
 WINDOWS_RULES = Path(__file__).parent / "windows/rules"

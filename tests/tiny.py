@@ -3,11 +3,11 @@
 import random
 import string
 
-from tagloom.corpus.model import Document, Sentence, Span
-from tagloom.corpus.tags import tags_to_spans
-from tagloom.corpus.words import with_word_spans, word_spans
-from tagloom.encoding.record import EncoderRecord
-from tagloom.encoding.settings import EncoderSettings
+from tagloom.encoders.record import EncoderRecord
+from tagloom.encoders.settings import EncoderSettings
+from tagloom.text.document import Document, Sentence, Span
+from tagloom.text.tags import tags_to_spans
+from tagloom.text.words import with_word_spans, word_spans
 
 SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 PARTS = ["pump", "valve", "fan", "belt"]

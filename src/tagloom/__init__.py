@@ -4,17 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tagloom.corpus.model import Span
-    from tagloom.errors import TagloomError
+    from tagloom.core.errors import TagloomError
     from tagloom.tagging.tagger import Tagger
+    from tagloom.text.document import Span
 
 __all__ = ["Span", "Tagger", "TagloomError"]
 
 # Loaded on first use, because every command and stage imports this package.
 _HOMES = {
-    "Span": "tagloom.corpus.model",
+    "Span": "tagloom.text.document",
     "Tagger": "tagloom.tagging.tagger",
-    "TagloomError": "tagloom.errors",
+    "TagloomError": "tagloom.core.errors",
 }
 
 if not TYPE_CHECKING:  # so that a type checker still catches a misspelt name

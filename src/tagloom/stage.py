@@ -10,16 +10,16 @@ from importlib import import_module
 from pathlib import Path
 
 from tagloom.cli.guard import plain_errors
-from tagloom.code import code_record
-from tagloom.errors import TagloomError, room_for
-from tagloom.events import report_to_launcher
-from tagloom.files import read_json, write_json
-from tagloom.layout import Layout
-from tagloom.machine import tune_torch
-from tagloom.privacy import private_project
-from tagloom.translation import tr
-from tagloom.workspace.edits import set_edits_aside
-from tagloom.workspace.installed import release, template_folder
+from tagloom.core.code import code_record
+from tagloom.core.errors import TagloomError, room_for
+from tagloom.core.events import report_to_launcher
+from tagloom.core.files import read_json, write_json
+from tagloom.core.installed import release, template_folder
+from tagloom.core.layout import Layout
+from tagloom.core.machine import tune_torch
+from tagloom.core.privacy import private_project
+from tagloom.core.translation import tr
+from tagloom.project.edits import set_edits_aside
 
 
 def run_stage(project: Layout, name: str, *arguments: str) -> None:

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tagloom.cli.main import app
-from tagloom.errors import TagloomError
+from tagloom.core.errors import TagloomError
 
 
 def convert(*arguments):

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tagloom.cli.main import app
-from tagloom.errors import TagloomError
+from tagloom.core.errors import TagloomError
 
 CONLL = "The O\nfeed B-Part\npump I-Part\nfell O\n. O\n\nOil B-Part\nleaked B-Trouble\n. O\n"
 

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from tagloom.corpus.check import check_corpus
-from tagloom.corpus.formats.registry import write_corpus
-from tagloom.corpus.model import Document, Span
 from tagloom.corpus.settings import CorpusSettings
+from tagloom.formats.registry import write_corpus
+from tagloom.text.document import Document, Span
 
 TEXTS = ["The pump leaked", "A fan stuck"]
 SPANS = {

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagloom.corpus.archive import LONGEST, draw
-from tagloom.corpus.model import Document
-from tagloom.corpus.parts import text_key
+from tagloom.text.document import Document
+from tagloom.text.parts import text_key
 
 
 @given(st.lists(st.text("abAB ", min_size=1, max_size=30), min_size=1), st.integers(50, 400))

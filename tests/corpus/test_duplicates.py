@@ -2,8 +2,8 @@ import random
 from itertools import pairwise
 
 from tagloom.corpus.duplicates import NEAR, find_duplicates
-from tagloom.corpus.model import Document
-from tagloom.corpus.segment import segment
+from tagloom.text.document import Document
+from tagloom.text.segment import segment
 
 LONG = "the standby feed pump was started by the night shift after the main pump had tripped twice"
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagloom.corpus.alignment import moved, similarity
-from tagloom.corpus.formats.phrase_cells import read_cell
-from tagloom.corpus.formats.phrase_lines import PhraseFinder
 from tagloom.corpus.merge import three_way
-from tagloom.corpus.model import Span
+from tagloom.formats.phrase_cells import read_cell
+from tagloom.formats.phrase_lines import PhraseFinder
+from tagloom.text.document import Span
 
 SPANS = st.frozensets(
     st.builds(

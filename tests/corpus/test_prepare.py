@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from tagloom.core.errors import TagloomError
 from tagloom.corpus.describe import corpus_counts
 from tagloom.corpus.folds import FOLD
-from tagloom.corpus.model import Document, Sentence, Span, sentences_of
-from tagloom.corpus.parts import SOURCE_START, source_id
 from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, load_sources, read_sources, save_sources
-from tagloom.corpus.spans import fit_for_training
-from tagloom.errors import TagloomError
+from tagloom.text.document import Document, Sentence, Span, sentences_of
+from tagloom.text.parts import SOURCE_START, source_id
+from tagloom.text.spans import fit_for_training
 
 
 def report(number, sentences=1, **meta):

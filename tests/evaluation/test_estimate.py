@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from tagloom.corpus.model import Span
+from tagloom.core.layout import MODELS
 from tagloom.evaluation.estimate import Estimate
 from tagloom.evaluation.summary import summarise
-from tagloom.layout import MODELS
+from tagloom.text.document import Span
 from tests.evaluation.test_summary import scored
 from tests.evaluation.test_verdict import HIGH, LOW
 from tests.tiny import document

@@ -4,13 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tagloom.core.layout import MODELS
+from tagloom.core.messages import Message
+from tagloom.evaluation.counts import SystemScores
 from tagloom.evaluation.published import published
 from tagloom.evaluation.summary import Summary, summarise
-from tagloom.evaluation.system import SystemScores
 from tagloom.evaluation.table import summary_lines
-from tagloom.layout import MODELS
-from tagloom.messages import Message
-from tagloom.systems import System
+from tagloom.models.systems import System
 from tests.evaluation.test_verdict import HIGH, LOW, system
 
 BETWEEN = [7, 8, 6, 7] * 24 + [8] * 4  # 0.4 points above LOW

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.verdicts import Setting, false_rate, power, simulate, trial_verdicts
 from tagloom.evaluation.bootstrap import after_choosing, f1_of, intervals, resampled_totals
-from tagloom.evaluation.system import SplitCounts
+from tagloom.evaluation.counts import SplitCounts
 from tagloom.evaluation.verdict import judge
 
 

@@ -10,9 +10,9 @@ import pytest
 from ruamel.yaml import YAML
 
 from benchmarks.project import CHECKOUT
-from tagloom.code import code_record
-from tagloom.layout import Layout
-from tagloom.workspace.installed import project_pipeline
+from tagloom.core.code import code_record
+from tagloom.core.installed import project_pipeline
+from tagloom.core.layout import Layout
 
 STAGES = [
     entry.get("do", entry)
@@ -39,7 +39,7 @@ def test_a_projects_pipeline_names_no_code_folder():
 @pytest.mark.parametrize(
     ("file", "changed", "unchanged"),
     [
-        ("neural/wide.py", {"train", "predict"}, {"prepare", "extract", "crf"}),
+        ("models/neural/wide.py", {"train", "predict"}, {"prepare", "extract", "crf"}),
         ("report/templates/report.css", {"report"}, {"summary", "export", "train"}),
         ("evaluation/wording.py", {"summary"}, {"train", "vote", "share_train"}),
     ],
@@ -79,7 +79,7 @@ def test_the_crf_chain_never_imports_torch(script):
 
 def test_only_the_settings_stage_reads_params():
     sources = {each: code_record(f"stages.{each}")["source"] for each in SCRIPTS}
-    assert [each for each in SCRIPTS if "tagloom.workspace.params" in sources[each]] == ["settings"]
+    assert [each for each in SCRIPTS if "tagloom.project.params" in sources[each]] == ["settings"]
 
 
 def test_every_stage_script_is_used():

@@ -13,10 +13,10 @@ from ruamel.yaml import YAML
 
 from benchmarks.project import make_project, summary_of
 from tagloom import Tagger
-from tagloom.corpus.formats.registry import write_corpus
+from tagloom.core.layout import Layout
 from tagloom.evaluation.summary import Summary
-from tagloom.layout import Layout
-from tagloom.predictions import load_spans
+from tagloom.formats.registry import write_corpus
+from tagloom.models.predictions import load_spans
 from tests.tiny import reports
 
 # Notes each settings file that a stage opens, to hold against what it declares.

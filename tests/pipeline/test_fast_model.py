@@ -10,23 +10,23 @@ from itertools import count
 import pytest
 
 from tagloom import Span, Tagger, TagloomError
+from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
 from tagloom.corpus.folds import APART, in_fold
-from tagloom.corpus.formats.registry import write_corpus
-from tagloom.corpus.model import sentences_of
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.words import with_word_spans
-from tagloom.fast import teaching
-from tagloom.fast.lessons import load_lessons, word_count
-from tagloom.fast.settings import Teaching
-from tagloom.files import read_json
-from tagloom.kinds import KINDS
-from tagloom.layout import Layout
-from tagloom.predictions import Loading, load_spans
-from tagloom.systems import find_systems
-from tagloom.workspace.create import create_project
-from tagloom.workspace.outcome import describe_outcome
-from tagloom.workspace.params import load_params
-from tagloom.workspace.request import Request
+from tagloom.formats.registry import write_corpus
+from tagloom.models.fast import teaching
+from tagloom.models.fast.lessons import load_lessons, word_count
+from tagloom.models.fast.settings import Teaching
+from tagloom.models.kinds import KINDS
+from tagloom.models.predictions import Loading, load_spans
+from tagloom.models.systems import find_systems
+from tagloom.project.create import create_project
+from tagloom.project.outcome import describe_outcome
+from tagloom.project.params import load_params
+from tagloom.project.request import Request
+from tagloom.text.document import sentences_of
+from tagloom.text.words import with_word_spans
 from tests.projects import run_here, set_params, tagloom
 from tests.tiny import document, nested_reports
 

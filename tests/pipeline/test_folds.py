@@ -9,16 +9,16 @@ import pytest
 import torch
 
 from tagloom import Tagger
-from tagloom.augment.ballots import HELD_OUT_FILE
-from tagloom.corpus.formats.registry import write_corpus
-from tagloom.corpus.model import Span
+from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
 from tagloom.evaluation.summary import Summary
-from tagloom.files import read_json
-from tagloom.layout import Layout
-from tagloom.neural import runs
-from tagloom.neural.blueprint import WEIGHTS_FILE
-from tagloom.workspace.outcome import describe_outcome
-from tagloom.workspace.params import cautions, load_params
+from tagloom.formats.registry import write_corpus
+from tagloom.models.augment.ballots import HELD_OUT_FILE
+from tagloom.models.neural import runs
+from tagloom.models.neural.blueprint import WEIGHTS_FILE
+from tagloom.project.outcome import describe_outcome
+from tagloom.project.params import cautions, load_params
+from tagloom.text.document import Span
 from tests.projects import make, run_here, set_params, tagloom
 from tests.tiny import document, reports, save_encoder
 

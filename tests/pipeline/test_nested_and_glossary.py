@@ -7,17 +7,17 @@ import shutil
 import pytest
 
 from tagloom import Tagger
-from tagloom.corpus.formats.registry import write_corpus
-from tagloom.corpus.model import Span
+from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.spans import inner_spans
 from tagloom.evaluation.summary import Choice, Summary
-from tagloom.files import read_json
-from tagloom.layout import Layout
-from tagloom.predictions import load_spans
+from tagloom.formats.registry import write_corpus
+from tagloom.models.predictions import load_spans
+from tagloom.project.create import create_project
+from tagloom.project.request import Request
 from tagloom.tagging.model import Model, spans_from
-from tagloom.workspace.create import create_project
-from tagloom.workspace.request import Request
+from tagloom.text.document import Span
+from tagloom.text.spans import inner_spans
 from tests.projects import make, run_here, set_params
 from tests.tiny import document, nested_reports, reports
 

@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 from tagloom import Tagger
-from tagloom.corpus.formats.registry import write_corpus
-from tagloom.corpus.model import Span
+from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
 from tagloom.evaluation.summary import Summary
-from tagloom.files import read_json
-from tagloom.layout import Layout
-from tagloom.workspace.create import create_project
-from tagloom.workspace.params import cautions, load_params
-from tagloom.workspace.request import Request
+from tagloom.formats.registry import write_corpus
+from tagloom.project.create import create_project
+from tagloom.project.params import cautions, load_params
+from tagloom.project.request import Request
+from tagloom.text.document import Span
 from tests.projects import run_here, set_params
 from tests.tiny import document
 

@@ -6,12 +6,12 @@ from contextlib import chdir
 import pytest
 
 from tagloom import Tagger
-from tagloom.corpus.formats.registry import write_corpus
+from tagloom.core.files import read_json
 from tagloom.evaluation.summary import Choice, Summary
-from tagloom.files import read_json
-from tagloom.predictions import load_predictions, load_spans
-from tagloom.workspace.params import load_params
-from tagloom.workspace.steps import planned_steps
+from tagloom.formats.registry import write_corpus
+from tagloom.models.predictions import load_predictions, load_spans
+from tagloom.project.params import load_params
+from tagloom.project.steps import planned_steps
 from tests.projects import make, run_here, set_params
 from tests.tiny import reports
 

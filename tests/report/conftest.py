@@ -3,19 +3,19 @@ from pathlib import Path
 
 import pytest
 
+from tagloom.core.messages import Message
 from tagloom.corpus.describe import corpus_counts
-from tagloom.corpus.model import Document, Sentence, Span
 from tagloom.corpus.prepare import PreparedCorpus
-from tagloom.curve.forecast import Curve, Point
+from tagloom.evaluation.counts import score_system
+from tagloom.evaluation.curve.forecast import Curve, Point
+from tagloom.evaluation.review.findings import Finding, Quote
 from tagloom.evaluation.summary import Choice, summarise
-from tagloom.evaluation.system import score_system
-from tagloom.history.runs import Change
-from tagloom.messages import Message
+from tagloom.models.systems import System
+from tagloom.project.history.runs import Change
 from tagloom.report.mistakes import find_outcomes
 from tagloom.report.results import Results
-from tagloom.review.findings import Finding, Quote
-from tagloom.systems import System
 from tagloom.tagging.manifest import HeldOut, Step
+from tagloom.text.document import Document, Sentence, Span
 
 CURVE = [{"updates": n, "dev_f1": n / 10, "dev_loss": 1 / n} for n in (1, 2, 3)]
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tagloom.core.translation import in_locale
 from tagloom.report.page import render_page
-from tagloom.translation import in_locale
 
 MARKUP = '<img/src="x"><script>document.title="run"</script>'
 SHOWN = "#examples li:visible"

@@ -4,20 +4,20 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagloom.corpus.model import Document, Span
-from tagloom.curve.forecast import Curve, Point
-from tagloom.evaluation.scores import score_documents
+from tagloom.core.messages import Message
+from tagloom.core.pages.scales import linear_scale
+from tagloom.evaluation.curve.forecast import Curve, Point
 from tagloom.evaluation.summary import Choice
-from tagloom.messages import Message
-from tagloom.neural.settings import Variant
-from tagloom.neural.system import describe_variant
-from tagloom.pages.scales import linear_scale
+from tagloom.models.neural.settings import Variant
+from tagloom.models.neural.system import describe_variant
 from tagloom.report.advice import advise
 from tagloom.report.examples import choose_examples
 from tagloom.report.mistakes import count_confusions, find_outcomes
 from tagloom.report.page import render_page
 from tagloom.report.results import described
 from tagloom.report.wording import rough_advice
+from tagloom.text.document import Document, Span
+from tagloom.text.scores import score_documents
 
 spans = st.lists(
     st.builds(

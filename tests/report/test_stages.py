@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tagloom.corpus.store import load_documents
-from tagloom.files import read_json, write_json
-from tagloom.layout import Layout
-from tagloom.review.findings import load_findings
+from tagloom.core.files import read_json, write_json
+from tagloom.core.layout import Layout
+from tagloom.evaluation.review.findings import load_findings
+from tagloom.text.store import load_documents
 from tests.projects import SAMPLES, make, run_here
 
 

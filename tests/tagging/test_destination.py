@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 
 from tagloom import TagloomError
 from tagloom.cli.main import app
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.registry import read_corpus, write_corpus
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.registry import read_corpus, write_corpus
 
 TEXT = "The feed pump tripped at night."
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from tagloom import Span, Tagger
-from tagloom.corpus.model import Document
+from tagloom.core.files import write_json
+from tagloom.core.messages import Message
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.store import save_documents
-from tagloom.files import write_json
-from tagloom.messages import Message
-from tagloom.systems import System
+from tagloom.models.systems import System
 from tagloom.tagging.export import export_model
 from tagloom.tagging.manifest import HeldOut, Step, read_manifest
+from tagloom.text.document import Document
+from tagloom.text.store import save_documents
 
 GOLD = Document(1, "The feed pump tripped.", (Span(4, 13, "Part"), Span(14, 21, "A|<b>")))
 GUESS = replace(GOLD, spans=(Span(4, 13, "Part", 0.9), Span(14, 21, "Part", 0.6)))

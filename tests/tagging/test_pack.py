@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from tagloom import Tagger, TagloomError
 from tagloom.cli.main import app
-from tagloom.files import read_json, write_json
+from tagloom.core.files import read_json, write_json
 from tagloom.tagging.manifest import tagger_hashes
 from tests.tiny import save_encoder
 
@@ -72,8 +72,8 @@ def test_an_ensemble_gets_each_of_its_encoders_once(tmp_path):
 
 
 def test_an_encoder_from_the_hub_is_packed_for_a_machine_with_no_cache(tmp_path):
-    from tagloom.neural.export import export_neural
-    from tests.neural.test_training import prepared
+    from tagloom.models.neural.export import export_neural
+    from tests.models.neural.test_training import prepared
 
     variant, _, runs = prepared(tmp_path, "sentence-transformers/all-MiniLM-L6-v2")
     runs.train(variant.train, 1, tmp_path / "run")

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagloom import TagloomError
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.spreadsheet import distinct_names
+from tagloom.core.spreadsheet import distinct_names
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.registry import read_corpus
 
 TEXT = "The feed pump tripped at night."
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tagloom import Span, Tagger, TagloomError
-from tagloom.files import read_json
+from tagloom.core.files import read_json
 from tests.tiny import save_encoder
 
 STORED = Path(__file__).parent / "stored/neural-v1"

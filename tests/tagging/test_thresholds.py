@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagloom import TagloomError
-from tagloom.files import read_json, write_json
+from tagloom.core.files import read_json, write_json
 from tagloom.tagging.calibration import precision_steps
 from tagloom.tagging.thresholds import step_for
 

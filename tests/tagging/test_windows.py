@@ -5,10 +5,10 @@ from pathlib import Path
 
 import psutil
 
-from tagloom.corpus.model import Document
 from tagloom.tagging import workers
 from tagloom.tagging.journal import open_journal
 from tagloom.tagging.model import Model
+from tagloom.text.document import Document
 
 
 def test_the_resume_folder_holds_no_open_file_when_it_is_removed(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tagloom.workspace.tools import known_failure
+from tagloom.project.tools import known_failure
 from tests.projects import WINDOWS_RULES
 
 MODEL = Path(__file__).parent.parent / "tagging/stored/crf-v1"

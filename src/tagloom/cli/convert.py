@@ -25,7 +25,7 @@ def convert(
     layout: dict[str, Any],
 ) -> None:
     """Convert a corpus to another format, and list each span that was moved or left out."""
-    from tagloom.corpus.formats.convert import convert_corpus
+    from tagloom.formats.convert import convert_corpus
 
     options = reading.read_options(encoding, language, layout)
     echo(convert_corpus(source, target, options, target_format).describe())

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tagloom.errors import TagloomError, explained
-from tagloom.translation import tr
+from tagloom.core.errors import TagloomError, explained
+from tagloom.core.translation import tr
 
 # Controls that a terminal would obey, and those that reorder text. JSON reads them back too.
 _CONTROLS = {*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)}

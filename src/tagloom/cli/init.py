@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from tagloom.cli.reading import with_layout
-from tagloom.errors import TagloomError
-from tagloom.shell import quoted
-from tagloom.translation import tr
+from tagloom.core.errors import TagloomError
+from tagloom.core.shell import quoted
+from tagloom.core.translation import tr
 
 
 @with_layout
@@ -60,9 +60,9 @@ def init(
     layout: dict[str, Any],
 ) -> None:
     """Make a project for your corpus, or for the sample if you give no files."""
-    from tagloom.workspace.create import create_project
-    from tagloom.workspace.request import Request
-    from tagloom.workspace.update import update_project
+    from tagloom.project.create import create_project
+    from tagloom.project.request import Request
+    from tagloom.project.update import update_project
 
     files = (train or None, dev or None, test or None, other or None)
     request = Request(

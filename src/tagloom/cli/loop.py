@@ -11,10 +11,10 @@ from typer import Argument, Option, confirm, echo
 
 from tagloom.cli import reading
 from tagloom.cli.run import Folder
-from tagloom.translation import tr
+from tagloom.core.translation import tr
 
 if TYPE_CHECKING:
-    from tagloom.loop.state import CorpusState
+    from tagloom.labelling.state import CorpusState
 
 
 class Split(StrEnum):
@@ -39,9 +39,9 @@ FileOfSplit = Annotated[Split, Option(help="Which of the corpus's files, where i
 @contextmanager
 def corpus_at_hand(*inputs: Path, changes_it: bool = True) -> Iterator["CorpusState"]:
     """The corpus of the project that the user is in, which no other command touches meanwhile."""
-    from tagloom.loop.state import CorpusState
-    from tagloom.workspace.project import current_project, find_project, held, read_marker
-    from tagloom.workspace.update import update
+    from tagloom.labelling.state import CorpusState
+    from tagloom.project.project import current_project, find_project, held, read_marker
+    from tagloom.project.update import update
 
     project = current_project() if changes_it else find_project(Path())
     with held(project, *inputs):
@@ -61,7 +61,7 @@ def next_batch(
     target_format: BatchFormat = None,
 ) -> None:
     """Pick the archive's documents that are most worth labelling, and write them with guesses."""
-    from tagloom.loop.next import write_next
+    from tagloom.labelling.next import write_next
 
     with corpus_at_hand() as state:
         say(write_next(state, target, count, target_format))
@@ -90,8 +90,8 @@ def add(
     layout: dict[str, Any],
 ) -> None:
     """Take finished work into the project: new documents, corrections and new labels."""
-    from tagloom.corpus.formats.options import listed
-    from tagloom.loop.add import Choices, add_work
+    from tagloom.formats.options import listed
+    from tagloom.labelling.add import Choices, add_work
 
     def agrees() -> bool:
         return yes or (sys.stdin.isatty() and confirm(tr("Add it?")))
@@ -106,7 +106,7 @@ def relabel(
     new: Annotated[str, Argument(metavar="NEW", help="A new name, or a label to merge them into.")],
 ) -> None:
     """Rename a label, or merge labels, in the whole corpus."""
-    from tagloom.loop.relabel import relabel as relabel_corpus
+    from tagloom.labelling.relabel import relabel as relabel_corpus
 
     with corpus_at_hand() as state:
         say(relabel_corpus(state, old, new))
@@ -126,7 +126,7 @@ def export(
     split: FileOfSplit = Split.train,
 ) -> None:
     """Write the corpus as it stands, with all that was added and corrected."""
-    from tagloom.loop.export import export_corpus
+    from tagloom.labelling.export import export_corpus
 
     with corpus_at_hand(changes_it=False) as state:
         echo(export_corpus(state, split, target, target_format))
@@ -143,8 +143,8 @@ def history(
     model: Annotated[str, Option(help="Which one: model, model-fast or model-crf.")] = "model",
 ) -> None:
     """List the project's runs, or get an earlier model back."""
-    from tagloom.history.listing import get_model, history_lines
-    from tagloom.workspace.project import find_project
+    from tagloom.project.history.listing import get_model, history_lines
+    from tagloom.project.project import find_project
 
     project = find_project(folder)
     lines = history_lines(project) if get is None else [get_model(project, get, model, target)]

@@ -23,9 +23,9 @@ from tagloom.cli import (
     tally,
 )
 from tagloom.cli.guard import plain_errors
-from tagloom.errors import TagloomError
-from tagloom.machine import tune_torch
-from tagloom.translation import LOCALE_VARIABLE, tr
+from tagloom.core.errors import TagloomError
+from tagloom.core.machine import tune_torch
+from tagloom.core.translation import LOCALE_VARIABLE, tr
 
 app = typer.Typer(
     help="Train a span tagger on a small corpus, learn what helped, and tag text with it.",

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tagloom.cli.model_options import EncoderCopy, ModelFolder
-from tagloom.translation import tr
+from tagloom.core.translation import tr
 
 
 def pack(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 if TYPE_CHECKING:
-    from tagloom.corpus.formats.options import ReadOptions
+    from tagloom.formats.options import ReadOptions
 
 Encoding = Annotated[str, Option(help="Of the files read, such as cp932.")]
 Language = Annotated[
@@ -75,8 +75,8 @@ def with_layout(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_options(encoding: str, language: str, layout: Mapping[str, Any]) -> "ReadOptions":
-    from tagloom.corpus.formats.options import ReadOptions
-    from tagloom.corpus.language import checked_language
+    from tagloom.formats.options import ReadOptions
+    from tagloom.text.language import checked_language
 
     given: dict[str, Any] = {
         k: tuple(v) or None if isinstance(v, list) else v for k, v in layout.items()

@@ -21,7 +21,7 @@ def export(
     split: FileOfSplit = Split.train,
 ) -> None:
     """Write the documents at the top of the review list, whole, with a model's suggestions."""
-    from tagloom.loop.suspects import export_suspects
+    from tagloom.labelling.suspects import export_suspects
 
     with corpus_at_hand(changes_it=False) as state:
         say(export_suspects(state, target, top, split, target_format))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, confirm, echo
 
-from tagloom.translation import tr
+from tagloom.core.translation import tr
 
 Folder = Annotated[Path, Argument(metavar="[DIR]", help="The project.")]
 
@@ -21,15 +21,15 @@ def run(
     ] = False,
 ) -> None:
     """Train, score and save the project's models. Only what has changed runs again."""
-    from tagloom.workspace.project import find_project, held, run_on_own_code
+    from tagloom.project.project import find_project, held, run_on_own_code
 
     project = find_project(folder)
     if not quick and (status := run_on_own_code(project, verbose)) is not None:
         sys.exit(status)
 
-    from tagloom.workspace.launch import run_pipeline
-    from tagloom.workspace.outcome import describe_outcome
-    from tagloom.workspace.quick import quick_project
+    from tagloom.project.launch import run_pipeline
+    from tagloom.project.outcome import describe_outcome
+    from tagloom.project.quick import quick_project
 
     with held(project):
         if quick:
@@ -47,8 +47,8 @@ def clean(
     yes: Annotated[bool, Option("--yes", "-y", help="Remove them without asking.")] = False,
 ) -> None:
     """Say what disk can be freed, and free it. Data, models and reports always stay."""
-    from tagloom.workspace.clean import find_waste
-    from tagloom.workspace.project import find_project, held
+    from tagloom.project.clean import find_waste
+    from tagloom.project.project import find_project, held
 
     project = find_project(folder)
     with held(project):

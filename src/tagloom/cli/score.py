@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, echo
 
 from tagloom.cli import reading, scoring
-from tagloom.translation import tr
+from tagloom.core.translation import tr
 
 
 def score(

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from tagloom.cli import reading
 
 if TYPE_CHECKING:
-    from tagloom.corpus.formats.options import ReadOptions
+    from tagloom.formats.options import ReadOptions
 
 Gold = Annotated[Path, Argument(metavar="GOLD", help="The labelled file or folder.")]
 MatchRule = Annotated[

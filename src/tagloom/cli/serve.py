@@ -12,8 +12,8 @@ from tagloom.cli.model_options import (
     ModelFolder,
     announced_filter,
 )
-from tagloom.errors import TagloomError
-from tagloom.translation import tr
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
 
 
 def serve(
@@ -30,7 +30,7 @@ def serve(
     from tagloom.tagging.model import Model
 
     try:
-        from tagloom.serving.server import serve_model
+        from tagloom.tagging.serving.server import serve_model
     except ModuleNotFoundError as error:
         raise TagloomError(
             tr(

@@ -13,7 +13,7 @@ from tagloom.cli.model_options import (
     announced_filter,
 )
 from tagloom.cli.reading import SHEET_HELP
-from tagloom.translation import tr
+from tagloom.core.translation import tr
 
 _FOR_CORRECTING = ("brat", "doccano", "conll")
 

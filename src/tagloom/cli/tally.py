@@ -36,12 +36,12 @@ def tally(
     language: reading.Language = "auto",
 ) -> None:
     """Count the commonest phrases of each label, and write a page and a workbook of them."""
+    from tagloom.answers.run import Question, tally_file
+    from tagloom.core.layout import Layout
     from tagloom.corpus.settings import CorpusSettings
-    from tagloom.glossary.table import read_synonyms
-    from tagloom.layout import Layout
+    from tagloom.formats.glossary import read_synonyms
     from tagloom.tagging.manifest import read_manifest
     from tagloom.tagging.receipt import Receipt
-    from tagloom.tally.run import Question, tally_file
 
     options, glossary_encoding = reading.read_options(encoding, language, {}), encoding
     if glossary is None and Layout().part("corpus").is_file():

@@ -1,1 +1,1 @@
-"""Documents, spans, tag schemes, segmentation and splits."""
+"""A labelled corpus: how it is prepared, checked, and divided into rounds."""

@@ -10,18 +10,18 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
-from tagloom.corpus.formats import native
-from tagloom.corpus.formats.labels import cut_to_level
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.reading import Reading
-from tagloom.corpus.formats.records import Record, Records, json_records
-from tagloom.corpus.formats.source import bad_input
-from tagloom.corpus.label_names import LabelNames
+from tagloom.core.translation import tr
 from tagloom.corpus.merge import Version
-from tagloom.corpus.model import Document, Span
-from tagloom.corpus.origin import CHECKED_FOR, checked_for
-from tagloom.corpus.parts import excerpt, text_key
-from tagloom.translation import tr
+from tagloom.formats import native
+from tagloom.formats.labels import cut_to_level
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.reading import Reading
+from tagloom.formats.records import Record, Records, json_records
+from tagloom.formats.source import bad_input
+from tagloom.text.document import Document, Span
+from tagloom.text.label_names import LabelNames
+from tagloom.text.origin import CHECKED_FOR, checked_for
+from tagloom.text.parts import excerpt, text_key
 
 ADDED = "added"  # its key in `corpus.files`
 FORMAT_VERSION = 2

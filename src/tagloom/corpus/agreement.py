@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from tagloom.corpus.model import Document, Span
+from tagloom.text.document import Document, Span
 
 Version = tuple[str, Document]  # who labelled it, and their spans
 

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from tagloom.corpus.formats.offsets import cuts_word
-from tagloom.corpus.model import Span
+from tagloom.formats.offsets import cuts_word
+from tagloom.text.document import Span
 
 # Comparing by character takes quadratic time, so longer stretches are compared by word.
 _MOST_CHARACTERS = 2_000

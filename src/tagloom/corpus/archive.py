@@ -4,11 +4,11 @@ import heapq
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.reading import Reading
-from tagloom.corpus.formats.registry import iter_documents
-from tagloom.corpus.model import Document
-from tagloom.corpus.parts import blocks, text_key
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.reading import Reading
+from tagloom.formats.registry import iter_documents
+from tagloom.text.document import Document
+from tagloom.text.parts import blocks, text_key
 
 ARCHIVE = "archive"  # its key in `corpus.files`
 SAMPLE_FILE = "sample.jsonl"

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tagloom.core.translation import tr
+from tagloom.core.widths import padded
 from tagloom.corpus.agreement import Agreement, versions_by_file
 from tagloom.corpus.describe import corpus_counts, count_lines, duplicates_of, notice_lines
 from tagloom.corpus.findings import Finding, disputed, findings_of, mentions_of
-from tagloom.corpus.formats.reading import Remarks
-from tagloom.corpus.language import settled_language
-from tagloom.corpus.model import SPLITS
 from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, read_splits
 from tagloom.corpus.splitting import TooSmallError
-from tagloom.corpus.wording import ADVICE, HEADINGS
-from tagloom.translation import tr
-from tagloom.widths import padded
+from tagloom.formats.reading import Remarks
+from tagloom.text.document import SPLITS
+from tagloom.text.language import settled_language
+from tagloom.text.wording import ADVICE, HEADINGS
 
 FORMAT_VERSION = 1
 

@@ -6,19 +6,19 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from tagloom.corpus.account import COLUMNS as EVENT_COLUMNS
+from tagloom.core.files import atomic_folder, write_json
+from tagloom.core.spreadsheet import write_csv
+from tagloom.core.translation import ENGLISH, in_locale, tr
 from tagloom.corpus.duplicates import Duplicate, find_duplicates
 from tagloom.corpus.folds import FOLD, fold_count
-from tagloom.corpus.model import Document, labels_of, sentences_of
-from tagloom.corpus.origin import only_trains
 from tagloom.corpus.prepare import PreparedCorpus
-from tagloom.corpus.spans import unreachable_spans
-from tagloom.corpus.store import save_documents
-from tagloom.corpus.wording import duplicate_terms, event_text, notice_text, reason_text
-from tagloom.files import atomic_folder, write_json
-from tagloom.glossary.terms import GLOSSARY_FILE, Terms
-from tagloom.spreadsheet import write_csv
-from tagloom.translation import ENGLISH, in_locale, tr
+from tagloom.text.account import COLUMNS as EVENT_COLUMNS
+from tagloom.text.document import Document, labels_of, sentences_of
+from tagloom.text.glossary import GLOSSARY_FILE, Terms
+from tagloom.text.origin import only_trains
+from tagloom.text.spans import unreachable_spans
+from tagloom.text.store import save_documents
+from tagloom.text.wording import duplicate_terms, event_text, notice_text, reason_text
 
 FORMAT_VERSION = 1
 SPLIT_PAIRS = (("dev", "train"), ("test", "train"), ("test", "dev"))

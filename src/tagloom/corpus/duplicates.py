@@ -13,8 +13,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.model import Document
-from tagloom.corpus.parts import place_at, source_id, text_key
+from tagloom.text.document import Document
+from tagloom.text.parts import place_at, source_id, text_key
 
 NEAR = 0.7
 MIN_SENTENCE_WORDS = 5  # headings and greetings repeat without harm

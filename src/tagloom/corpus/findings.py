@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tagloom.core.messages import Message
+from tagloom.core.translation import ENGLISH, in_locale, tr
 from tagloom.corpus.agreement import Dispute
 from tagloom.corpus.duplicates import Duplicate
-from tagloom.corpus.label_names import plain_spelling
-from tagloom.corpus.model import Document, Span
-from tagloom.corpus.parts import SOURCE_START, place_at, source_id, text_key
 from tagloom.corpus.prepare import PreparedCorpus
-from tagloom.corpus.spans import unreachable_spans
-from tagloom.corpus.wording import ADVICE, finding_text
-from tagloom.corpus.words import character_span, word_spans
-from tagloom.messages import Message
-from tagloom.translation import ENGLISH, in_locale, tr
+from tagloom.text.document import Document, Span
+from tagloom.text.label_names import plain_spelling
+from tagloom.text.parts import SOURCE_START, place_at, source_id, text_key
+from tagloom.text.spans import unreachable_spans
+from tagloom.text.wording import ADVICE, finding_text
+from tagloom.text.words import character_span, word_spans
 
 RARE_SPANS = 20
 _LONG_WORDS, _LONG_FACTOR = 12, 3

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.model import Document
-from tagloom.errors import TagloomError
-from tagloom.translation import tr
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.text.document import Document
 
 MIN_DOCUMENTS = 20
 # Metadata, where every document both trains and tests. A tagger must predict such a document

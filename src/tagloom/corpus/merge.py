@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from tagloom.corpus.alignment import moved
-from tagloom.corpus.model import Document, Span
+from tagloom.text.document import Document, Span
 
 Spans = frozenset[Span]
 

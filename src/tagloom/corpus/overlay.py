@@ -7,11 +7,11 @@ from itertools import chain
 
 from tagloom.corpus.added import Entry, as_version, digest_of_own, entries_in, parted
 from tagloom.corpus.alignment import similarity
-from tagloom.corpus.label_names import LabelNames
 from tagloom.corpus.merge import Version, three_way
-from tagloom.corpus.model import Document, labels_of
-from tagloom.corpus.origin import CHECKED_FOR, checked_for
-from tagloom.corpus.parts import text_key
+from tagloom.text.document import Document, labels_of
+from tagloom.text.label_names import LabelNames
+from tagloom.text.origin import CHECKED_FOR, checked_for
+from tagloom.text.parts import text_key
 
 ALIKE = 0.8  # Two texts with one id are the same document from this `similarity` on.
 

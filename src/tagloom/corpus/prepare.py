@@ -5,23 +5,23 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 
-from tagloom.corpus import spans
-from tagloom.corpus.account import SpanEvent
+from tagloom.core.errors import TagloomError
+from tagloom.core.messages import Message
+from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, no_labels_yet
-from tagloom.corpus.affixes import Affixes, learn_affixes
 from tagloom.corpus.folds import APART, as_fold, without_fold
-from tagloom.corpus.language import settled_language
-from tagloom.corpus.model import SPLITS, Document, labels_of
-from tagloom.corpus.origin import only_trains
 from tagloom.corpus.overlay import lay_over
-from tagloom.corpus.parts import excerpt, renamed
-from tagloom.corpus.segment import segment
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
 from tagloom.corpus.splitting import split_documents, units_of, with_folds
-from tagloom.errors import TagloomError
-from tagloom.messages import Message
-from tagloom.translation import tr
+from tagloom.text import spans
+from tagloom.text.account import SpanEvent
+from tagloom.text.affixes import Affixes, learn_affixes
+from tagloom.text.document import SPLITS, Document, labels_of
+from tagloom.text.language import settled_language
+from tagloom.text.origin import only_trains
+from tagloom.text.parts import excerpt, renamed
+from tagloom.text.segment import segment
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from tagloom.corpus.affixes import Affixes
+from tagloom.core.files import read_json
 from tagloom.corpus.folds import NO_FOLD, as_fold
-from tagloom.corpus.model import Document
-from tagloom.corpus.store import load_documents, load_splits
-from tagloom.files import read_json
-from tagloom.glossary.terms import GLOSSARY_FILE, Terms
+from tagloom.text.affixes import Affixes
+from tagloom.text.document import Document
+from tagloom.text.glossary import GLOSSARY_FILE, Terms
+from tagloom.text.store import load_documents, load_splits
 
 
 class Prepared:

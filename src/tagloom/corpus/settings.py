@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, StringConstraints, field_validator, model_validator
 
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.language import checked_language
-from tagloom.errors import TagloomError, as_key, options_named
-from tagloom.settings import Settings
-from tagloom.translation import tr
+from tagloom.core.errors import TagloomError, as_key, options_named
+from tagloom.core.settings import Settings
+from tagloom.core.translation import tr
+from tagloom.formats.options import ReadOptions
+from tagloom.text.language import checked_language
 
 Split = Literal["train", "dev", "test"]
 Name = Annotated[str, StringConstraints(min_length=1)]

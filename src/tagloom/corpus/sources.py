@@ -5,16 +5,16 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from tagloom.corpus.account import SpanEvent
+from tagloom.core.files import atomic_folder, read_json, write_json
 from tagloom.corpus.added import read_added
-from tagloom.corpus.formats.folders import entries_of, holds_splits, splits_in
-from tagloom.corpus.formats.reading import Reading, Remarks
-from tagloom.corpus.formats.registry import read_corpus, tell_unread
-from tagloom.corpus.formats.source import name_of
-from tagloom.corpus.model import Document
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.corpus.store import load_documents, save_documents
-from tagloom.files import atomic_folder, read_json, write_json
+from tagloom.formats.folders import entries_of, holds_splits, splits_in
+from tagloom.formats.reading import Reading, Remarks
+from tagloom.formats.registry import read_corpus, tell_unread
+from tagloom.formats.source import name_of
+from tagloom.text.account import SpanEvent
+from tagloom.text.document import Document
+from tagloom.text.store import load_documents, save_documents
 
 FORMAT_VERSION = 1
 

@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tagloom.core.errors import TagloomError
+from tagloom.core.messages import Message
+from tagloom.core.translation import tr
 from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS, NO_FOLD
-from tagloom.corpus.model import Document
-from tagloom.corpus.origin import only_trains
-from tagloom.corpus.parts import blocks, text_key
 from tagloom.corpus.settings import SplitSettings
-from tagloom.corpus.wording import notice_text
-from tagloom.errors import TagloomError
-from tagloom.messages import Message
-from tagloom.translation import tr
+from tagloom.text.document import Document
+from tagloom.text.origin import only_trains
+from tagloom.text.parts import blocks, text_key
+from tagloom.text.wording import notice_text
 
 BLOCK_SENTENCES = 10
 

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from tagloom.corpus.model import Document, Span
-from tagloom.corpus.parts import place_at
-from tagloom.errors import TagloomError
-from tagloom.translation import tr
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.text.document import Document, Span
+from tagloom.text.parts import place_at
 
 _INK = re.compile(r"[^\s\ufeff]+")
 _SHOWN = 40

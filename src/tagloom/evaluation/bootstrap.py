@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.evaluation.system import CORRECT, GOLD, PREDICTED
+from tagloom.evaluation.counts import CORRECT, GOLD, PREDICTED
 
 Floats = NDArray[np.float64]
 

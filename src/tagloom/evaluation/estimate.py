@@ -5,11 +5,11 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from tagloom.corpus.model import Document
+from tagloom.core.translation import tr, trn
 from tagloom.evaluation.bootstrap import f1_of, intervals
-from tagloom.evaluation.settings import Match
-from tagloom.evaluation.system import SplitCounts, score_system
-from tagloom.translation import tr, trn
+from tagloom.evaluation.counts import SplitCounts, score_system
+from tagloom.text.document import Document
+from tagloom.text.match_rule import Match
 
 
 class Estimate(BaseModel):

@@ -5,22 +5,22 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from tagloom.corpus.account import count_events
+from tagloom.core.errors import Option, TagloomError, as_flag, options_named
+from tagloom.core.translation import tr
+from tagloom.core.widths import padded
 from tagloom.corpus.folds import MIN_DOCUMENTS
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.registry import read_corpus
-from tagloom.corpus.language import settled_language
-from tagloom.corpus.model import Document, labels_of
-from tagloom.corpus.segment import segment
-from tagloom.corpus.wording import notice_text
-from tagloom.errors import Option, TagloomError, as_flag, options_named
 from tagloom.evaluation.align import align
-from tagloom.evaluation.scores import Counts, Scores, score_documents
-from tagloom.evaluation.settings import Match
-from tagloom.evaluation.system import score_system
+from tagloom.evaluation.counts import score_system
 from tagloom.evaluation.verdict import Verdict, judge
-from tagloom.translation import tr
-from tagloom.widths import padded
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.registry import read_corpus
+from tagloom.text.account import count_events
+from tagloom.text.document import Document, labels_of
+from tagloom.text.language import settled_language
+from tagloom.text.match_rule import Match
+from tagloom.text.scores import Counts, Scores, score_documents
+from tagloom.text.segment import segment
+from tagloom.text.wording import notice_text
 
 FORMAT_VERSION = 1
 _ABOUT_GUESSES = ("guesses", "predictions", "scored")  # which are what predictions should be

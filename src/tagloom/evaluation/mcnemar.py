@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from scipy.special import bdtr
 
-from tagloom.corpus.model import Document, Span
-from tagloom.evaluation.matching import match_spans
-from tagloom.evaluation.settings import Match
+from tagloom.text.document import Document, Span
+from tagloom.text.match_rule import Match
+from tagloom.text.matching import match_spans
 
 
 @dataclass(frozen=True, slots=True)

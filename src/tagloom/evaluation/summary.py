@@ -7,18 +7,18 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel
 
+from tagloom.core.files import read_json, write_json
 from tagloom.corpus.folds import in_fold
-from tagloom.corpus.model import Document
 from tagloom.evaluation.bootstrap import MEASURES, after_choosing, f1_of, intervals, measures
+from tagloom.evaluation.counts import GOLD, SplitCounts, SystemScores, score_system
 from tagloom.evaluation.estimate import Estimate
 from tagloom.evaluation.mcnemar import McNemar, compare_predictions
-from tagloom.evaluation.scores import Counts, inner_recall
-from tagloom.evaluation.settings import Match
-from tagloom.evaluation.system import GOLD, SplitCounts, SystemScores, score_system
 from tagloom.evaluation.verdict import Verdict, judge
-from tagloom.files import read_json, write_json
-from tagloom.predictions import load_spans
-from tagloom.systems import System
+from tagloom.models.predictions import load_spans
+from tagloom.models.systems import System
+from tagloom.text.document import Document
+from tagloom.text.match_rule import Match
+from tagloom.text.scores import Counts, inner_recall
 
 SPLIT_NAMES = {"test": "test", "dev": "dev", "train": "cv"}
 CLEAR_GAIN = 0.01  # a smaller one changes sign between two dev splits of one small corpus

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from tagloom.core.translation import tr
+from tagloom.core.widths import padded, width_of
 from tagloom.evaluation.summary import Summary
-from tagloom.translation import tr
-from tagloom.widths import padded, width_of
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:

@@ -17,11 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from tagloom.core.messages import Message
+from tagloom.core.translation import ENGLISH, in_locale, tr
 from tagloom.evaluation.bootstrap import RESAMPLES, f1_of, resampled_totals
-from tagloom.evaluation.system import CORRECT, GOLD, PREDICTED, SplitCounts
+from tagloom.evaluation.counts import CORRECT, GOLD, PREDICTED, SplitCounts
 from tagloom.evaluation.wording import VERDICTS, WORDS
-from tagloom.messages import Message
-from tagloom.translation import ENGLISH, in_locale, tr
 
 ALPHA = 0.05
 _Z_POWER = 0.84  # the data asked for would settle the matter four times in five

@@ -1,6 +1,6 @@
 """A verdict and its advice in words."""
 
-from tagloom.messages import Wording
+from tagloom.core.messages import Wording
 
 _SETTLE = "To settle a difference of {points:.2f} points would take "
 _UNITS = {

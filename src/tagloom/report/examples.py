@@ -7,11 +7,11 @@ from itertools import chain, zip_longest
 from pathlib import PurePath
 from unicodedata import east_asian_width
 
-from tagloom.corpus.model import Span
-from tagloom.corpus.parts import place_at, source_id
-from tagloom.pages.render import clipped
+from tagloom.core.pages.render import clipped
+from tagloom.core.translation import tr
 from tagloom.report.mistakes import RIGHT, Outcome
-from tagloom.translation import tr
+from tagloom.text.document import Span
+from tagloom.text.parts import place_at, source_id
 
 CONTEXT = 44  # characters on each side; half as many where they are wide, as in Japanese
 LONGEST = 300

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tagloom.corpus.model import Document, Span
-from tagloom.evaluation.matching import match_spans
-from tagloom.evaluation.settings import Match
+from tagloom.text.document import Document, Span
+from tagloom.text.match_rule import Match
+from tagloom.text.matching import match_spans
 
 RIGHT = "right"
 KINDS = ("missed", "spurious", "boundary", "label")

@@ -7,21 +7,21 @@ from math import ceil
 
 from babel.lists import format_list
 
+from tagloom.core.messages import Message
+from tagloom.core.pages.render import clipped, render
+from tagloom.core.translation import current_locale, tr
 from tagloom.corpus.describe import count_lines
-from tagloom.corpus.wording import notice_text
-from tagloom.curve.forecast import lacking_text
+from tagloom.evaluation.curve.forecast import lacking_text
 from tagloom.evaluation.summary import Record
-from tagloom.history.change import change_text
-from tagloom.messages import Message
-from tagloom.pages.render import clipped, render
+from tagloom.models.sharing.wording import WORDS as SHARING_WORDS
+from tagloom.project.history.change import change_text
 from tagloom.report.advice import advise
 from tagloom.report.examples import choose_examples, described_place
 from tagloom.report.mistakes import KINDS, RIGHT, count_confusions
 from tagloom.report.results import Results, described
 from tagloom.report.wording import rough_advice
-from tagloom.sharing.wording import WORDS as SHARING_WORDS
 from tagloom.tagging.thresholds import step_for
-from tagloom.translation import current_locale, tr
+from tagloom.text.wording import notice_text
 
 MAX_BYTES = 4_900_000
 MAX_EXAMPLES = 2000

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
+from tagloom.core.files import atomic_folder
 from tagloom.evaluation.summary import Record
-from tagloom.files import atomic_folder
 from tagloom.report.mistakes import count_confusions
 from tagloom.report.results import Results
 

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tagloom.curve.forecast import Curve, Forecast, forecast, lacking_labels
+from tagloom.core.messages import Message
+from tagloom.core.translation import tr
+from tagloom.evaluation.curve.forecast import Curve, Forecast, forecast, lacking_labels
+from tagloom.evaluation.review.findings import Finding
 from tagloom.evaluation.summary import Record, Result, Summary
 from tagloom.evaluation.verdict import Verdict
-from tagloom.history.runs import Change
-from tagloom.kinds import KINDS
-from tagloom.messages import Message
+from tagloom.models.kinds import KINDS
+from tagloom.models.systems import System
+from tagloom.project.history.runs import Change
 from tagloom.report.mistakes import Outcome
-from tagloom.review.findings import Finding
-from tagloom.systems import System
 from tagloom.tagging.manifest import HeldOut
-from tagloom.translation import tr
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """A verdict's advice for the report, no more precise than the estimate behind it."""
 
+from tagloom.core.messages import Message, Wording
 from tagloom.evaluation.verdict import Verdict
 from tagloom.evaluation.wording import WORDS
-from tagloom.messages import Message, Wording
 
 MOST_SEEDS_STATED = 20
 

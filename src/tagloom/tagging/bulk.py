@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from tagloom.corpus.model import Document
-from tagloom.errors import TagloomError
-from tagloom.machine import core_count
-from tagloom.outputs import writing
-from tagloom.progress import progress_bar
-from tagloom.scratch import scratch_in
+from tagloom.core.errors import TagloomError
+from tagloom.core.machine import core_count
+from tagloom.core.outputs import writing
+from tagloom.core.progress import progress_bar
+from tagloom.core.scratch import scratch_in
+from tagloom.core.translation import tr
 from tagloom.tagging.destination import Destination
 from tagloom.tagging.journal import Journal, open_journal
 from tagloom.tagging.model import ChunkSpans, Model, chunks_of, spans_from
@@ -21,7 +21,7 @@ from tagloom.tagging.receipt import Receipt
 from tagloom.tagging.sources import Source
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.tagging.workers import Chunk, Tagged, run_locally
-from tagloom.translation import tr
+from tagloom.text.document import Document
 
 
 @dataclass

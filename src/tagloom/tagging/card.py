@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from tagloom.core.translation import tr
 from tagloom.evaluation.estimate import Estimate
 from tagloom.tagging.manifest import Manifest
-from tagloom.translation import tr
 
 _SIZES = ("documents", "sentences", "words", "spans")
 _MEASURES = ("precision", "recall", "f1")

@@ -12,12 +12,12 @@ from typing import Any
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 from distributed.comm.core import CommClosedError
 
-from tagloom.errors import TagloomError
+from tagloom.core.errors import TagloomError
+from tagloom.core.installed import release
+from tagloom.core.translation import tr
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import ChunkSpans, Model
 from tagloom.tagging.workers import Chunk, Tagged, Texts, documents_from, in_order
-from tagloom.translation import tr
-from tagloom.workspace.installed import release
 
 _CONNECT_SECONDS = 10
 

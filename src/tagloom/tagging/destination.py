@@ -5,18 +5,18 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tagloom.corpus.account import count_events
-from tagloom.corpus.formats.native import document_record
-from tagloom.corpus.formats.options import WRITTEN_FORMATS, known_format
-from tagloom.corpus.formats.records import json_line
-from tagloom.corpus.formats.registry import output_format, write_corpus
-from tagloom.corpus.model import Document
-from tagloom.errors import TagloomError
-from tagloom.outputs import check_outside
+from tagloom.core.errors import TagloomError
+from tagloom.core.outputs import check_outside
+from tagloom.core.translation import tr
+from tagloom.formats.native import document_record
+from tagloom.formats.options import WRITTEN_FORMATS, known_format
+from tagloom.formats.records import json_line
+from tagloom.formats.registry import output_format, write_corpus
 from tagloom.tagging.manifest import Manifest
 from tagloom.tagging.sources import STANDARD_STREAM, Source
 from tagloom.tagging.table import PARQUET, WRITERS, write_span_rows, write_table
-from tagloom.translation import tr
+from tagloom.text.account import count_events
+from tagloom.text.document import Document
 
 _JSON_LINES, _BRAT = "tagloom", "brat"
 # Tagloom's JSON Lines is the default, so only these endings choose another format.

@@ -6,17 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from tagloom.core.files import atomic_folder, write_json
+from tagloom.core.translation import tr
 from tagloom.corpus.folds import fold_count, in_fold
-from tagloom.corpus.model import Document
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.estimate import Estimate
-from tagloom.evaluation.matching import match_spans
-from tagloom.evaluation.scores import Counts, score_documents
-from tagloom.evaluation.settings import Match
-from tagloom.files import atomic_folder, write_json
-from tagloom.kinds import KINDS
-from tagloom.predictions import load_spans
-from tagloom.systems import System
+from tagloom.models.kinds import KINDS
+from tagloom.models.predictions import load_spans
+from tagloom.models.systems import System
 from tagloom.tagging.calibration import calibration_error, fit_calibration, precision_steps
 from tagloom.tagging.card import render_card
 from tagloom.tagging.manifest import (
@@ -29,7 +26,10 @@ from tagloom.tagging.manifest import (
     Manifest,
     tagger_hashes,
 )
-from tagloom.translation import tr
+from tagloom.text.document import Document
+from tagloom.text.match_rule import Match
+from tagloom.text.matching import match_spans
+from tagloom.text.scores import Counts, score_documents
 
 
 def span_outcomes(

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tagloom.errors import TagloomError
-from tagloom.files import read_json, remove, write_json
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import read_json, remove, write_json
+from tagloom.core.translation import tr
 from tagloom.tagging.model import ChunkSpans
-from tagloom.translation import tr
 
 FORMAT_VERSION = 1
 SUFFIX = ".tagloom-resume"

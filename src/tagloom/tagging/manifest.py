@@ -9,10 +9,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_validator
 
-from tagloom.corpus.affixes import Affixes
-from tagloom.errors import TagloomError
-from tagloom.files import digest_of
-from tagloom.translation import marked, tr
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import digest_of
+from tagloom.core.translation import marked, tr
+from tagloom.text.affixes import Affixes
 
 FORMAT = "tagloom-model"
 FORMAT_VERSION = 1

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 from threading import Lock
 
-from tagloom.corpus.model import Document, Sentence, Span
-from tagloom.corpus.segment import segment
-from tagloom.errors import TagloomError
-from tagloom.kinds import kind_of
-from tagloom.predictions import Loading, Predictor, SentencePrediction
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.models.kinds import kind_of
+from tagloom.models.predictions import Loading, Predictor, SentencePrediction
 from tagloom.tagging.manifest import ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER, read_manifest
-from tagloom.translation import tr
+from tagloom.text.document import Document, Sentence, Span
+from tagloom.text.segment import segment
 
 # Stored journals count in chunks, so a change to these needs a new journal version.
 _CHUNK_CHARACTERS = 40_000

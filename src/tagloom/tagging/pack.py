@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from tagloom.encoding.locate import folder_of
-from tagloom.neural.blueprint import MANIFEST_FILE, packed_in, read_manifest
-from tagloom.outputs import check_outside, writing
+from tagloom.core.outputs import check_outside, writing
+from tagloom.encoders.locate import folder_of
+from tagloom.models.neural.blueprint import MANIFEST_FILE, packed_in, read_manifest
 from tagloom.tagging.manifest import CARD, ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER
 from tagloom.tagging.model import Model
 
@@ -28,7 +28,7 @@ def pack_model(model: Model, destination: Path) -> None:
 
 
 def _copy_encoder(tagger: Path, source: str | None, encoders: Path) -> None:
-    from tagloom.neural.tagger import open_encoder
+    from tagloom.models.neural.tagger import open_encoder
 
     record = read_manifest(tagger, source).encoder
     if (copy := packed_in(encoders, record.sha256)).exists():

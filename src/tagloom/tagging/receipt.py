@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
-from tagloom.outputs import note_of
+from tagloom.core.outputs import note_of
 from tagloom.tagging.manifest import Fraction, Manifest
 
 

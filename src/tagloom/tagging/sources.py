@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagloom.corpus.formats.options import ReadOptions
-from tagloom.corpus.formats.reading import Reading
-from tagloom.corpus.formats.records import JSON_SUFFIXES
-from tagloom.corpus.formats.registry import FORMATS, iter_documents
-from tagloom.corpus.formats.source import STANDARD_INPUT, name_of, opened_bytes
-from tagloom.corpus.model import Document
-from tagloom.corpus.wording import notice_text
-from tagloom.errors import InputError, Option, TagloomError, as_flag
-from tagloom.translation import tr
+from tagloom.core.errors import InputError, Option, TagloomError, as_flag
+from tagloom.core.translation import tr
+from tagloom.formats.options import ReadOptions
+from tagloom.formats.reading import Reading
+from tagloom.formats.records import JSON_SUFFIXES
+from tagloom.formats.registry import FORMATS, iter_documents
+from tagloom.formats.source import STANDARD_INPUT, name_of, opened_bytes
+from tagloom.text.document import Document
+from tagloom.text.wording import notice_text
 
 STANDARD_STREAM = str(STANDARD_INPUT)
 _OWN_OPTIONS = ("format", "encoding", "text_key", "sheet")

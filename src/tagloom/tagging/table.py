@@ -6,15 +6,21 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagloom.corpus.formats.records import GUESSED, SAMPLED_RECORDS
-from tagloom.corpus.model import Document
-from tagloom.corpus.store import span_record
-from tagloom.spreadsheet import Formatted, distinct_names, write_csv, write_parquet, write_workbook
+from tagloom.core.spreadsheet import (
+    Formatted,
+    distinct_names,
+    write_csv,
+    write_parquet,
+    write_workbook,
+)
+from tagloom.formats.records import GUESSED, SAMPLED_RECORDS
 from tagloom.tagging.sources import Source
+from tagloom.text.document import Document
+from tagloom.text.store import span_record
 
 if TYPE_CHECKING:
-    from tagloom.corpus.formats.sheet_cells import Cell
-    from tagloom.corpus.formats.workbook import Sheet
+    from tagloom.formats.sheet_cells import Cell
+    from tagloom.formats.workbook import Sheet
 
 WRITERS = {"csv": write_csv, "xlsx": write_workbook}
 PARQUET = "parquet"

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
-from tagloom.corpus.formats.source import check_length
-from tagloom.corpus.model import Document, Span
+from tagloom.formats.source import check_length
 from tagloom.tagging.model import Model, chunks_of, spans_from
+from tagloom.text.document import Document, Span
 
 
 class Tagger:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from tagloom.errors import TagloomError
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
 from tagloom.tagging.manifest import CONFIDENCE, HeldOut, Manifest, Step
 from tagloom.tagging.model import ChunkSpans
-from tagloom.translation import tr
 
 
 def step_for(held_out: HeldOut, precision: float) -> Step | None:

@@ -11,11 +11,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from tagloom.corpus.model import Document, Sentence
-from tagloom.errors import TagloomError
-from tagloom.processes import start_one_core_worker
+from tagloom.core.errors import TagloomError
+from tagloom.core.processes import start_one_core_worker
+from tagloom.core.translation import tr
 from tagloom.tagging.model import ChunkSpans, Model
-from tagloom.translation import tr
+from tagloom.text.document import Document, Sentence
 
 Chunk = list[Document]
 Tagged = Generator[tuple[Chunk, ChunkSpans], None, None]

@@ -1,0 +1,98 @@
+"""One pass over tagged records. Memory grows with the distinct phrases, and not the records."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tagloom.answers.columns import Column
+from tagloom.answers.forms import Forms, tidy
+from tagloom.answers.pairs import How, meetings
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.text.document import Document, Span
+
+MOST_VALUES = 1_000
+
+Phrase = tuple[str, str]  # a label, and the key that the phrase's forms share
+Group = tuple[int, str]  # a column's number, and one of its values
+Labels = tuple[str, str]
+WHOLE: Group = (-1, "")
+
+
+@dataclass
+class Counts:
+    records: int = 0
+    mentions: Counter[Phrase] = field(default_factory=Counter)
+    documents: Counter[Phrase] = field(default_factory=Counter)
+    with_label: Counter[str] = field(default_factory=Counter)  # records
+
+
+@dataclass
+class PairCounts:
+    """All count sentences."""
+
+    both: int = 0
+    crowded: int = 0
+    by_how: Counter[How] = field(default_factory=Counter)
+    phrases: Counter[tuple[Phrase, Phrase, How]] = field(default_factory=Counter)
+
+
+class Tally:
+    def __init__(
+        self, language: str, forms: Forms, columns: Sequence[Column], pairs: Sequence[Labels]
+    ) -> None:
+        self.language, self.forms, self.columns = language, forms, columns
+        self.groups: dict[Group, Counts] = defaultdict(Counts)
+        self.spellings: Counter[tuple[Phrase, str]] = Counter()
+        self.pairs = {labels: PairCounts() for labels in pairs}
+        self.guessed = self.untagged = 0
+        self._values = [set[str]() for _ in columns]
+        self._shared: dict[Phrase, Phrase] = {}  # so that all groups hold one copy of each
+
+    def phrase(self, document: Document, span: Span) -> Phrase:
+        phrase = span.label, self.forms.key(span.label, document.text[span.start : span.end])
+        return self._shared.setdefault(phrase, phrase)
+
+    def groups_of(self, document: Document) -> list[Group]:
+        return [WHOLE, *enumerate(column.value(document) for column in self.columns)]
+
+    def add(self, document: Document) -> None:
+        if (spans := document.spans_or_guesses) is None:
+            self.untagged += 1
+            return
+        self.guessed += document.is_guessed
+        phrases = {span: self.phrase(document, span) for span in spans}
+        for span, phrase in phrases.items():
+            self.spellings[phrase, tidy(document.text[span.start : span.end])] += 1
+        distinct = set(phrases.values())
+        labels = {label for label, _ in distinct}
+        for group in self.groups_of(document):
+            if group not in self.groups and group != WHOLE:
+                self._admit(*group)
+            counts = self.groups[group]
+            counts.records += 1
+            for phrase in phrases.values():
+                counts.mentions[phrase] += 1
+            for phrase in distinct:
+                counts.documents[phrase] += 1
+            for label in labels:
+                counts.with_label[label] += 1
+        for pair, met in self.pairs.items():
+            for sentence in meetings(document, pair, self.language):
+                met.both += 1
+                met.crowded += sentence is None
+                found = {(phrases[m.first], phrases[m.second], m.how) for m in sentence or ()}
+                met.phrases.update(found)
+                met.by_how.update({how for *_, how in found})
+
+    def _admit(self, column: int, value: str) -> None:
+        self._values[column].add(value)
+        if len(self._values[column]) > MOST_VALUES:
+            raise TagloomError(
+                tr(
+                    "--by {name} has over {limit:,} different values, too many to compare. Choose "
+                    "another column or, if it holds dates, add :year or :month to its name.",
+                    name=self.columns[column].name,
+                    limit=MOST_VALUES,
+                )
+            )

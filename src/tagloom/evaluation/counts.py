@@ -1,0 +1,117 @@
+"""A system's counts for each run, document and label: all that a verdict needs, and no text."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS, fold_count
+from tagloom.text.document import Document, labels_of
+from tagloom.text.match_rule import Match
+from tagloom.text.matching import match_spans
+from tagloom.text.scores import Counts, Scores
+from tagloom.text.segment import segment
+
+BLOCK_SENTENCES = 10
+# With fewer of both, a range shows how a few documents vary inside, and little of other documents.
+LEAST_DOCUMENTS, LEAST_SENTENCES = 10, 100
+CORRECT, PREDICTED, GOLD = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class SplitCounts:
+    """A *unit* is what the bootstrap draws: a document, or a block of sentences."""
+
+    runs: tuple[str, ...]
+    unit: str  # "document" or "block"
+    counts: NDArray[np.int32]  # (runs, units, labels, 3): correct, predicted, gold
+    folds: NDArray[np.int64] | None = None  # each unit's, where a model for each fold tagged it
+    documents: int | None = None
+    too_few: bool = False  # for a score to be shown
+
+    @property
+    def totals(self) -> NDArray[np.int64]:
+        """(runs, units, 3): the counts of all labels together."""
+        totals: NDArray[np.int64] = self.counts.sum(axis=2, dtype=np.int64)
+        return totals
+
+
+@dataclass(frozen=True, eq=False)
+class SystemScores:
+    match: Match
+    labels: tuple[str, ...]
+    splits: Mapping[str, SplitCounts]  # "train" holds out-of-fold predictions
+
+    def scores(self, split: str, run: str) -> Scores:
+        held = self.splits[split]
+        rows = held.counts[held.runs.index(run)].sum(axis=0)
+        by_label = {
+            label: Counts(*row)
+            for label, row in zip(self.labels, rows.tolist(), strict=True)
+            if any(row)
+        }
+        correct, predicted, gold = rows.sum(axis=0).tolist()
+        return Scores(correct, predicted, gold, by_label)
+
+
+def score_system(
+    gold: Mapping[str, Sequence[Document]],
+    runs: Mapping[str, Mapping[str, Sequence[Document]]],
+    match: Match,
+) -> SystemScores:
+    """Score each run on the splits that it has. A split with no gold documents is left out."""
+    predicted = (documents for run in runs.values() for documents in run.values())
+    labels = labels_of(chain(*gold.values(), *predicted))
+    splits = {}
+    for split, documents in gold.items():
+        names = tuple(name for name, run in runs.items() if split in run)
+        if documents and names:
+            unit, starts = _units(documents)
+            counts = [_count(documents, runs[name][split], starts, labels, match) for name in names]
+            folds = None
+            if fold_count(documents):
+                folds = np.repeat([each.meta[FOLD] for each in documents], list(map(len, starts)))
+            splits[split] = SplitCounts(
+                names, unit, np.stack(counts), folds, len(documents), _too_few(documents)
+            )
+    return SystemScores(match, tuple(labels), splits)
+
+
+def _too_few(documents: Sequence[Document]) -> bool:
+    sentences = (len(segment(document, "auto").sentences or ()) for document in documents)
+    return len(documents) < LEAST_DOCUMENTS and sum(sentences) < LEAST_SENTENCES
+
+
+def _units(documents: Sequence[Document]) -> tuple[str, list[list[int]]]:
+    """The kind of unit, and for each document the offsets at which its units start."""
+    if len(documents) >= MIN_DOCUMENTS:
+        return "document", [[0] for _ in documents]
+    sentences = [segment(document, "auto").sentences or () for document in documents]
+    size = min(BLOCK_SENTENCES, max(1, sum(map(len, sentences)) // MIN_DOCUMENTS))
+    return "block", [[0, *(each.start for each in held[size::size])] for held in sentences]
+
+
+def _count(
+    gold: Sequence[Document],
+    predicted: Sequence[Document],
+    unit_starts: Sequence[Sequence[int]],
+    labels: Sequence[str],
+    match: Match,
+) -> NDArray[np.int32]:
+    place = {label: index for index, label in enumerate(labels)}
+    counts = np.zeros((sum(map(len, unit_starts)), len(labels), 3), np.int32)
+    first_unit = 0
+    for gold_document, document, starts in zip(gold, predicted, unit_starts, strict=True):
+        gold_spans, spans = gold_document.spans or (), document.spans or ()
+        # A right span counts in its gold span's unit, so no unit has more right than found.
+        right = {index: gold_spans[at] for at, index in match_spans(gold_document, spans, match)}
+        found = [right.get(index, span) for index, span in enumerate(spans)]
+        for kind, counted in ((CORRECT, right.values()), (PREDICTED, found), (GOLD, gold_spans)):
+            for span in counted:
+                unit = first_unit + bisect_right(starts, span.start) - 1
+                counts[unit, place[span.label], kind] += 1
+        first_unit += len(starts)
+    return counts

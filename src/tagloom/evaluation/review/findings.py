@@ -1,0 +1,96 @@
+"""A place where a label may be wrong, and the files that list such places."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import atomic_folder, atomic_text
+from tagloom.core.messages import Message
+from tagloom.core.spreadsheet import write_csv
+from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.evaluation.review.wording import WORDS
+
+FORMAT_VERSION = 1
+COLUMNS = (
+    "rank", "score", "kind", "present", "suggested", "context", "reason",
+    "split", "file", "line", "document",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A span with its text. The offsets count code points in the user's document."""
+
+    start: int
+    end: int
+    label: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    score: float  # from 0 to 1: how strongly the evidence prefers the suggestion
+    kind: str
+    present: tuple[Quote, ...]
+    suggested: tuple[Quote, ...]
+    context: str
+    reasons: tuple[Message, ...]
+    split: str
+    file: str
+    line: int
+    document: str | int
+
+    @property
+    def reason(self) -> str:
+        return " ".join(map(WORDS, self.reasons))
+
+
+def _described(quotes: Sequence[Quote]) -> str:
+    return "; ".join(f"{quote.label}: {quote.text}" for quote in quotes) or "no span"
+
+
+@in_locale(ENGLISH)
+def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
+    """Write findings.jsonl, and findings.csv for a spreadsheet."""
+    rows = []
+    with atomic_folder(folder) as draft:
+        with atomic_text(draft / "findings.jsonl") as stream:
+            for rank, finding in enumerate(findings, 1):
+                record = {"rank": rank, **asdict(finding), "score": round(finding.score, 6)}
+                record |= {"reason": finding.reason, "version": FORMAT_VERSION}
+                stream.write(json.dumps(record, ensure_ascii=False) + "\n")
+                record["present"] = _described(finding.present)
+                record["suggested"] = _described(finding.suggested)
+                rows.append([record[column] for column in COLUMNS])
+        write_csv(draft / "findings.csv", COLUMNS, rows)
+
+
+def _finding(record: dict[str, Any], path: Path) -> Finding:
+    if record.pop("version") > FORMAT_VERSION:
+        raise TagloomError(
+            tr("{path} was written by a newer Tagloom. Upgrade Tagloom to read it.", path=path)
+        )
+    del record["rank"]
+    in_words = Message("as_written", {"text": record.pop("reason")}).record()
+    record["reasons"] = tuple(Message(**each) for each in record.get("reasons", [in_words]))
+    for side in ("present", "suggested"):
+        record[side] = tuple(Quote(**quote) for quote in record[side])
+    return Finding(**record)
+
+
+def load_findings(folder: Path) -> list[Finding]:
+    """The findings, most suspect first."""
+    path = folder / "findings.jsonl"
+    if not path.is_file():
+        raise TagloomError(
+            tr(
+                "There is no review list at {path}. Go to your project's folder, and run `tagloom "
+                "run` if it has not finished yet.",
+                path=path,
+            )
+        )
+    with path.open(encoding="utf-8", newline="\n") as stream:
+        return [_finding(json.loads(line), path) for line in stream]

@@ -1,1 +1,0 @@
-"""A user's list of terms, as evidence for the taggers."""

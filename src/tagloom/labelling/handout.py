@@ -1,0 +1,103 @@
+"""Hands a batch to a person, in their tool's format, and keeps what it held."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import typed
+from tagloom.core.outputs import check_new
+from tagloom.core.translation import tr
+from tagloom.formats.label_studio_writer import write_setup
+from tagloom.formats.options import known_format
+from tagloom.formats.registry import output_format, write_corpus
+from tagloom.labelling.offers import offered
+from tagloom.labelling.state import CorpusState
+from tagloom.labelling.workbook import SHEET_FORMATS, write_sheet
+from tagloom.project.data import track
+from tagloom.project.project import read_marker
+from tagloom.text.document import Document
+from tagloom.text.origin import BATCH, CHECKED_FOR
+
+_FORMATS = ("label-studio", "doccano", "brat", "tagloom", *SHEET_FORMATS)
+
+
+def sheet_format(target: Path, named: str | None) -> str | None:
+    format = (named or target.suffix[1:]).lower()
+    return format if format in SHEET_FORMATS else None
+
+
+def checked_format(state: CorpusState, target: Path, named: str | None) -> str:
+    """Refuses a place or a format that will not do, before any work."""
+    project = state.project
+    format = sheet_format(target, named) or named or output_format(target)
+    if format == "conll":
+        raise TagloomError(
+            tr(
+                "CoNLL columns hold no ids, so the work could not be taken back in. Name an .xlsx "
+                "or .json file, or choose the format with --to."
+            )
+        )
+    inputs = (project.root / each for each in state.settings.files.values())
+    check_new(target, [project.out, project.offered, *inputs])
+    return known_format(format, _FORMATS)
+
+
+def hand_out(
+    state: CorpusState,
+    documents: Sequence[Document],
+    labels: Sequence[str],
+    target: Path,
+    format: str,
+) -> list[str]:
+    """Returns what to do with it."""
+    project = state.project
+    documents = [
+        replace(each, meta={k: v for k, v in each.meta.items() if k not in (BATCH, CHECKED_FOR)})
+        for each in documents
+    ]
+    with offered(project, documents, labels, state.settings.label_map) as name:
+        marked = [replace(each, meta={**each.meta, BATCH: name}) for each in documents]
+        if format in SHEET_FORMATS:
+            write_sheet(target, format, marked, labels)
+        else:
+            write_corpus(target, marked, format)
+    if read_marker(project):
+        track(project.root, [project.offered.relative_to(project.root).as_posix()])
+    return list(_how_to_go_on(format, target, labels, any(each.fixes for each in documents)))
+
+
+def _how_to_go_on(
+    format: str, target: Path, labels: Sequence[str], suggests: bool
+) -> Iterator[str]:
+    if format == "label-studio" and suggests:
+        yield tr(
+            "In Label Studio, paste {setup} as the labelling setup, and import the file. Open "
+            "each task from the list. Correct it and choose Update or, to accept the suggestions, "
+            "duplicate the tab `tagloom suggestion` and submit that. Then export as JSON, and "
+            "run: tagloom add EXPORT",
+            setup=write_setup(target, labels, with_note=True),
+        )
+    elif format == "label-studio":
+        yield tr(
+            "In Label Studio, paste {setup} as the labelling setup, and import the file. Submit "
+            "each task, export as JSON, and run: tagloom add EXPORT",
+            setup=write_setup(target, labels),
+        )
+    elif format in SHEET_FORMATS:
+        if not labels:
+            yield tr("First insert a column for each of your labels, with its name at the top.")
+        yield tr(
+            "List the right phrases under each label, one a line. Where a phrase is in its text "
+            "twice, brackets show which is meant: The [pump] leaked. Put an x under `checked` in "
+            "each row that is done, and run: tagloom add {target}",
+            target=typed(target),
+        )
+    elif suggests:
+        yield tr("Correct them in your labelling tool, then run: tagloom add FILE")
+    else:
+        yield tr(
+            "{format} cannot show which documents a person checked. When all are checked, run: "
+            "tagloom add FILE --reviewed",
+            format=format,
+        )

@@ -1,0 +1,1 @@
+"""Every kind of tagger, the protocol that they share, and the driver that trains them."""

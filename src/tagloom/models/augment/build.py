@@ -1,0 +1,179 @@
+"""From prepared corpora to a variant's examples."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import atomic_folder, write_json
+from tagloom.core.translation import tr
+from tagloom.corpus.folds import fold_count, own_folds
+from tagloom.encoders.passage import Passage
+from tagloom.models.augment.examples import (
+    FOLDS_FILE,
+    NO_SENTENCE,
+    PADS_FILE,
+    Example,
+    save_examples,
+    save_scheme,
+)
+from tagloom.models.augment.maker import ViewMaker
+from tagloom.models.augment.mention import swap_mentions
+from tagloom.models.augment.plan import ViewPlan
+from tagloom.models.augment.randpad import find_pads
+from tagloom.models.augment.scheme import Side, TagScheme, joint_scheme, own_scheme, two_head_scheme
+from tagloom.models.augment.settings import ViewSettings
+from tagloom.models.augment.view import NO_ORIGIN, Excerpt, passages_of
+from tagloom.models.sharing.joint import parse_label
+from tagloom.text.document import SPLITS, Document, Span, labels_of, sentences_of
+from tagloom.text.glossary import GLOSSARY_FILE, Terms
+from tagloom.text.tags import spans_to_tags, tag_set
+from tagloom.text.words import in_layer, word_spans_of
+
+Documents = Sequence[Document]
+
+
+@dataclass(frozen=True)
+class VariantExamples:
+    scheme: TagScheme
+    pads: list[Excerpt]
+    parts: dict[str, list[Example]]  # the splits, and "extra"
+    folds: dict[str, list[int]] = field(default_factory=dict)
+
+    def passages(self) -> list[Passage]:
+        return passages_of(each.view for part in self.parts.values() for each in part)
+
+    def save(self, folder: Path, glossary: Terms | None = None) -> None:
+        with atomic_folder(folder) as draft:
+            save_scheme(draft, self.scheme)
+            write_json(draft / PADS_FILE, self.pads)
+            write_json(draft / FOLDS_FILE, self.folds)
+            write_json(draft / GLOSSARY_FILE, glossary or {})
+            for name, examples in self.parts.items():
+                save_examples(draft, name, examples)
+
+
+def build_examples(
+    splits: Mapping[str, Documents],
+    labels: Sequence[str],
+    settings: ViewSettings,
+    joint: tuple[Documents, Documents] | None = None,
+    layers: int = 1,
+) -> VariantExamples:
+    """`joint` is both training splits in the joint scheme, where the variant uses corpus B."""
+    plan = ViewPlan.of(settings)
+    _refuse_short_cycles(splits["train"], plan)
+    pads = find_pads(splits["train"], plan)
+    maker = ViewMaker(plan, pads)
+    own_tags = tag_set(labels)
+    side: Side = "network" if joint is None else "a"
+    parts = {
+        split: list(_examples(splits[split], maker, own_tags, side, layers)) for split in SPLITS
+    }
+    parts["extra"] = list(_swapped(splits["train"], plan, own_tags, side))
+    if joint is None:
+        folds = {
+            name: own_folds(each).tolist() for name, each in splits.items() if fold_count(each)
+        }
+        return VariantExamples(
+            own_scheme(labels).model_copy(update={"layers": layers}), pads, parts, folds
+        )
+
+    joint_a, joint_b = joint
+    restored_b = [_restored_to_b(document) for document in joint_b]
+    labels_b = labels_of(restored_b)
+    if settings.other == "heads":
+        scheme = two_head_scheme(labels, labels_b)
+    else:
+        pairs = {name: parse_label(name) for name in labels_of([*joint_a, *joint_b])}
+        scheme = joint_scheme(_covering(pairs, labels, labels_b), labels, labels_b)
+    if settings.other == "joint":
+        parts["train"] = _relabelled(parts["train"], splits["train"], joint_a, scheme.tags)
+        other = _examples(joint_b, maker, scheme.tags, "network")
+    else:
+        other = _examples(restored_b, maker, tag_set(labels_b), "b")
+    parts["extra"] += [replace(example, sentence=NO_SENTENCE) for example in other]
+    return VariantExamples(scheme.model_copy(update={"layers": layers}), pads, parts)
+
+
+def _refuse_short_cycles(train: Documents, plan: ViewPlan) -> None:
+    longest = max(map(len, sentences_of(train)))
+    if plan.method == "cycle" and plan.f.positions(longest) <= longest:
+        raise TagloomError(
+            tr(
+                "cycle needs f above every training sentence's length, and one has {longest} "
+                "words. Set `views.f.size` to {least} or more, or use `form: stepped`.",
+                longest=longest,
+                least=longest + 1,
+            )
+        )
+
+
+def _tag_numbers(spans: Sequence[Span], length: int, tags: Sequence[str]) -> list[int]:
+    # Dev and test may have a label that training lacks. It is scored, but cannot be a target.
+    return [tags.index(tag) if tag in tags else 0 for tag in spans_to_tags(spans, length)]
+
+
+def _follow(origin: Sequence[int], gold: Sequence[int]) -> tuple[int, ...]:
+    return tuple(0 if word == NO_ORIGIN else gold[word] for word in origin)
+
+
+def _gold_tags(documents: Documents, tags: Sequence[str]) -> list[list[int]]:
+    labelled = zip(sentences_of(documents), word_spans_of(documents), strict=True)
+    return [_tag_numbers(spans, len(sentence), tags) for sentence, spans in labelled]
+
+
+def _examples(
+    documents: Documents, maker: ViewMaker, tags: Sequence[str], side: Side, layers: int = 1
+) -> Iterator[Example]:
+    gold = _gold_tags(documents, tags)
+    deeper = [_gold_tags(in_layer(documents, depth), tags) for depth in range(1, layers)]
+    for number, views in enumerate(maker.views(documents)):
+        for view in views:
+            inner = tuple(_follow(view.origin, layer[number]) for layer in deeper)
+            yield Example(view, _follow(view.origin, gold[number]), side, number, inner=inner)
+
+
+def _swapped(train: Documents, plan: ViewPlan, tags: list[str], side: Side) -> Iterator[Example]:
+    if plan.method == "mention":
+        sentences = [sentence.words for sentence in sentences_of(train)]
+        for swap in swap_mentions(sentences, word_spans_of(train), plan):
+            targets = tuple(_tag_numbers(swap.spans, len(swap.view), tags))
+            yield Example(swap.view, targets, side, swap.sentence, swap.donors)
+
+
+def _restored_to_b(document: Document) -> Document:
+    labelled = ((span, parse_label(span.label)[1]) for span in document.spans or ())
+    return replace(document, spans=tuple(replace(span, label=b) for span, b in labelled if b))
+
+
+def _covering(
+    pairs: dict[str, tuple[str | None, str | None]], labels_a: Sequence[str], labels_b: list[str]
+) -> dict[str, tuple[str | None, str | None]]:
+    """The pairs of labels that this training knows, with at least one for each label."""
+    known = {
+        name: (a if a in labels_a else None, b if b in labels_b else None)
+        for name, (a, b) in pairs.items()
+    }
+    unpaired = set(labels_a) - {a for a, _ in known.values()}
+    return known | {f"{label}\tA": (label, None) for label in sorted(unpaired)}
+
+
+def _relabelled(
+    examples: list[Example], train: Documents, joint_a: Documents, tags: Sequence[str]
+) -> list[Example]:
+    """A sentence that the sharing chain left out keeps its own tags."""
+
+    def places(documents: Documents) -> list[tuple[str | int, int]]:
+        return [
+            (each.id, sentence.start) for each in documents for sentence in each.sentences or ()
+        ]
+
+    joint_tags = dict(zip(places(joint_a), _gold_tags(joint_a, tags), strict=True))
+    gold = [joint_tags.get(place) for place in places(train)]
+    return [
+        each
+        if (found := gold[each.sentence]) is None
+        else replace(each, targets=_follow(each.view.origin, found), side="network")
+        for each in examples
+    ]

@@ -1,0 +1,7 @@
+"""The `ensemble` section of params.yaml."""
+
+from tagloom.core.settings import Settings
+
+
+class EnsembleSettings(Settings):
+    enabled: bool = False

@@ -1,0 +1,78 @@
+"""What a saved neural model holds: only what tagging needs, and none of the settings' types."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, PositiveInt
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import read_json
+from tagloom.core.stored import Stored
+from tagloom.core.translation import tr
+from tagloom.encoders.record import EncoderRecord
+from tagloom.models.augment.plan import ViewPlan, VotePlan
+from tagloom.models.augment.scheme import TagScheme
+from tagloom.text.glossary import Terms
+
+FORMAT_VERSION = 2
+MANIFEST_FILE = "neural.json"
+BLUEPRINT_FILE = "network.json"  # in a trained run's folder
+WEIGHTS_FILE = "weights.safetensors"
+APART_FILE = "apart.safetensors"  # in a trained run's folder: of the network without a fold
+
+
+class Head(Stored):
+    projection: PositiveInt | None  # None is as wide as the vectors
+    hidden: PositiveInt
+    spelling: bool
+
+
+class Blueprint(Stored):
+    """All that building a network takes."""
+
+    scheme: TagScheme
+    encoder: EncoderRecord
+    head: Head
+    glossary: Terms = Field(default={})
+
+
+class Manifest(Blueprint):
+    version: int = FORMAT_VERSION
+    networks: PositiveInt
+    views: ViewPlan
+    vote: VotePlan
+
+
+def network_folder(model: Path, number: int) -> Path:
+    return model / f"network-{number + 1}"
+
+
+def packed_in(encoders: Path, sha256: str) -> Path:
+    """By hash, as an ensemble's members may have one encoder or several."""
+    return encoders.expanduser() / sha256[:16]
+
+
+def read_manifest(folder: Path, encoder: str | None = None) -> Manifest:
+    """`encoder` says where the same encoder is now, or names a folder of packed ones."""
+    stored = read_json(folder / MANIFEST_FILE)
+    if stored["version"] > FORMAT_VERSION:
+        raise TagloomError(
+            tr("{folder} was written by a newer Tagloom. Upgrade Tagloom to use it.", folder=folder)
+        )
+    if stored["version"] == 1:
+        stored |= _from_version_1(read_json(network_folder(folder, 0) / BLUEPRINT_FILE))
+    if encoder and (packed := packed_in(Path(encoder), stored["encoder"]["sha256"])).is_dir():
+        encoder = str(packed)
+    if encoder not in (None, stored["encoder"]["name"]):
+        stored["encoder"] |= {"name": str(encoder), "revision": None}
+    return Manifest.of(stored)
+
+
+def _from_version_1(network: dict[str, Any]) -> dict[str, Any]:
+    """It kept all the settings of its day beside each network, at first without `spelling`."""
+    return {
+        "version": 2,
+        "scheme": network["scheme"],
+        "encoder": network["encoder"]["settings"] | network["encoder"],
+        "head": {"spelling": False} | network["train"],
+    }

@@ -1,0 +1,66 @@
+"""The network's size and its training schedule."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from tagloom.core.settings import Settings
+from tagloom.encoders.settings import EncoderSettings, Precision
+from tagloom.models.augment.settings import ViewSettings, VoteSettings
+
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+Width = Annotated[int, Field(ge=1, le=8192)]
+
+_PAPER = {
+    "projection": None,
+    "output_dropout": 0.0,
+    "batch_size": 256,
+    "learning_rate": 0.1,
+    "epochs": 1000,
+    "min_updates": 0,
+}
+
+
+class TrainSettings(Settings):
+    """The defaults are the laptop recipe's. `recipe: paper` changes those not given."""
+
+    recipe: Literal["laptop", "paper"] = "laptop"
+    projection: Width | None = 256  # None is as wide as the vectors
+    hidden: Width = 256
+    spelling: bool = False
+    dropout: Dropout = 0.5
+    output_dropout: Dropout = 0.3
+    batch_size: PositiveInt = 32
+    learning_rate: PositiveFloat = 1e-3
+    encoder_learning_rate: PositiveFloat = 1e-4
+    head_first: bool = False
+    epochs: PositiveInt = 10
+    min_updates: NonNegativeInt = 300
+    patience: PositiveInt = 4
+    min_learning_rate: PositiveFloat = 1e-5
+    clip: PositiveFloat = 5.0
+    other_ratio: PositiveFloat = 1.0
+    balance: bool = False
+    precision: Precision = "auto"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _recipe_defaults(cls, given: Any) -> Any:
+        is_paper = isinstance(given, dict) and given.get("recipe") == "paper"
+        return _PAPER | given if is_paper else given
+
+
+class Variant(Settings):
+    views: ViewSettings = ViewSettings()
+    encoder: EncoderSettings = EncoderSettings()
+    train: TrainSettings = TrainSettings()
+    vote: VoteSettings = VoteSettings()
+
+
+class FoldSettings(Settings):
+    """All that cross-validation reads. With no folds it reads nothing, and never reruns."""
+
+    folds: NonNegativeInt = 0
+    seeds: list[int] = Field(default=[])
+    train: TrainSettings | None = None
+    vote: VoteSettings | None = None

@@ -1,0 +1,104 @@
+"""Tags segmented documents with a saved neural model, just as the pipeline does."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.encoders.device import int8_is_faster
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.passage import Passage
+from tagloom.encoders.record import EncoderRecord
+from tagloom.models.augment.examples import load_pads
+from tagloom.models.augment.maker import ViewMaker
+from tagloom.models.augment.plan import VotePlan
+from tagloom.models.augment.view import View, passages_of
+from tagloom.models.augment.vote import vote
+from tagloom.models.neural.blueprint import network_folder, read_manifest
+from tagloom.models.neural.decode import predict_views
+from tagloom.models.neural.network import Network, ReadVectors, load_network
+from tagloom.models.predictions import Loading, SentencePrediction
+from tagloom.text.document import Document
+
+POSITIONS_IN_MEMORY = 40_000  # about 250 MB of a base encoder's vectors
+
+
+def open_encoder(record: EncoderRecord) -> Encoder:
+    """A saved model's encoder: fetched if need be, and checked against its hash."""
+    try:
+        return Encoder(record)
+    except TagloomError as error:
+        raise TagloomError(
+            tr("{error}\n`--encoder FOLDER` points a model at its encoder.", error=error)
+        ) from error
+
+
+class SharedEncoder:
+    """Remembers its last passages, which an ensemble's next member may ask for."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self._last: dict[Passage, NDArray[np.float16]] = {}
+
+    def vectors(self, passages: Sequence[Passage]) -> ReadVectors:
+        if not all(each in self._last for each in passages):
+            self._last = {}  # first, or both would be in memory
+            self._last = dict(zip(passages, self.encoder.encode(passages), strict=True))
+        return self._last.__getitem__
+
+
+class NeuralTagger:
+    def __init__(
+        self, encoder: SharedEncoder, networks: list[Network], maker: ViewMaker, voting: VotePlan
+    ) -> None:
+        self._encoder, self._networks, self._maker, self._voting = encoder, networks, maker, voting
+        self._tags = networks[0].blueprint.scheme.own_tags
+        self.labels = [tag.removeprefix("B-") for tag in self._tags[1::2]]
+
+    @classmethod
+    def load(cls, folder: Path, loading: Loading | None = None) -> Self:
+        loading = loading or Loading()
+        try:
+            manifest = read_manifest(folder, loading.encoder)
+            maker = ViewMaker(manifest.views, load_pads(folder))
+        except (ValueError, TypeError, KeyError, FileNotFoundError) as error:
+            raise TagloomError(
+                tr(
+                    "the model in {folder} is incomplete or damaged. Copy the whole folder again.",
+                    folder=folder,
+                )
+            ) from error
+        record = manifest.encoder
+        if loading.int8 and record.precision == "auto" and int8_is_faster():
+            record = record.model_copy(update={"precision": "int8"})
+        if record not in loading.opened:
+            loading.opened[record] = SharedEncoder(open_encoder(record))
+        frozen: SharedEncoder = loading.opened[record]
+        below = frozen.encoder if record != manifest.encoder else None
+        folders = [network_folder(folder, number) for number in range(manifest.networks)]
+        return cls(
+            frozen, [load_network(each, manifest, below) for each in folders], maker, manifest.vote
+        )
+
+    def predict(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
+        for sentences in self._groups(documents):
+            views = [view for own in sentences for view in own]
+            read = self._encoder.vectors(passages_of(views))
+            runs = [predict_views(network, views, read) for network in self._networks]
+            yield from vote(sentences, runs, self._tags, self._voting)
+
+    def _groups(self, documents: Sequence[Document]) -> Iterator[list[list[View]]]:
+        group: list[list[View]] = []
+        positions = 0
+        for views in self._maker.views(documents):
+            group.append(views)
+            positions += sum(map(len, views))
+            if positions >= POSITIONS_IN_MEMORY:
+                yield group
+                group, positions = [], 0
+        if group:
+            yield group

@@ -1,0 +1,211 @@
+"""What a tagger says about a sentence, and how a split's predictions are stored."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagloom.core.files import atomic_path
+from tagloom.models.lattice import Indices, Scores, best_paths, legal_starts, legal_transitions
+from tagloom.text.document import Document, Span
+from tagloom.text.store import load_documents, save_documents
+from tagloom.text.words import in_layer, with_word_spans, word_spans_of
+
+FORMAT_VERSION = 1
+LEAST_LEAD = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class SentencePrediction:
+    """Word spans with raw scores, and the marginals behind them."""
+
+    spans: tuple[Span, ...]
+    marginals: NDArray[np.float32]  # (words, tags), in the order of `tag_set`
+    dissent: NDArray[np.float32] | None = None  # (words,): the share of views outvoted
+    # Where spans nest: the deeper layers. `spans` has theirs too, and `marginals` do not.
+    inner: tuple["SentencePrediction", ...] = ()
+
+    def layer(self, depth: int) -> "SentencePrediction":
+        """For its marginals. Past the deepest layer, that one holds."""
+        return (self, *self.inner)[min(depth, len(self.inner))]
+
+
+class Predictor(Protocol):
+    """A trained tagger of any kind."""
+
+    @property
+    def labels(self) -> Sequence[str]: ...
+
+    def predict(self, documents: Sequence[Document]) -> Iterable[SentencePrediction]:
+        """For each of `sentences_of(documents)`."""
+
+
+@dataclass(frozen=True)
+class Loading:
+    """How to open a tagger's encoders."""
+
+    encoder: str | None = None  # another place for them
+    int8: bool = False  # where that is faster
+    opened: dict[Any, Any] = field(default_factory=dict)  # so that an ensemble's members share one
+
+
+def with_raw_scores(
+    spans: Sequence[Span], marginals: NDArray[np.float32], tags: Sequence[str]
+) -> tuple[Span, ...]:
+    """Score each span by its weakest link: one of its tags, or that it ends where it does."""
+    scored = []
+    for span in spans:
+        begin = tags.index(f"B-{span.label}")
+        links = [marginals[span.start, begin], *marginals[span.start + 1 : span.end, begin + 1]]
+        if span.end < len(marginals):
+            links.append(1 - marginals[span.end, begin + 1])
+        scored.append(replace(span, score=round(min(1.0, max(0.0, float(min(links)))), 4)))
+    return tuple(scored)
+
+
+def _strays(path: Indices, lengths: Sequence[int]) -> NDArray[np.bool_]:
+    """The I tags that continue no span of their label. Tags are numbered as by `tag_set`."""
+    before = np.roll(path, 1)
+    before[np.cumsum(lengths) - lengths] = 0
+    strays: NDArray[np.bool_] = (
+        (path > 0) & (path % 2 == 0) & (before != path) & (before != path - 1)
+    )
+    return strays
+
+
+def along_paths(
+    path: Indices, marginals: NDArray[np.float32], lengths: Sequence[int], tags: Sequence[str]
+) -> list[SentencePrediction]:
+    """For sentences end to end: `tags_to_spans` and `with_raw_scores`, all at once."""
+    path, words, edges = path - _strays(path, lengths), np.arange(len(path)), np.cumsum(lengths)
+    starts = np.flatnonzero(path % 2)
+    breaks = np.append(np.flatnonzero((path % 2 == 1) | (path == 0)), len(path))
+    ends = breaks[np.searchsorted(breaks, starts, side="right")]
+    owners = np.searchsorted(edges, starts, side="right")
+    links = np.append(marginals[words, path], np.float32(1))
+    weakest = np.minimum.reduceat(links, np.stack([starts, ends], axis=1).ravel())[::2]
+    goes_on = marginals[np.minimum(ends, len(path) - 1), path[starts] + 1] * (ends < edges[owners])
+    scores, shifts = np.minimum(weakest, 1 - goes_on).clip(0, 1), (edges - lengths)[owners]
+    spans: list[list[Span]] = [[] for _ in lengths]
+    columns = (owners, starts - shifts, ends - shifts, path[starts], scores)
+    for owner, start, end, tag, score in zip(*(each.tolist() for each in columns), strict=True):
+        spans[owner].append(Span(start, end, tags[tag][2:], round(score, 4)))
+    ranges = zip(spans, pairwise(accumulate(lengths, initial=0)), strict=True)
+    return [SentencePrediction(tuple(own), marginals[start:end]) for own, (start, end) in ranges]
+
+
+@cache
+def _rules(tags: tuple[str, ...]) -> tuple[Scores, Scores]:
+    return legal_transitions(tags), legal_starts(tags)
+
+
+def decoded(
+    marginals: NDArray[np.float32], lengths: Sequence[int], tags: Sequence[str]
+) -> list[SentencePrediction]:
+    """The best legal path through each sentence's marginals. Mostly it is each word's best tag."""
+    path, owners = marginals.argmax(axis=1), np.repeat(np.arange(len(lengths)), lengths)
+    illegal = np.bincount(owners[_strays(path, lengths)], minlength=len(lengths)) > 0
+    if illegal.any():
+        words, sizes = illegal[owners], np.asarray(lengths)[illegal].tolist()
+        scores = np.log(marginals[words].astype(np.float64) + 1e-30)
+        path[words] = best_paths(scores, sizes, *_rules(tuple(tags)))
+    return along_paths(path, marginals, lengths, tags)
+
+
+def stacked(
+    layers: Sequence[Iterable[SentencePrediction]], tags: Sequence[str]
+) -> Iterator[SentencePrediction]:
+    """Each sentence's predictions in flat layers, as one.
+
+    A layer repeats the one above where nothing nests, so a span is its own only as far as it
+    is surer of it than that one is. That lead is the span's raw score.
+    """
+    for outer, *inner in zip(*layers, strict=True):
+        spans = list(outer.spans)
+        for above, layer in pairwise((outer, *inner)):
+            new = [span for span in layer.spans if span not in spans and _lies_under(span, spans)]
+            for span, seen in zip(new, with_raw_scores(new, above.marginals, tags), strict=True):
+                if (lead := (span.score or 0.0) - (seen.score or 0.0)) >= LEAST_LEAD:
+                    spans.append(replace(span, score=round(lead, 4)))
+        yield replace(outer, spans=tuple(sorted(spans)), inner=tuple(inner)) if inner else outer
+
+
+def _lies_under(span: Span, others: Iterable[Span]) -> bool:
+    return any(
+        other.start < span.end
+        and span.start < other.end
+        and other.end - other.start >= span.end - span.start
+        for other in others
+    )
+
+
+def save_predictions(
+    folder: Path,
+    split: str,
+    documents: Sequence[Document],
+    tags: Sequence[str],
+    found: Iterable[SentencePrediction],
+) -> None:
+    """Write SPLIT.jsonl, the documents with predicted spans, and SPLIT.parquet, a row a word."""
+    # Imported here, because tagging needs this module and no Parquet.
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    predictions = list(found)
+    spans = [prediction.spans for prediction in predictions]
+    save_documents(folder / f"{split}.jsonl", with_word_spans(documents, spans))
+    nothing = np.empty(0, np.float32)
+    columns = {}
+    for depth in range(1 + max((len(each.inner) for each in predictions), default=0)):
+        layer = [each.layer(depth) for each in predictions]
+        marginals = np.concatenate([nothing, *(each.marginals.ravel() for each in layer)])
+        dissent = [
+            np.zeros(len(each.marginals), np.float32) if each.dissent is None else each.dissent
+            for each in layer
+        ]
+        columns[_column("marginals", depth)] = pa.FixedSizeListArray.from_arrays(
+            marginals, len(tags)
+        )
+        columns[_column("dissent", depth)] = np.concatenate([nothing, *dissent])
+    about = json.dumps({"version": FORMAT_VERSION, "tags": list(tags)})
+    table = pa.table(columns, metadata={"tagloom": about})
+    with atomic_path(folder / f"{split}.parquet") as draft:
+        pq.write_table(table, draft)
+
+
+def load_spans(folder: Path, split: str) -> list[Document]:
+    """Without their words, which for many runs would fill memory."""
+    return [replace(each, sentences=None) for each in load_documents(folder / f"{split}.jsonl")]
+
+
+def _column(name: str, depth: int) -> str:
+    return f"{name}_{depth + 1}" if depth else name
+
+
+def load_predictions(
+    folder: Path, split: str, layer: int = 0
+) -> tuple[list[str], list[SentencePrediction]]:
+    """The tags, and a flat prediction for each sentence of the split."""
+    import pyarrow.parquet as pq
+
+    documents = load_documents(folder / f"{split}.jsonl")
+    table = pq.read_table(folder / f"{split}.parquet")
+    tags: list[str] = json.loads(table.schema.metadata[b"tagloom"])["tags"]
+    if layer := min(layer, table.num_columns // 2 - 1):
+        documents = in_layer(documents, layer)
+    stored = table[_column("marginals", layer)].combine_chunks().flatten()
+    marginals = stored.to_numpy().reshape(-1, len(tags))
+    dissent = table[_column("dissent", layer)].to_numpy()
+    lengths = [len(sentence) for each in documents for sentence in each.sentences or ()]
+    predictions, start = [], 0
+    for spans, length in zip(word_spans_of(documents), lengths, strict=True):
+        words = slice(start, start + length)
+        predictions.append(SentencePrediction(spans, marginals[words], dissent[words]))
+        start += length
+    return tags, predictions

@@ -1,0 +1,65 @@
+"""Scores each encoder of a short list on a sample of the training text, and takes the best."""
+
+import logging
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.extract import extract
+from tagloom.encoders.passage import Passage, content_key
+from tagloom.encoders.settings import EncoderSettings, located
+from tagloom.encoders.store import VectorStore
+from tagloom.models.probe.linear import probe_f1
+from tagloom.text.document import Document, Span, sentences_of
+from tagloom.text.words import in_layer, word_spans_of
+
+SAMPLE_WORDS = 12_000
+LAYERS = 4
+CLEAR_LEAD = 0.01  # over the first of the list, which is the likeliest to be best
+
+_log = logging.getLogger("tagloom")
+
+
+def probe_scores(names: Sequence[str], train: Sequence[Document], cache: Path) -> dict[str, float]:
+    """An encoder that cannot be had is passed over, unless none can."""
+    passages, gold = _sample(train)
+    scores, failures = {}, {}
+    for name in names:
+        try:
+            encoder = Encoder(EncoderSettings(name=located(name), layers=LAYERS))
+        except TagloomError as error:
+            failures[name] = error
+            continue
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            extract(passages, encoder, cache, Path(scratch) / "vectors")
+            del encoder  # or two would be in memory
+            store = VectorStore(Path(scratch) / "vectors")
+            vectors = [store.read(each).astype(np.float32) for each in passages]
+        scores[name] = round(probe_f1(vectors, gold), 4)
+    if not scores:
+        raise failures[names[0]]
+    for name, failure in failures.items():
+        _log.warning(tr("{name} was not tried: {failure}", name=name, failure=failure))
+    return scores
+
+
+def best_encoder(scores: Mapping[str, float]) -> str:
+    first = next(iter(scores))
+    return max(scores, key=lambda name: scores[name] + CLEAR_LEAD * (name == first))
+
+
+def _sample(train: Sequence[Document]) -> tuple[list[Passage], list[tuple[Span, ...]]]:
+    """Sentences in their order, drawn by hash, so that more text changes few of them."""
+    outer = in_layer(train, 0)
+    passages: list[Passage] = [tuple(sentence.words) for sentence in sentences_of(outer)]
+    drawn = sorted(range(len(passages)), key=lambda at: content_key(passages[at]))
+    before = np.cumsum([0, *(len(passages[at]) for at in drawn)])
+    kept = sorted(at for at, words in zip(drawn, before, strict=False) if words < SAMPLE_WORDS)
+    gold = word_spans_of(outer)
+    return [passages[at] for at in kept], [gold[at] for at in kept]

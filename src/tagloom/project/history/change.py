@@ -1,0 +1,111 @@
+"""Whether a run's saved model is better than the one before."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
+from tagloom.corpus.folds import FOLD, fold_count
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.evaluation.counts import score_system
+from tagloom.evaluation.summary import Summary
+from tagloom.evaluation.verdict import judge
+from tagloom.project.cache import Cache, md5_of
+from tagloom.project.history.runs import Change, Run, label_map_of, recorded_runs
+from tagloom.text.document import Document, Span, labels_of
+from tagloom.text.label_names import LabelNames
+from tagloom.text.match_rule import Match
+from tagloom.text.store import load_documents
+
+
+def change_since_last(project: Layout, match: Match) -> Change | None:
+    """Against the latest run that predicted otherwise. None if there is none to be had."""
+    own = md5_of(project.held_out)
+    earlier = next((run for run in reversed(recorded_runs(project)) if run.held_out != own), None)
+    if earlier is None or not (stored := Cache(project).place_of(earlier.held_out)).is_file():
+        return None
+    gold = Prepared(project.corpus).split("test")
+    before = _in_todays_names(load_documents(stored), project, earlier)
+    return compare(gold, before, load_documents(project.held_out), match, earlier.number)
+
+
+def _in_todays_names(predicted: Sequence[Document], project: Layout, run: Run) -> list[Document]:
+    """Or a run would gain from nothing but `tagloom relabel`."""
+    names = LabelNames(CorpusSettings.load(project.part("corpus")).label_map)
+    then = label_map_of(project, run)
+
+    def renamed(spans: Iterable[Span]) -> tuple[Span, ...]:
+        return tuple({replace(span, label=names.of(span.label, then)) for span in spans})
+
+    return [replace(each, spans=renamed(each.spans or ())) for each in predicted]
+
+
+def _with_only(labels: Collection[str], documents: Sequence[Document]) -> list[Document]:
+    return [
+        replace(each, spans=tuple(span for span in each.spans or () if span.label in labels))
+        for each in documents
+    ]
+
+
+def compare(
+    gold: Sequence[Document],
+    before: Sequence[Document],
+    after: Sequence[Document],
+    match: Match,
+    against: int,
+) -> Change | None:
+    """Both are scored by today's labels. `after` is in the order of `gold`."""
+    earlier = {each.text: each for each in before}
+    both = [
+        (d, earlier[d.text], now) for d, now in zip(gold, after, strict=True) if d.text in earlier
+    ]
+    if not both:
+        return None
+    truth, old, new = map(list, zip(*both, strict=True))
+    then, today = set(labels_of(before)), set(labels_of([*gold, *after]))
+    if then - today:  # A label has gone, or was renamed in the user's own file.
+        if not (shared := then & today):
+            return None
+        truth, old, new = (_with_only(shared, each) for each in (truth, old, new))
+    # Folds show the luck of training only where both runs had the same ones, all in use.
+    folds = {each.meta.get(FOLD) for each in truth}
+    same = all(a.meta.get(FOLD) == b.meta.get(FOLD) for a, b in zip(truth, old, strict=True))
+    if not (same and len(folds) == fold_count(truth) > 1):
+        truth = [replace(each, meta={}) for each in truth]
+    counts = [score_system({"test": truth}, {"1": {"test": each}}, match) for each in (old, new)]
+    verdict = judge({"": (counts[0].splits["test"], counts[1].splits["test"])})[""]
+    return Change.model_validate(verdict.record() | {"against": against, "documents": len(truth)})
+
+
+def this_run(project: Layout, summary: Summary) -> Run:
+    sizes = Prepared(project.corpus).sizes.values()
+    return Run(
+        number=0,
+        time=datetime.now().astimezone().replace(microsecond=0),
+        documents=sum(each["documents"] for each in sizes),
+        spans=sum(each["spans"] for each in sizes),
+        system=summary.saved_as("model")[0].system.title,
+        f1=summary.headline("model")["f1"],
+        held_out=md5_of(project.held_out),
+        change=change_since_last(project, summary.match),
+    )
+
+
+def change_text(change: Change) -> str:
+    opening = {
+        "helps": tr("The model is better than that of run {run}."),
+        "hurts": tr("The model is worse than that of run {run}."),
+        "cannot tell": tr("The data cannot tell this model from that of run {run}."),
+    }[change.verdict].format(run=change.against)
+    figures = tr(
+        "On the {documents:,} documents that both held out, F moved by {difference:+.1f} points "
+        "({low:+.1f} to {high:+.1f}).",
+        documents=change.documents,
+        difference=100 * change.difference,
+        low=100 * change.low,
+        high=100 * change.high,
+    )
+    luck = "" if change.seeds_covered else tr("That range does not cover the luck of training.")
+    return f"{opening} {figures} {luck}".rstrip()

@@ -1,0 +1,26 @@
+"""Which neural runs a project asks for."""
+
+from pydantic import Field, NonNegativeInt, field_validator
+
+from tagloom.core.settings import Settings
+from tagloom.core.translation import tr
+
+
+class Plan(Settings):
+    run: list[str] = Field(default=["baseline"])
+    seeds: list[NonNegativeInt] = Field(default=[1], min_length=1)
+    folds: NonNegativeInt = 0
+
+    @field_validator("run", "seeds")
+    @classmethod
+    def _no_repeats(cls, values: list[object]) -> list[object]:
+        if len(set(values)) < len(values):
+            raise ValueError(tr("an entry is repeated; list each once"))
+        return values
+
+    @field_validator("folds")
+    @classmethod
+    def _two_or_none(cls, folds: int) -> int:
+        if folds == 1:
+            raise ValueError(tr("use 2 or more folds, or 0 for no cross-validation"))
+        return folds

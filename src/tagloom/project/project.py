@@ -1,0 +1,166 @@
+"""Finds a project, and makes sure that one version of the code runs it."""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from packaging.version import Version
+from pydantic import BaseModel
+
+from tagloom.core.errors import TagloomError, room_for
+from tagloom.core.files import read_json
+from tagloom.core.installed import PACKAGE, project_pipeline, release
+from tagloom.core.layout import Layout
+from tagloom.core.privacy import private_project
+from tagloom.core.scratch import exit_on_terminate
+from tagloom.core.translation import tr
+
+FORMAT_VERSION = 2  # a project of format 1 holds a copy of the stages and the library
+CODE_FOLDERS = ("stages/", "src/tagloom/")
+
+
+class Marker(BaseModel):
+    version: int
+    tagloom: str  # the release that last laid the project out
+    files: dict[str, str]  # the hash of each file that it wrote
+
+    @classmethod
+    def installed(cls) -> "Marker":
+        files = {"dvc.yaml": hashlib.sha256(project_pipeline()).hexdigest()}
+        return cls(version=FORMAT_VERSION, tagloom=release(), files=files)
+
+
+def _is_project(folder: Layout) -> bool:
+    is_checkout = folder.pipeline.is_file() and (folder.own_code / "tagloom").is_dir()
+    return folder.marker.is_file() or is_checkout
+
+
+def find_project(start: Path) -> Layout:
+    """The project or checkout at `start` or above it."""
+    here = start.resolve()
+    for project in map(Layout, (here, *here.parents) if here.is_dir() else ()):
+        if _is_project(project):
+            return project
+    raise TagloomError(
+        tr(
+            "{here} is not in a Tagloom project. Change to one, or make one with `tagloom init DIR "
+            "--train FILE`.",
+            here=here,
+        )
+    )
+
+
+def current_project() -> Layout:
+    """For a command that changes a project's corpus, which the checkout keeps in git."""
+    project = find_project(Path())
+    marker = read_marker(project)
+    if marker is None:
+        raise TagloomError(
+            tr("This is Tagloom's own checkout. Make a project with `tagloom init`.")
+        )
+    if marker.version < FORMAT_VERSION:
+        raise TagloomError(
+            tr("This project runs on an older Tagloom. Run `tagloom init --update`.")
+        )
+    return project
+
+
+def read_marker(project: Layout) -> Marker | None:
+    """None in the checkout. A project that a newer release has used is refused."""
+    if not project.marker.is_file():
+        return None
+    try:
+        record = read_json(project.marker)
+        if record["version"] > FORMAT_VERSION or Version(record["tagloom"]) > Version(release()):
+            raise TagloomError(
+                tr(
+                    "{root} is from Tagloom {release} (project format version {version}), and this "
+                    "is {installed}. Upgrade Tagloom to use it.",
+                    root=project.root.resolve(),
+                    release=record["tagloom"],
+                    version=record["version"],
+                    installed=release(),
+                )
+            )
+        marker = Marker.model_validate(record)
+        for name in marker.files.keys() - {"dvc.yaml"}:
+            if not name.startswith(CODE_FOLDERS) or ".." in Path(name).parts:
+                raise ValueError("a file outside the code folders")
+    except (ValueError, KeyError, TypeError):
+        fix = f"git checkout -- {project.marker.name}"
+        raise TagloomError(
+            tr("{marker} is damaged. Restore it: {fix}", marker=project.marker, fix=fix)
+        ) from None
+    return marker
+
+
+def require_this_pipeline(project: Layout) -> None:
+    marker = read_marker(project)
+    if marker and marker.files != Marker.installed().files:
+        raise TagloomError(
+            tr(
+                "This project's pipeline is from Tagloom {release}, and differs from that of the "
+                "installed {installed}. Run `tagloom init --update` first.",
+                release=marker.tagloom,
+                installed=release(),
+            )
+        )
+
+
+def run_on_own_code(project: Layout, verbose: bool) -> int | None:
+    """Hand the whole command to the project's own copy of Tagloom, if it has one that is not
+    this one. Returns its exit status."""
+    marker = read_marker(project)
+    if (marker and marker.version > 1) or PACKAGE.parent == project.own_code.resolve():
+        return None
+    if not (project.own_code / "tagloom/__main__.py").is_file():
+        raise TagloomError(
+            tr("{own_code} is incomplete. Run `tagloom init --update`.", own_code=project.own_code)
+        )
+    if marker:
+        print(
+            tr(
+                "This project runs on its own copy of Tagloom {release}. `tagloom init --update` "
+                "moves it to {installed}.",
+                release=marker.tagloom,
+                installed=release(),
+            )
+        )
+    command = [sys.executable, "-P", "-m", "tagloom", "run", str(project.root)]
+    command += ["--verbose"] if verbose and not marker else []
+    with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(project.own_code)}) as copy:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the copy answers Ctrl-C
+        return copy.wait()
+
+
+def outermost(project: Layout) -> Layout:
+    """The project that a quick/ belongs to, or else the project itself."""
+    around = Layout(project.root.resolve().parent)
+    return around if around.quick == project.root.resolve() and _is_project(around) else project
+
+
+@contextmanager
+def held(project: Layout, *inputs: Path) -> Iterator[None]:
+    """Hold a project and its quick/ for this command alone, and write as privately as its data.
+
+    `inputs` are the files from outside data/ whose text the command brings in. The system frees
+    the lock after a kill.
+    """
+    whole = outermost(project)
+    with room_for(project.root), private_project(whole, inputs), exit_on_terminate():
+        whole.busy.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(whole.busy).acquire(timeout=0)
+        except Timeout:
+            raise TagloomError(
+                tr("Tagloom is already at work in {root}. Wait for it.", root=whole.root)
+            ) from None
+        with lock:
+            project.scratch.mkdir(exist_ok=True)
+            yield

@@ -1,0 +1,48 @@
+"""The stages that dvc.yaml and params.yaml make between them, by DVC's names for them."""
+
+import re
+from itertools import product
+from typing import Any
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.layout import Layout
+from tagloom.core.translation import tr
+from tagloom.project.params import Params, read_yaml
+
+_REFERENCE = re.compile(r"\$\{([\w.]+)\}")
+
+
+def planned_steps(project: Layout, params: Params) -> dict[str, str | None]:
+    """Each stage's title. It is None for bookkeeping, and for a stage that is switched off."""
+    given = read_yaml(project.params)
+
+    def values(reference: Any) -> list[str]:
+        if not (found := _REFERENCE.fullmatch(str(reference))):
+            return list(map(str, reference))
+        value: Any = given
+        for key in found[1].split("."):
+            if not isinstance(value, dict) or key not in value:
+                raise TagloomError(
+                    tr(
+                        "{params} has no `{key}`, which DVC itself reads. Add it; the least are "
+                        "`run: []`, `seeds: [1]` and `other: {{files: {{}}}}`.",
+                        params=project.params,
+                        key=found[1],
+                    )
+                )
+            value = value[key]
+        return list(map(str, value))
+
+    steps = {}
+    for name, entry in read_yaml(project.pipeline).get("stages", {}).items():
+        stage = entry.get("do", entry)
+        axes = {f"item.{axis}": values(each) for axis, each in entry.get("matrix", {}).items()}
+        axes |= {"key": values(entry["foreach"])} if "foreach" in entry else {}
+        shown = getattr(params, stage.get("meta", {}).get("when", ""), True)
+        desc = stage.get("desc")
+        for chosen in product(*axes.values()):
+            title = tr(desc) if shown and desc else None
+            for axis, value in zip(axes, chosen, strict=True):
+                title = title and title.replace(f"${{{axis}}}", value)
+            steps[f"{name}@{'-'.join(chosen)}" if axes else name] = title
+    return steps

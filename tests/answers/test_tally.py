@@ -1,0 +1,248 @@
+import csv
+from collections import Counter
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+from tagloom.answers.columns import Column, periods
+from tagloom.answers.counting import WHOLE, Tally
+from tagloom.answers.forms import Forms
+from tagloom.core.errors import TagloomError
+from tagloom.formats.registry import read_corpus, write_corpus
+from tagloom.text.document import Document, Span
+from tests.projects import SAMPLES
+from tests.tagging.conftest import STORED_MODEL
+
+ENGLISH = Forms("en")
+
+
+def record(text, /, meta=None, **phrases):
+    spans = [
+        Span(text.index(each), text.index(each) + len(each), label)
+        for label, listed in phrases.items()
+        for each in listed.split(",")
+    ]
+    return Document(text, text, meta=meta or {}, guesses=tuple(sorted(spans)))
+
+
+@pytest.mark.parametrize(
+    ("language", "forms", "other"),
+    [
+        ("en", ["leak", "Leaks", "LEAKING", "ｌｅａｋｅｄ"], "leakage"),
+        ("en", ["wheel bearing", "Wheel  bearings", "wheel-bearing"], "wheel"),
+        ("ja", ["ポンプ", "ﾎﾟﾝﾌﾟ"], "ランプ"),
+        ("ja", ["油が漏れる", "油が漏れ", "油がもれる"], "水が漏れる"),
+        ("und", ["Ｘ７", "x7"], "x8"),
+    ],
+)
+def test_forms_of_one_phrase_are_grouped_and_no_others(language, forms, other):
+    keys = [Forms(language).key("A", each) for each in (*forms, other)]
+    assert len(set(keys[:-1])) == 1
+    assert keys[-1] != keys[0]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from("NS"), st.lists(st.sampled_from(["fan", "Fans", "hub"]))))
+)
+def test_counts_are_those_of_plain_counting(rows):
+    tally = Tally("en", ENGLISH, [Column("site")], [])
+    for site, words in rows:
+        spans = [Span(5 * at, 5 * at + len(word), "A") for at, word in enumerate(words)]
+        tally.add(Document(1, "".join(f"{w:5}" for w in words), tuple(spans), meta={"site": site}))
+    for group in (WHOLE, (0, "N"), (0, "S")):
+        own = [[("A", w.lower()[:3]) for w in words] for site, words in rows if group[1] in site]
+        assert tally.groups[group].mentions == Counter(each for words in own for each in words)
+        assert tally.groups[group].documents == Counter(
+            each for words in own for each in set(words)
+        )
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2024-03-05",
+        "2024/3/5 10:00",
+        "２０２４年３月５日",
+        "20240305",
+        "令和6年3月5日",
+        "R6.3.5",
+        "5 Mar 2024",
+    ],
+)
+def test_a_dates_year_and_month(cell):
+    document = Document(1, "", meta={"on": cell})
+    assert [Column("on", part).value(document) for part in ("year", "month")] == ["2024", "2024-03"]
+
+
+def test_a_date_that_reads_two_ways_needs_its_form():
+    document = Document(1, "", meta={"on": "05/03/2024"}, file="t.csv", line=7)
+    with pytest.raises(TagloomError, match=r"t\.csv, line 7: .* --date-format"):
+        Column("on", "month").value(document)
+    assert Column("on", "year").value(document) == "2024"
+    assert Column("on", "month", "%m/%d/%Y").value(document) == "2024-05"
+    assert periods(["2024-02", "", "2023-11"]) == ["2023-11", "2023-12", "2024-01", "2024-02"]
+    assert periods(["2024", "North"]) is None
+
+
+def test_pairs_say_how_they_met(command, sheet):
+    records = [
+        record("The oil seal leaks.", Part="oil seal", Fault="oil seal leaks"),
+        record("The fan is noisy. A belt was fine.", Part="fan,belt", Fault="noisy"),
+        record("A fan and a belt were noisy.", Part="fan,belt", Fault="noisy"),
+    ]
+    write_corpus(Path("t.jsonl"), records)
+    said = command("tally", "t.jsonl", "--pair", "Part,Fault")
+    assert "3 sentences have both Part and Fault. In 1, one lies inside" in said
+    assert sheet("Part + Fault") == [
+        ("fan", "noisy", 0, 1, 1),
+        ("belt", "noisy", 0, 0, 1),
+        ("oil seal", "oil seal leaks", 1, 0, 0),
+    ]
+
+
+def test_synonyms_join_under_their_preferred_form_and_text_stays_text(command, sheet):
+    write_corpus(
+        Path("t.jsonl"), [record(f"{each} x", Part=each) for each in ("A/C", "aircons", "=1+1")]
+    )
+    Path("terms.csv").write_text(
+        "term,label,preferred\na/c,Part,air conditioner\naircons,Part,air conditioner\n"
+    )
+    assert "air conditioner (also A/C, aircons)" in command(
+        "tally", "t.jsonl", "--glossary", "terms.csv"
+    )
+    assert [row[1:4] for row in sheet("Phrases")] == [("air conditioner", 2, 2), ("=1+1", 1, 1)]
+    assert load_workbook("t-tally.xlsx")["Phrases"]["B3"].data_type == "s"
+    assert [row[2] for row in sheet("Grouped forms")] == ["A/C", "aircons"]
+
+
+@pytest.mark.parametrize(
+    ("phrases", "expected"),
+    [
+        (
+            ["The seal was leaking", "2 leaks at a valve"],
+            [("leaking", 2), ("seal", 1), ("valve", 1)],
+        ),
+        (["油が漏れた", "水の漏れ"], [("漏れ", 2), ("水", 1), ("油", 1)]),
+    ],
+)
+def test_long_phrases_can_be_counted_by_their_words(command, sheet, phrases, expected):
+    write_corpus(Path("t.jsonl"), [record(f"{each} X", Fault=each) for each in phrases])
+    assert "--words may tell more" in command("tally", "t.jsonl")
+    command("tally", "t.jsonl", "--words")
+    assert [row[1:3] for row in sheet("Phrases")] == expected
+
+
+def test_trends_on_the_samples_plant_and_year(command, sheet):
+    sample = read_corpus(SAMPLES / "reports.jsonl").documents
+    command("tally", SAMPLES / "reports.jsonl", "--by", "plant", "--by", "Year", "-o", "t-tally")
+    for column in ("plant", "year"):
+        found = Counter()
+        for value, label, _, _, mentions, _ in sheet(f"By {column}"):
+            found[value, label] += mentions
+        assert found == Counter((str(d.meta[column]), s.label) for d in sample for s in d.spans)
+    assert 'aria-label="Trend"' in Path("t-tally.html").read_text()
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "t.csv", "t.xlsx"])
+def test_any_output_of_tag_is_tallied_with_that_models_errors(command, sheet, name):
+    Path("in.csv").write_text(
+        "text,day\nThe feed pump tripped.,2023-01-09\nAll quiet.,2024-05-01\n"
+    )
+    command("tag", STORED_MODEL, "in.csv", "-o", name)
+    said = command("tally", name, "--by", "day:year")
+    assert "the model missed" in said
+    assert "2023: feed pump 1" in said
+    assert any("the model missed" in row[1] for row in sheet("Notes"))
+
+
+def test_a_changed_file_loses_its_model_until_that_is_named(command):
+    Path("in.txt").write_text("The feed pump tripped.\n")
+    command("tag", STORED_MODEL, "in.txt", "-o", "t.jsonl")
+    Path("t.jsonl").write_text(Path("t.jsonl").read_text() * 2)
+    assert "is not known" in command("tally", "t.jsonl")
+    assert "the model missed" in command("tally", "t.jsonl", "--model", STORED_MODEL)
+
+
+def test_refusals_name_their_cause_and_replace_nothing(command):
+    write_corpus(Path("t.jsonl"), [record(f"fan {n}", {"n": n}, Part="fan") for n in range(1001)])
+    Path("orders.xlsx").write_text("mine")
+    write_corpus(Path("plain.jsonl"), [Document(1, "fan")])
+    for arguments, cause in [
+        (["t.jsonl", "--by", "site"], "no such column. They have: n"),
+        (["t.jsonl", "--by", "n"], "over 1,000 different values"),
+        (["t.jsonl", "--pair", "Part,Fault"], "The labels are: Part"),
+        (["t.jsonl", "-o", "orders"], "orders.xlsx may hold your work"),
+        (["plain.jsonl"], "no tagged records"),
+    ]:
+        with pytest.raises(TagloomError, match=cause):
+            command("tally", *arguments)
+    assert Path("orders.xlsx").read_text() == "mine"
+    assert not list(Path().glob("*.html"))
+
+
+def test_a_span_a_row_keeps_every_record_and_its_columns(command):
+    Path("in.csv").write_text("label,text\n-5,The feed pump tripped.\n=x,All quiet.\n")
+    command("tag", STORED_MODEL, "in.csv", "--by-span", "-o", "rows.csv")
+    command("tag", STORED_MODEL, "in.csv", "-o", "rows.parquet")
+    header, _, first, second = csv.reader(Path("rows.csv").read_text("utf-8-sig").splitlines())
+    assert header[:7] == ["record", "label", "text", "label (2)", "phrase", "start", "end"]
+    assert first[:7] == [
+        "1",
+        "-5",
+        "The feed pump tripped.",
+        "Trouble",
+        "tripped",
+        "14",
+        "21",
+    ]
+    assert second[:5] == ["2", "'=x", "All quiet.", "", ""]
+    table = pq.read_table("rows.parquet").to_pydict()
+    assert (list(table), table["start"], table["label"]) == (
+        header,
+        [4, 14, None],
+        ["-5", "-5", "=x"],
+    )
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx", "rows.parquet"])
+def test_span_rows_read_back_as_guesses(command, name):
+    write_corpus(
+        Path("in.jsonl"),
+        [Document(n, f"The feed pump tripped {n}.", meta={"site": "N"}) for n in (1, 2)],
+    )
+    command("tag", STORED_MODEL, "in.jsonl", "--by-span", "-o", name)
+    found = [(d.spans, d.guesses, d.meta["site"]) for d in read_corpus(Path(name)).documents]
+    assert found == [(None, (Span(4, 13, "Part"), Span(14, 21, "Trouble")), "N")] * 2
+
+
+def test_the_page_works_offline_on_a_phone_and_in_japanese(command, browser):
+    markup = "<img/src=x>"
+    records = [
+        record(
+            f"{part}から油が漏れた。{n}", {"年": 2020 + n % 3}, **{"部品": part, markup: "漏れた"}
+        )
+        for n, part in enumerate(["ﾎﾟﾝﾌﾟ", "ポンプ", "ポンプ", markup])
+    ]
+    write_corpus(Path("t.jsonl"), records)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TAGLOOM_LOCALE", "ja")
+        command("tally", "t.jsonl", "--by", "年")
+    page, messages = browser.new_page(offline=True, viewport={"width": 390, "height": 800}), []
+    page.on("console", lambda message: messages.append(message.text))
+    page.goto(Path("t-tally.html").resolve().as_uri())
+    row = page.locator("section:has(h2:text-is('部品'), h2 bdi:text-is('部品')) > .line").first
+    assert row.locator("summary .n").all_inner_texts() == ["3", "3"]
+    assert not row.locator("mark").first.is_visible()
+    row.locator("summary").click()
+    assert row.locator("mark").all_inner_texts() == ["ﾎﾟﾝﾌﾟ", "ポンプ", "ポンプ"]
+    assert "ﾎﾟﾝﾌﾟ (1)" in row.inner_text()
+    assert (page.locator("img").count(), page.get_attribute("html", "lang"), messages) == (
+        0,
+        "ja",
+        [],
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390

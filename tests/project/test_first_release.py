@@ -1,0 +1,82 @@
+"""A project that release 0.1 really made: its code comes from this repository's history."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tagloom import Tagger
+from tagloom.core.files import read_json
+from tagloom.evaluation.review.findings import load_findings
+from tagloom.project.tools import git
+from tagloom.text.store import load_documents
+from tests.projects import first_lines, released, set_params, tagloom
+
+
+@pytest.fixture(scope="module")
+def old(tmp_path_factory):
+    home = tmp_path_factory.mktemp("old")
+    code = released("5fa7f7f", "0.1.0", home)
+    corpora = ["--train", first_lines("reports.jsonl", 30, home)]
+    corpora += ["--other", first_lines("maintenance.jsonl", 20, home)]
+    tagloom("init", "project", *corpora, cwd=home, PYTHONPATH=code)
+    root = home / "project"
+    set_params(root, run=[], crf={"learner": "ap"})
+    outcome = root / "src/tagloom/workspace/outcome.py"
+    outcome.write_text(outcome.read_text().replace("The full report", "Our own report"))
+    return root, tagloom("run", cwd=root)
+
+
+def test_it_runs_wholly_on_its_own_copy(old):
+    root, said = old
+    assert "own copy of Tagloom 0.1.0" in said
+    assert "Our own report" in said
+    assert (root / "out/predictions/crf").is_dir()
+
+
+def test_its_models_and_review_list_open(old, tmp_path):
+    root = old[0]
+    best = read_json(root / "reports/summary.json")["sharing"]["a"]["best"]
+    expected = load_documents(root / "out/sharing/train/a" / best / "test.jsonl")
+    found = Tagger.load(root / "out/model").tag_many(each.text for each in expected)
+    assert any(found)
+    assert found == [list(each.spans) for each in expected]
+    assert "held-out model" in load_findings(root / "reports/review")[0].reason
+    assert "Correct them" in tagloom("review", "export", tmp_path / "todo.jsonl", cwd=root)
+
+
+def holds(new, old):
+    """Whether every key and value of `old` is still there."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(any(holds(x, each) for x in new) for each in old)
+    return new == pytest.approx(old)
+
+
+def test_an_update_keeps_settings_data_edits_and_scores(old, tmp_path):
+    root = shutil.copytree(old[0], tmp_path / "project", copy_function=shutil.copyfile)
+    (root / "stages/mine.py").write_text("mine")
+    own = filter(Path.is_file, [root / "params.yaml", *(root / "data").rglob("*")])
+    kept = {path: path.read_bytes() for path in own}
+    summary = read_json(root / "reports/summary.json")
+    header, *findings = (root / "reports/review/findings.csv").read_bytes().splitlines()
+
+    said = tagloom("init", "--update", cwd=root)
+    edit = "set-aside/src/tagloom/workspace/outcome.py"
+    assert said.count("You had edited") == 1
+    assert f"your version is now {edit}" in said
+    assert "Our own report" in (root / edit).read_text()
+    assert not (root / "src").exists()
+    assert [path.name for path in (root / "stages").iterdir()] == ["mine.py"]
+    assert "up to date" in tagloom("init", "--update", cwd=root)
+
+    assert "Your version" not in tagloom("run", cwd=root)
+    assert {path: path.read_bytes() for path in kept} == kept
+    assert holds(read_json(root / "reports/summary.json"), summary)
+    useful = [row for row in findings if float(row.split(b",")[1]) > 0.2]  # review.min_score
+    assert useful
+    assert (root / "reports/review/findings.csv").read_bytes().splitlines() == [header, *useful]
+    assert "reports/versions.json" in git(root, "status", "--porcelain", "-uall")
+    tagloom("clean", "--yes", cwd=root)
+    assert not (root / "out/predictions/crf").exists()

@@ -1,0 +1,64 @@
+from ruamel.yaml import YAML
+
+from tagloom.core.installed import template_folder
+from tagloom.project.project_params import USER_DEFAULTS, edited, params_text
+
+TEXT = """\
+# Heading.
+
+corpus:
+  files:
+    train: a
+    dev: b
+  language: auto  # a code
+
+# About variants.
+variants:
+  one: {x: 1}
+
+# About the rest.
+rest: {y: 2}
+"""
+
+
+def load(text):
+    return YAML(typ="safe").load(text)
+
+
+def test_changes_merge_but_files_and_empty_mappings_replace():
+    changes = {
+        "corpus": {"files": {"train": "c"}, "language": "no"},
+        "variants": {"two": {"x": 2}},
+        "rest": {},
+        "new": 1,
+    }
+    assert load(edited(TEXT, changes)) == changes | {"variants": {"one": {"x": 1}, "two": {"x": 2}}}
+
+
+def test_comments_stay_beside_their_keys():
+    text = edited(TEXT, {"corpus": {"language": "es"}, "variants": {"two": 2}})
+    assert text.startswith("# Heading.\n\ncorpus:")
+    assert "es    # a code" in text
+    assert "  two: 2\n\n# About the rest.\nrest:" in text
+
+
+def test_the_sample_keeps_the_checkouts_params():
+    assert params_text({}, own_corpus=False) == (template_folder() / "params.yaml").read_text()
+
+
+def test_a_users_corpus_gets_the_user_defaults():
+    defaults = load(USER_DEFAULTS.read_text().partition("---")[0])
+    params = load(params_text({"encoder": {"name": "mine"}}, own_corpus=True))
+    assert params["run"] == defaults["run"]
+    assert params["encoder"]["name"] == "mine"
+    assert params["encoder"].get("by_language", {}) == defaults["encoder"].get("by_language", {})
+
+
+def test_folds_take_the_place_of_seeds_only_where_no_dev_split_is_given_or_needed():
+    def plan(other, *splits):
+        files = {"corpus": {"files": dict.fromkeys(splits, "x")}, "other": {"files": other}}
+        params = load(params_text(files, own_corpus=True))
+        return params["corpus"].get("split"), len(params["seeds"])
+
+    assert plan({}, "train") == plan({}, "train", "test") == ({"folds": 5}, 1)
+    assert plan({}, "train", "dev") == plan({"train": "y"}, "train") == (None, 3)
