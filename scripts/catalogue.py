@@ -16,6 +16,7 @@ from jinja2.ext import babel_extract
 from ruamel.yaml import YAML
 
 from tagloom.core.messages import Wording
+from tagloom.core.wording import TEMPLATES, TERMS
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "src/tagloom"
@@ -63,7 +64,7 @@ def _step_titles() -> Iterator[str]:
 
 
 def gathered() -> set[English]:
-    return {*_in_calls(), *_in_wordings(), *_step_titles()}
+    return {*_in_calls(), *TEMPLATES.values(), *TERMS, *_in_wordings(), *_step_titles()}
 
 
 def stored() -> Catalog:

@@ -8,7 +8,6 @@ from tagloom.encoders.passage import save_passages
 from tagloom.models.augment.build import build_examples
 from tagloom.models.augment.settings import ViewSettings
 from tagloom.models.sharing.status import why_off
-from tagloom.models.sharing.wording import WORDS
 from tagloom.text.store import load_documents
 
 
@@ -22,7 +21,7 @@ def main(project: Layout, variant: str) -> None:
                     "{variant} trains on the second corpus, but sharing is off: {reason}. Take it "
                     "out of `run`.",
                     variant=variant,
-                    reason=WORDS(reason),
+                    reason=reason,
                 )
             )
         a, b = (load_documents(project.correction / f"{side}.jsonl") for side in "ab")

@@ -42,9 +42,9 @@ def main(project: Layout) -> None:
     archive = load_documents(sample) if "archive" in own.files else []
     save_documents(project.sample, draw([*corpus.unlabelled, *archive]))
     summary = save_report(project.corpus_report, corpus, other)
-    for name, title, each in (("a", tr("Corpus"), corpus), ("b", tr("Other corpus"), other)):
+    for name, title in (("a", tr("Corpus")), ("b", tr("Other corpus"))):
         if counts := summary[name]:
-            notices = notice_lines(each)
+            notices = notice_lines(counts)
             log.info(
                 "\n  ".join([f"{title} ({counts['language']})", *count_lines(counts), *notices])
             )

@@ -16,7 +16,6 @@ from tagloom.models.sharing.cross_prediction import fit_originals
 from tagloom.models.sharing.joint import SIDES, opposite
 from tagloom.models.sharing.settings import SharingInputs
 from tagloom.models.sharing.status import active_folder, reason_to_skip, write_skipped
-from tagloom.models.sharing.wording import WORDS
 from tagloom.models.systems import System
 
 log = logging.getLogger("tagloom")
@@ -24,9 +23,7 @@ log = logging.getLogger("tagloom")
 
 def skip(project: Layout, reason: Message) -> None:
     as_asked = reason.code in ("disabled", "no_second_corpus")
-    (log.info if as_asked else log.warning)(
-        tr("Corpus sharing is off: {reason}.", reason=WORDS(reason))
-    )
+    (log.info if as_asked else log.warning)(tr("Corpus sharing is off: {reason}.", reason=reason))
     write_skipped(project.cross_predict, reason)
 
 
@@ -40,7 +37,7 @@ def main(project: Layout) -> None:
         if not corpus.examples():
             return skip(project, Message("all_held_out", which))
         if corpus.leaks:
-            log.warning(WORDS(Message("some_held_out", which | {"count": len(corpus.leaks)})))
+            log.warning(str(Message("some_held_out", which | {"count": len(corpus.leaks)})))
     on_all_of_a = replace(CrfModel.load(System.load(project.crf).tagger()), inner=())
     models = fit_originals(corpora, CrfSettings.load(project.part("crf")), on_all_of_a)
     with active_folder(project.cross_predict) as folder:

@@ -44,7 +44,10 @@ def test_each_finding_has_its_file_line_and_advice(tmp_path):
         ("unlabelled document", str(train), 36),
         ("usually labelled", str(train), 32),
     ]
-    assert all(each["advice"] for each in report["findings"])
+    shown = check(train, "--dev", dev, "--test", test)
+    for each in report["findings"]:
+        assert each.keys() == {"kind", "file", "line", "document", "start", "code", "values"}
+        assert f"\n{each['kind'].capitalize()} (" in shown
     assert report["labels"]["Part"] == {"train": 33, "dev": 1, "test": 1}
     assert report["span_words"]["Part"]["longest"] == 20
     assert f"{train}:31: 'pump' is Trouble here, but Part" in check(train, "--dev", dev)
@@ -61,7 +64,7 @@ def test_lines_are_the_words_own_in_conll_and_brat(tmp_path):
     assert "b.txt:3: 'pump'" in check(tmp_path / "brat")
 
 
-def test_it_shows_how_it_read_the_file_and_keeps_codes_beside_the_words(tmp_path):
+def test_it_shows_how_it_read_the_file_and_gives_programs_codes(tmp_path):
     (path := tmp_path / "hf.txt").write_text(
         '{"tokens": ["a", "b", "c", "fan"], "tags": ["O", "O", "O", "B-Part"]}'
     )
@@ -74,7 +77,7 @@ def test_it_shows_how_it_read_the_file_and_keeps_codes_beside_the_words(tmp_path
         "rare_label",
         {"text": "fan", "label": "Part", "count": 1},
     )
-    assert report["notice_codes"] == ["too_few_sentences"]
+    assert report["notices"] == [{"code": "too_few_sentences", "values": {}}]
     assert report["reading"][str(path)]["first_spans"] == [{"text": "fan", "label": "Part"}]
 
 

@@ -47,7 +47,7 @@ def test_check_gives_agreement_by_label_and_each_difference(written, tmp_path):
     report = check_corpus({"train": written(tmp_path)}, CorpusSettings())
     agreement = report.record()["agreement"]
     assert (agreement["f1"], agreement["by_label"]) == (0.6667, {"Fault": 0.0, "Part": 1.0})
-    differences = [each.message for each in report.findings if each.kind == "people differ"]
+    differences = [str(each.cause) for each in report.findings if each.kind == "people differ"]
     assert [each.split(" for ")[0] for each in differences] == [
         "'leaked' is Fault",
         "'stuck' is Fault",

@@ -41,7 +41,7 @@ def test_a_projects_pipeline_names_no_code_folder():
     [
         ("models/neural/wide.py", {"train", "predict"}, {"prepare", "extract", "crf"}),
         ("report/templates/report.css", {"report"}, {"summary", "export", "train"}),
-        ("evaluation/wording.py", {"summary"}, {"train", "vote", "share_train"}),
+        ("evaluation/verdict.py", {"summary"}, {"train", "vote", "share_train"}),
     ],
 )
 def test_an_edit_changes_the_fingerprints_of_its_users_alone(tmp_path, file, changed, unchanged):

@@ -15,7 +15,6 @@ from tagloom.report.examples import choose_examples
 from tagloom.report.mistakes import count_confusions, find_outcomes
 from tagloom.report.page import render_page
 from tagloom.report.results import described
-from tagloom.report.wording import rough_advice
 from tagloom.text.document import Document, Span
 from tagloom.text.scores import score_documents
 
@@ -93,17 +92,6 @@ def test_a_verdict_keeps_its_caveat_and_a_higher_test_score_is_owned(results_of)
     assert re.search(r"Helped: perfect.\s*That may be the luck of one training run", page)
     assert "does not cover the luck of training" in page
     assert "perfect scored higher than the saved system" in page
-
-
-def test_advice_is_no_more_precise_than_its_estimate(results_of):
-    verdict = results_of().summary.results["perfect"].verdicts["test"]
-    values = {"points": 2.0912, "units": 1900, "times": 128.6, "seeds": 369}
-    advised = replace(
-        verdict, seeds_needed=369, advice_codes=(Message("needs_document_seeds", values),)
-    )
-    assert rough_advice(advised).endswith(
-        "2.1 points would take about 1,900 test documents and far more seeds."
-    )
 
 
 def test_words_inside_another_span_are_not_said_to_have_none():

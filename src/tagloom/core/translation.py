@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 ENGLISH = "en"
 LOCALES = (ENGLISH, "ja")
@@ -29,7 +30,7 @@ def current_locale() -> str:
 
 @contextmanager
 def in_locale(name: str) -> Iterator[None]:
-    """Public JSON and CSV files are worded in English, whoever writes them."""
+    """Words the block in one language. CSV files are in English, whoever writes them."""
     token = _chosen.set(name)
     try:
         yield
@@ -66,3 +67,11 @@ def trn(one: str, several: str, count: int, /, **values: object) -> str:
 def marked(template: str) -> str:
     """Puts a constant in the catalogue. `tr` translates it where it is used."""
     return template
+
+
+def counted(count: int, noun: Literal["document", "span", "label"]) -> str:
+    return {
+        "document": trn("{count:,} document", "{count:,} documents", count),
+        "span": trn("{count:,} span", "{count:,} spans", count),
+        "label": trn("{count:,} label", "{count:,} labels", count),
+    }[noun]

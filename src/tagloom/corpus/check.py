@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.core.widths import padded
 from tagloom.corpus.agreement import Agreement, versions_by_file
@@ -18,9 +19,8 @@ from tagloom.corpus.splitting import TooSmallError
 from tagloom.formats.reading import Remarks
 from tagloom.text.document import SPLITS
 from tagloom.text.language import settled_language
-from tagloom.text.wording import ADVICE, HEADINGS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,6 @@ class CheckReport:
     counts: Mapping[str, Any]
     span_words: Mapping[str, Mapping[str, int]]  # by label
     findings: Sequence[Finding]
-    notices: Sequence[str]
     agreement: Mapping[str, Any] | None  # where several people labelled one text
 
     def record(self) -> dict[str, Any]:
@@ -46,7 +45,7 @@ class CheckReport:
         yield from (line for path, each in self.remarks.items() for line in each.lines(path))
         yield tr("Language: {language}", language=self.counts["language"])
         yield from count_lines(self.counts)
-        yield from self.notices
+        yield from notice_lines(self.counts)
         yield "\n   " + padded(tr("spans"), 20) + tr("words in a span")
         median, longest = padded(tr("median"), 8, right=True), padded(tr("longest"), 9, right=True)
         yield f"   train    dev   test{median}  95%{longest}  " + tr("label")
@@ -69,10 +68,7 @@ class CheckReport:
         for finding in self.findings:
             by_kind[finding.kind].append(finding)
         for kind, found in by_kind.items():
-            heading, advice = tr(HEADINGS[kind]), tr(ADVICE[kind])
-            yield "\n" + tr(
-                "{heading} ({count:,}). {advice}", heading=heading, count=len(found), advice=advice
-            )
+            yield f"\n{Message(kind, {'count': len(found)})}"
             yield from (f"  {finding}" for finding in found[:most])
             if most is not None and len(found) > most:
                 yield "  " + tr(
@@ -121,7 +117,6 @@ def check_corpus(paths: Mapping[str, Sequence[Path]], settings: CorpusSettings) 
         corpus_counts(corpus, duplicates),
         span_words,
         [*map(disputed, agreement.disputes()), *findings_of(corpus, mentions, duplicates, usual)],
-        notice_lines(corpus),
         agreement.record() if agreement else None,
     )
 

@@ -7,20 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.core.files import atomic_folder, write_json
+from tagloom.core.messages import Message, with_terms_translated
 from tagloom.core.spreadsheet import write_csv
-from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.core.translation import tr
 from tagloom.corpus.duplicates import Duplicate, find_duplicates
 from tagloom.corpus.folds import FOLD, fold_count
 from tagloom.corpus.prepare import PreparedCorpus
 from tagloom.text.account import COLUMNS as EVENT_COLUMNS
+from tagloom.text.account import event_text
 from tagloom.text.document import Document, labels_of, sentences_of
 from tagloom.text.glossary import GLOSSARY_FILE, Terms
 from tagloom.text.origin import only_trains
 from tagloom.text.spans import unreachable_spans
 from tagloom.text.store import save_documents
-from tagloom.text.wording import duplicate_terms, event_text, notice_text, reason_text
 
 FORMAT_VERSION = 1
+SUMMARY_VERSION = 2
 SPLIT_PAIRS = (("dev", "train"), ("test", "train"), ("test", "dev"))
 _OTHER_TRAIN = "other train"
 _PLACE_COLUMNS = ("split", "file", "line", "document", "text")
@@ -69,11 +71,6 @@ def duplicates_of(corpus: PreparedCorpus, other: PreparedCorpus | None = None) -
     return found
 
 
-def notice_lines(corpus: PreparedCorpus) -> list[str]:
-    return [each if isinstance(each, str) else notice_text(each) for each in corpus.notices]
-
-
-@in_locale(ENGLISH)
 def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> dict[str, Any]:
     """Counts only, with no text of the corpus."""
     split_sizes = {split: sizes(documents) for split, documents in corpus.splits.items()}
@@ -104,7 +101,7 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
             "moved": outcomes["moved"],
             "left_out": outcomes["left out"],
             "reasons": [
-                {"outcome": outcome, "reason": reason_text(code), "code": code, "count": count}
+                {"outcome": outcome, "code": code, "count": count}
                 for (outcome, code), count in reasons.most_common()
             ],
             "unreachable": {
@@ -116,12 +113,12 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
             {"split": split, "other_split": other, "unit": unit, "kind": kind, "count": count}
             for (split, other, unit, kind), count in sorted(crossing.items())
         ],
-        "notices": notice_lines(corpus),
-        "notice_codes": [None if isinstance(each, str) else each.code for each in corpus.notices],
-        "notice_values": [
-            None if isinstance(each, str) else dict(each.values) for each in corpus.notices
-        ],
+        "notices": [each.record() for each in corpus.notices],
     }
+
+
+def notice_lines(counts: Mapping[str, Any]) -> list[str]:
+    return [str(Message(**each)) for each in counts["notices"]]
 
 
 def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
@@ -172,7 +169,7 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
         if counts["duplicates"]
         else tr("Duplicates across splits: none.")
     )
-    for each in map(duplicate_terms, counts["duplicates"]):
+    for each in map(with_terms_translated, counts["duplicates"]):
         yield "  " + tr("{split} has {count:,} {kind} {unit}(s) of {other_split}", **each)
 
 
@@ -180,7 +177,7 @@ def save_report(folder: Path, main: PreparedCorpus, other: PreparedCorpus) -> di
     """Write spans.csv, duplicates.csv and summary.json, and return the last."""
     corpora = {"a": main, "b": other}
     duplicates = {"a": duplicates_of(main, other), "b": duplicates_of(other)}
-    summary: dict[str, Any] = {"version": FORMAT_VERSION}
+    summary: dict[str, Any] = {"version": SUMMARY_VERSION}
     for name, corpus in corpora.items():
         summary[name] = corpus_counts(corpus, duplicates[name]) if corpus.documents else None
     events = (

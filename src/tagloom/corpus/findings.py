@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagloom.core.messages import Message
-from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.core.translation import tr
 from tagloom.corpus.agreement import Dispute
 from tagloom.corpus.duplicates import Duplicate
 from tagloom.corpus.prepare import PreparedCorpus
@@ -15,7 +15,6 @@ from tagloom.text.document import Document, Span
 from tagloom.text.label_names import plain_spelling
 from tagloom.text.parts import SOURCE_START, place_at, source_id, text_key
 from tagloom.text.spans import unreachable_spans
-from tagloom.text.wording import ADVICE, finding_text
 from tagloom.text.words import character_span, word_spans
 
 RARE_SPANS = 20
@@ -33,15 +32,9 @@ class Finding:
     start: int | None  # in the source document's text
     cause: Message
 
-    @property
-    def message(self) -> str:
-        return finding_text(self.cause)
-
-    @in_locale(ENGLISH)
     def record(self) -> dict[str, Any]:
         place = {name: getattr(self, name) for name in ("file", "line", "document", "start")}
-        worded = {"message": self.message, "advice": ADVICE[self.kind]}
-        return {"kind": self.kind, **place, **worded, **self.cause.record()}
+        return {"kind": self.kind, **place, **self.cause.record()}
 
     def __str__(self) -> str:
         place = (
@@ -51,7 +44,7 @@ class Finding:
                 "document {document}, character {start}", document=self.document, start=self.start
             )
         )
-        return f"{self.file}:{self.line}: {self.message} ({place})"
+        return f"{self.file}:{self.line}: {self.cause} ({place})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,10 +121,9 @@ def findings_of(
             yield mention.finding("long span", "long_span", words=len(mention.words), usual=usual)
     for twin in duplicates:
         here, there = twin.place, twin.other
-        other = {"where": f"{there.file}:{there.line}", "other_split": there.split}
-        cause = _about(
-            here.text, "duplicate", split=here.split, unit=twin.unit, kind=twin.kind, **other
-        )
+        values = {"split": here.split, "unit": twin.unit, "kind": twin.kind}
+        values |= {"where": f"{there.file}:{there.line}", "other_split": there.split}
+        cause = _about(here.text, "duplicate_across_splits", **values)
         yield Finding("duplicate across splits", here.file, here.line, here.document, None, cause)
     for documents in corpus.splits.values():
         yield from _repeated(documents)

@@ -31,7 +31,7 @@ class PreparedCorpus:
     account: list[SpanEvent] = field(default_factory=list)
     unlabelled: list[Document] = field(default_factory=list)
     empty: int = 0  # labelled documents with no words
-    notices: list[Message | str] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
     layers: int = 1
     affixes: Affixes = field(default_factory=Affixes)
     # With folds: the training documents again, cut as new text is, and with all their spans.

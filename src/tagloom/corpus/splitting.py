@@ -12,7 +12,6 @@ from tagloom.corpus.settings import SplitSettings
 from tagloom.text.document import Document
 from tagloom.text.origin import only_trains
 from tagloom.text.parts import blocks, text_key
-from tagloom.text.wording import notice_text
 
 BLOCK_SENTENCES = 10
 
@@ -21,7 +20,7 @@ class TooSmallError(TagloomError):
     """There is too little text to fill every split."""
 
     def __init__(self, notice: Message) -> None:
-        super().__init__(notice_text(notice))
+        super().__init__(str(notice))
         self.notice = notice
 
 

@@ -20,9 +20,8 @@ from tagloom.text.language import settled_language
 from tagloom.text.match_rule import Match
 from tagloom.text.scores import Counts, Scores, score_documents
 from tagloom.text.segment import segment
-from tagloom.text.wording import notice_text
 
-FORMAT_VERSION = 1
+SCORES_VERSION, COMPARISON_VERSION = 1, 2
 _ABOUT_GUESSES = ("guesses", "predictions", "scored")  # which are what predictions should be
 
 
@@ -124,7 +123,7 @@ def _read(
     with options_named(flag_of):
         corpus = read_corpus(path, options)
     told = (each for each in corpus.remarks.notices if each.code not in _ABOUT_GUESSES)
-    notices += [f"{path}: {notice_text(each, flag_of)}" for each in told]
+    notices += [f"{path}: {each.worded(flag_of)}" for each in told]
     notices += [
         tr("{path}: spans: {line}", path=path, line=line) for line in count_events(corpus.account)
     ]
@@ -133,14 +132,14 @@ def _read(
 
 def scores_record(scores: Scores, match: Match) -> dict[str, Any]:
     by_label = {label: counts.record() for label, counts in scores.by_label.items()}
-    return {"version": FORMAT_VERSION, "match": match, **scores.record(), "by_label": by_label}
+    return {"version": SCORES_VERSION, "match": match, **scores.record(), "by_label": by_label}
 
 
 def comparison_record(
     base: Scores, candidate: Scores, verdict: Verdict, match: Match
 ) -> dict[str, Any]:
     sides = {"base": base.record(), "candidate": candidate.record()}
-    return {"version": FORMAT_VERSION, "match": match, **verdict.record(), **sides}
+    return {"version": COMPARISON_VERSION, "match": match, **verdict.record(), **sides}
 
 
 def score_lines(rows: Sequence[tuple[str, Counts]]) -> Iterator[str]:

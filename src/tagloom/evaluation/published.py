@@ -9,7 +9,7 @@ from dataclasses import asdict
 
 from tagloom.evaluation.summary import Record, Result, Summary, best_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def published(summary: Summary) -> Record:

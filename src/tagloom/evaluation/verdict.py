@@ -18,16 +18,16 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from tagloom.core.messages import Message
-from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.core.translation import tr
 from tagloom.evaluation.bootstrap import RESAMPLES, f1_of, resampled_totals
 from tagloom.evaluation.counts import CORRECT, GOLD, PREDICTED, SplitCounts
-from tagloom.evaluation.wording import VERDICTS, WORDS
 
 ALPHA = 0.05
 _Z_POWER = 0.84  # the data asked for would settle the matter four times in five
 _SAFETY = 1.05  # the bootstrap is approximate, and 5% must be a ceiling, not an average
 _POINT = 0.01
-_MANY = 1000
+_MOST_SEEDS_TRIED = 1000
+_MOST_SEEDS_STATED = 20  # beyond this, the estimate is too rough to give as a number
 
 Key = TypeVar("Key")
 
@@ -49,15 +49,14 @@ class Verdict:
 
     @property
     def advice(self) -> str:
-        return " ".join(map(WORDS, self.advice_codes))
+        return " ".join(map(str, self.advice_codes))
 
     @property
     def word(self) -> str:
-        return tr(VERDICTS[self.verdict])
+        return tr(self.verdict)
 
-    @in_locale(ENGLISH)
     def record(self) -> dict[str, Any]:
-        fields = asdict(self) | {"advice": self.advice}
+        fields = asdict(self)
         return {name: round(x, 4) if isinstance(x, float) else x for name, x in fields.items()}
 
     def __str__(self) -> str:
@@ -212,7 +211,7 @@ def _needs(
 
     count = seed_count
     # Seeds may use up half of the allowance; more test data does little for their share.
-    while reach(runs) > target / sqrt(2) and count < _MANY:
+    while reach(runs) > target / sqrt(2) and count < _MOST_SEEDS_TRIED:
         count += 1
         runs = _Spread(seeds.variance * 2 / count, seeds.freedom + 2 * (count - seed_count))
     allowance = max(target**2 - reach(runs) ** 2, target**2 / 2)
@@ -234,6 +233,6 @@ def _rounded_up(number: float) -> int:
 def _advice(target: float, unit: str, units: int, needed: int, seeds: int | None) -> Message:
     wants = [unit] if needed > units else []
     if seeds:
-        wants.append("seeds" if seeds < _MANY else "many_seeds")
+        wants.append("seeds" if seeds <= _MOST_SEEDS_STATED else "many_seeds")
     values = {"points": round(100 * target, 4), "units": needed, "times": round(needed / units, 4)}
     return Message("_".join(["needs", *wants]), values | {"seeds": seeds})

@@ -8,7 +8,7 @@ from typing import Any
 
 from tagloom.core.errors import InputError, Naming, as_flag
 from tagloom.core.messages import Message
-from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.core.translation import tr
 from tagloom.formats.evidence import Sample
 from tagloom.formats.marks import with_marks
 from tagloom.formats.offsets import Mark
@@ -18,7 +18,6 @@ from tagloom.formats.source import shown
 from tagloom.formats.text_choice import Candidate
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document
-from tagloom.text.wording import notice_text
 
 SAMPLED_DOCUMENTS = 200
 _SHOWN_SPANS = 5
@@ -45,22 +44,19 @@ class Remarks:
             self.first_spans += [(document.text[s.start : s.end], s.label) for s in spans]
 
     def lines(self, name: str, naming: Naming = as_flag) -> Iterator[str]:
-        how = "; ".join(map(notice_text, self.how))
+        how = "; ".join(map(str, self.how))
         yield tr("{name}: read as {format}", name=name, format=self.format) + (
             f" ({how})" if how else ""
         )
         if self.first_spans:
             phrases = (f"{shown(phrase)} ({label})" for phrase, label in self.first_spans)
             yield "  " + tr("First spans: {phrases}", phrases=", ".join(phrases))
-        yield from (f"  {notice_text(notice, naming)}" for notice in self.notices)
+        yield from (f"  {notice.worded(naming)}" for notice in self.notices)
 
-    @in_locale(ENGLISH)
     def record(self) -> dict[str, Any]:
-        def worded(messages: Iterable[Message]) -> list[dict[str, Any]]:
-            return [{"message": notice_text(each), **each.record()} for each in messages]
-
+        how, notices = ([each.record() for each in said] for said in (self.how, self.notices))
         spans = [{"text": phrase, "label": label} for phrase, label in self.first_spans]
-        return {"how": worded(self.how), "notices": worded(self.notices), "first_spans": spans}
+        return {"how": how, "notices": notices, "first_spans": spans}
 
 
 @dataclass

@@ -119,7 +119,7 @@ def find_roles(
         )
         chosen, others = choose_layers(layers, main, options)
         if told := [at for at in tagged if at not in chosen]:
-            reading.notify("other_tags", others=f"column {_numbers(told)}", option="tag_column")
+            reading.notify("other_tag_columns", numbers=_numbers(told), option="tag_column")
         if others:
             cause = tr(
                 "column {main} has no spans, but column {others} has. Read it with {option}."

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.outputs import check_new
-from tagloom.core.translation import tr
+from tagloom.core.translation import counted, tr
 from tagloom.corpus.added import no_labels_yet
 from tagloom.formats.convert import Conversion
 from tagloom.formats.reading import Reading
@@ -12,7 +12,6 @@ from tagloom.formats.registry import output_format, write_corpus
 from tagloom.labelling.handout import checked_format, hand_out, sheet_format
 from tagloom.labelling.state import CorpusState
 from tagloom.text.account import write_account
-from tagloom.text.wording import counted
 
 
 def _as_sheet(state: CorpusState, split: str, target: Path, format: str | None) -> str:

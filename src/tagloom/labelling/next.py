@@ -9,7 +9,7 @@ from pathlib import Path
 from tagloom.core.errors import Option, TagloomError, as_key, options_named
 from tagloom.core.files import typed
 from tagloom.core.layout import Layout
-from tagloom.core.translation import tr
+from tagloom.core.translation import counted, tr
 from tagloom.corpus.archive import LONGEST, archive_documents
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.formats.glossary import read_glossary
@@ -27,7 +27,6 @@ from tagloom.text.language import settled_language
 from tagloom.text.origin import only_trains
 from tagloom.text.parts import text_key
 from tagloom.text.segment import segment
-from tagloom.text.wording import counted
 from tagloom.text.words import character_span
 
 

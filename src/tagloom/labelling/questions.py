@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tagloom.core.translation import tr
+from tagloom.core.translation import counted, tr
 from tagloom.corpus.merge import Version
 from tagloom.evaluation.review.places import differences
 from tagloom.formats.reading import Remarks
@@ -15,7 +15,6 @@ from tagloom.labelling.relabel import relabel_command
 from tagloom.text.document import Span
 from tagloom.text.label_names import look_alike
 from tagloom.text.parts import text_key
-from tagloom.text.wording import counted
 
 # A change is large from so many on, if they are such a share of what came back too.
 _MANY, _LARGE_SHARE = 5, 0.2

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tagloom.core.errors import TagloomError
-from tagloom.core.translation import tr
+from tagloom.core.translation import counted, tr
 from tagloom.evaluation.review.findings import Finding, Quote, load_findings
 from tagloom.formats.reading import Reading
 from tagloom.labelling.handout import checked_format, hand_out
@@ -13,7 +13,6 @@ from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Document, Fix, Span
 from tagloom.text.origin import NOTE
 from tagloom.text.parts import place_at
-from tagloom.text.wording import counted
 
 
 def _suspects(

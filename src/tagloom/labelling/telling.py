@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tagloom.core.files import typed
 from tagloom.core.shell import quoted
-from tagloom.core.translation import marked, tr
+from tagloom.core.translation import counted, marked, tr
 from tagloom.corpus.merge import Spans
 from tagloom.evaluation.review.places import differences
 from tagloom.formats.phrase_lines import PhraseFinder
@@ -14,7 +14,6 @@ from tagloom.labelling.addition import Addition, Correction
 from tagloom.labelling.returns import Returned
 from tagloom.labelling.state import added_folder
 from tagloom.text.origin import only_trains
-from tagloom.text.wording import counted
 
 _EDITS = {
     "missing span": marked("{count:,} added"),

@@ -24,7 +24,7 @@ from tagloom.models.neural.settings import TrainSettings, Variant
 from tagloom.models.sharing.settings import SharingSettings
 from tagloom.project.plan import Plan
 from tagloom.project.report_settings import ReportSettings
-from tagloom.project.wording import validation_text
+from tagloom.project.validation import validation_text
 from tagloom.text.document import SPLITS
 from tagloom.text.match_rule import EvaluationSettings
 

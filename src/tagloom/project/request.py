@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from tagloom.core.errors import Option, TagloomError, as_flag, options_named
-from tagloom.core.translation import tr
+from tagloom.core.translation import counted, tr
 from tagloom.corpus.archive import ARCHIVE, archive_documents
 from tagloom.corpus.settings import ArchiveSettings, CorpusSettings, language_code
 from tagloom.corpus.sources import Source, tell_outside_splits
@@ -16,11 +16,10 @@ from tagloom.formats.folders import splits_in
 from tagloom.formats.glossary import described, read_glossary
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.source import name_of, shown
-from tagloom.project.wording import validation_text
+from tagloom.project.validation import validation_text
 from tagloom.text.account import count_events
 from tagloom.text.document import SPLITS, labels_of
 from tagloom.text.language import settled_language
-from tagloom.text.wording import counted, notice_text
 
 Paths = Path | Sequence[Path] | None
 
@@ -196,7 +195,7 @@ def _checked(
             )
             + " "
             + (
-                " ".join(map(notice_text, source.remarks.notices))
+                " ".join(map(str, source.remarks.notices))
                 or tr("Export the corpus with its labels.")
             )
         )

@@ -7,21 +7,17 @@ from math import ceil
 
 from babel.lists import format_list
 
-from tagloom.core.messages import Message
 from tagloom.core.pages.render import clipped, render
 from tagloom.core.translation import current_locale, tr
-from tagloom.corpus.describe import count_lines
+from tagloom.corpus.describe import count_lines, notice_lines
 from tagloom.evaluation.curve.forecast import lacking_text
 from tagloom.evaluation.summary import Record
-from tagloom.models.sharing.wording import WORDS as SHARING_WORDS
 from tagloom.project.history.change import change_text
 from tagloom.report.advice import advise
 from tagloom.report.examples import choose_examples, described_place
 from tagloom.report.mistakes import KINDS, RIGHT, count_confusions
 from tagloom.report.results import Results, described
-from tagloom.report.wording import rough_advice
 from tagloom.tagging.thresholds import step_for
-from tagloom.text.wording import notice_text
 
 MAX_BYTES = 4_900_000
 MAX_EXAMPLES = 2000
@@ -48,11 +44,7 @@ def _listed(names: Sequence[str], style: str = "standard") -> str:
 
 def _count_lines(counts: Record, include_text: bool) -> list[str]:
     """A notice may name a file or a metadata value."""
-    stored = zip(counts["notices"], counts["notice_codes"], counts["notice_values"], strict=True)
-    notices = [
-        notice_text(Message(code, values)) if code else text for text, code, values in stored
-    ]
-    return [*count_lines(counts), *(notices if include_text else ())]
+    return [*count_lines(counts), *(notice_lines(counts) if include_text else ())]
 
 
 def _joint_names(names: Sequence[str]) -> str:
@@ -78,18 +70,16 @@ def render_page(results: Results, include_text: bool) -> str:
         "findings": results.findings[:MAX_FINDINGS] if include_text else [],
         "max_rows": MAX_ROWS,
         "max_confused": MAX_CONFUSED_LABELS,
-        "translated": tr,  # for codes that other modules put in the catalogue
+        "translated": tr,  # for the terms of core/wording.py
         "listed": _listed,
         "duration": _duration,
         "thinned": lambda points: points[:: -ceil(len(points) / MAX_CURVE_POINTS) or 1],
         "described": described,
         "described_place": described_place,
-        "why_off": SHARING_WORDS,
         "change_text": change_text,
         "lacking_text": lacking_text,
         "count_lines": _count_lines,
         "joint_names": _joint_names,
-        "rough_advice": rough_advice,
         "step_for": step_for,
     }
     while True:

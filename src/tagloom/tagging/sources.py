@@ -15,7 +15,6 @@ from tagloom.formats.records import JSON_SUFFIXES
 from tagloom.formats.registry import FORMATS, iter_documents
 from tagloom.formats.source import STANDARD_INPUT, name_of, opened_bytes
 from tagloom.text.document import Document
-from tagloom.text.wording import notice_text
 
 STANDARD_STREAM = str(STANDARD_INPUT)
 _OWN_OPTIONS = ("format", "encoding", "text_key", "sheet")
@@ -123,4 +122,4 @@ class Source:
     def notices(self) -> list[str]:
         """What was passed over in the latest reading."""
         notices = self.reading.remarks.notices
-        return [notice_text(each, self._flag) for each in notices if each.code in _NOTICES]
+        return [each.worded(self._flag) for each in notices if each.code in _NOTICES]

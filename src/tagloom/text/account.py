@@ -7,9 +7,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
+from tagloom.core.messages import Message
 from tagloom.core.spreadsheet import write_csv
-from tagloom.core.translation import ENGLISH, in_locale
-from tagloom.text.wording import event_text, reason_text
+from tagloom.core.translation import ENGLISH, in_locale, tr
 
 Outcome = Literal["moved", "left out"]
 COLUMNS = ("file", "line", "document", "start", "end", "label", "text", "outcome", "reason", "code")
@@ -27,13 +27,19 @@ class SpanEvent:
     label: str
     text: str
     outcome: Outcome
-    code: str  # of the reason
+    code: str  # of the reason. A span that was moved and then left out has both, joined by +.
 
     @property
     @in_locale(ENGLISH)
     def reason(self) -> str:
-        """As files hold it."""
-        return reason_text(self.code)
+        """As CSV files hold it."""
+        return str(Message(self.code))
+
+
+def event_text(count: int, outcome: Outcome, code: str) -> str:
+    if outcome == "moved":
+        return tr("{count:,} moved: {reason}", count=count, reason=Message(code))
+    return tr("{count:,} left out: {reason}", count=count, reason=Message(code))
 
 
 def count_events(events: Iterable[SpanEvent]) -> list[str]:

@@ -106,9 +106,23 @@ def test_findings_are_saved_as_text_and_read_back(tmp_path):
         (row,) = csv.DictReader(stream)
     assert row["context"].startswith("'=1+1 圧力")
     assert (row["present"], row["suggested"]) == ("no span", "Part: feed pump")
+    assert "held-out model" in row["reason"]
+    assert "held-out model" not in (tmp_path / "review/findings.jsonl").read_text("utf-8")
+
+
+@pytest.mark.parametrize("has_codes", [False, True])
+def test_a_list_of_version_1_opens(tmp_path, has_codes):
+    finding = replace(findings_with(spans=(ACT,))[0], score=0.5)
+    save_findings(tmp_path / "review", [finding])
+    path = tmp_path / "review/findings.jsonl"
+    record = json.loads(path.read_bytes()) | {"version": 1, "reason": finding.reason}
+    if not has_codes:
+        del record["reasons"]
+    path.write_text(json.dumps(record) + "\n")
+    assert load_findings(path.parent) == [finding if has_codes else replace(finding, reasons=())]
 
 
 def test_a_newer_list_is_refused(tmp_path):
-    (tmp_path / "findings.jsonl").write_text(json.dumps({"version": 2}) + "\n")
+    (tmp_path / "findings.jsonl").write_text(json.dumps({"version": 3}) + "\n")
     with pytest.raises(TagloomError, match="newer"):
         load_findings(tmp_path)

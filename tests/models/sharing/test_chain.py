@@ -20,6 +20,7 @@ from tagloom.formats.registry import read_corpus
 from tagloom.models.crf.tagger import CrfTagger
 from tagloom.models.fast.teacher import no_teacher
 from tagloom.models.sharing.joint import project
+from tagloom.models.sharing.status import why_off
 from tagloom.text.document import Document, Sentence, Span, labels_of, sentences_of
 from tagloom.text.store import load_documents, save_documents
 
@@ -181,8 +182,7 @@ def test_every_output_is_written_when_sharing_is_off(options, train_b, reason, c
     assert reason in caplog.text
     steps = (f"out/sharing/{step.replace('_', '-')}" for step in STEPS[:4])
     for folder in ["reports/sharing", "out/systems/sharing", *steps]:
-        status = read_json(Path(folder, "status.json"))
-        assert not status["active"] and reason in status["reason"]
+        assert reason in str(why_off(Path(folder)))
 
 
 def test_no_stage_imports_torch(request):

@@ -11,9 +11,8 @@ from tagloom.core.files import atomic_folder, atomic_text
 from tagloom.core.messages import Message
 from tagloom.core.spreadsheet import write_csv
 from tagloom.core.translation import ENGLISH, in_locale, tr
-from tagloom.evaluation.review.wording import WORDS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 COLUMNS = (
     "rank", "score", "kind", "present", "suggested", "context", "reason",
     "split", "file", "line", "document",
@@ -45,7 +44,7 @@ class Finding:
 
     @property
     def reason(self) -> str:
-        return " ".join(map(WORDS, self.reasons))
+        return " ".join(map(str, self.reasons))
 
 
 def _described(quotes: Sequence[Quote]) -> str:
@@ -60,8 +59,9 @@ def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
         with atomic_text(draft / "findings.jsonl") as stream:
             for rank, finding in enumerate(findings, 1):
                 record = {"rank": rank, **asdict(finding), "score": round(finding.score, 6)}
-                record |= {"reason": finding.reason, "version": FORMAT_VERSION}
+                record["version"] = FORMAT_VERSION
                 stream.write(json.dumps(record, ensure_ascii=False) + "\n")
+                record["reason"] = finding.reason
                 record["present"] = _described(finding.present)
                 record["suggested"] = _described(finding.suggested)
                 rows.append([record[column] for column in COLUMNS])
@@ -74,8 +74,8 @@ def _finding(record: dict[str, Any], path: Path) -> Finding:
             tr("{path} was written by a newer Tagloom. Upgrade Tagloom to read it.", path=path)
         )
     del record["rank"]
-    in_words = Message("as_written", {"text": record.pop("reason")}).record()
-    record["reasons"] = tuple(Message(**each) for each in record.get("reasons", [in_words]))
+    record.pop("reason", None)  # Version 1 had this in English, and at first had no codes.
+    record["reasons"] = tuple(Message(**each) for each in record.get("reasons", ()))
     for side in ("present", "suggested"):
         record[side] = tuple(Quote(**quote) for quote in record[side])
     return Finding(**record)

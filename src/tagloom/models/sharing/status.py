@@ -6,10 +6,9 @@ from pathlib import Path
 
 from tagloom.core.files import atomic_folder, read_json, write_json
 from tagloom.core.messages import Message
-from tagloom.core.translation import ENGLISH, in_locale
 from tagloom.corpus.prepared import Prepared
-from tagloom.models.sharing.wording import WORDS
 
+FORMAT_VERSION = 2
 STATUS_FILE = "status.json"
 
 
@@ -23,10 +22,9 @@ def reason_to_skip(enabled: bool, a: Prepared, b: Prepared) -> Message | None:
     return None
 
 
-@in_locale(ENGLISH)
 def write_skipped(folder: Path, reason: Message) -> None:
     with atomic_folder(folder) as draft:
-        status = {"active": False, "reason": WORDS(reason)} | reason.record()
+        status = {"version": FORMAT_VERSION, "active": False} | reason.record()
         write_json(draft / STATUS_FILE, status)
 
 
@@ -45,5 +43,5 @@ def skipped_after(previous: Path, folder: Path) -> bool:
 @contextmanager
 def active_folder(folder: Path) -> Iterator[Path]:
     with atomic_folder(folder) as draft:
-        write_json(draft / STATUS_FILE, {"active": True})
+        write_json(draft / STATUS_FILE, {"version": FORMAT_VERSION, "active": True})
         yield draft
