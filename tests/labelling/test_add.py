@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
@@ -17,7 +18,7 @@ from tagloom.corpus.folds import FOLD
 from tagloom.corpus.prepared import Prepared
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.text.document import Document, Span
-from tagloom.text.origin import CHECKED_FOR, ORIGIN, PICKED
+from tagloom.text.origin import ORIGIN, PICKED
 from tagloom.text.parts import text_key
 from tests.labelling.conftest import OWN
 from tests.labelling.work import (
@@ -34,6 +35,7 @@ from tests.labelling.work import (
     saved,
     stored_files,
 )
+from tests.linked import LABELS, details, linked_documents
 from tests.projects import run_here
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -97,8 +99,8 @@ def test_a_second_label_set_is_added_and_the_first_stays():
     said = command("add", saved("f.jsonl", *(marked(0, d.text, Fault="stuck") for d in OWN[:9])))
     assert "Spans: 9 added." in said and "says nothing of Part" in said
     assert phrases(by_id(8)) == [("Fan", "Part"), ("stuck", "Fault")]
-    assert by_id(8).meta[CHECKED_FOR] == ["Fault", "Part"]
-    assert CHECKED_FOR not in by_id(9).meta
+    assert by_id(8).checked_for == {"Fault", "Part"}
+    assert by_id(9).checked_for is None
 
 
 def test_a_sheet_with_one_labels_column_says_nothing_of_the_others():
@@ -109,14 +111,31 @@ def test_a_sheet_with_one_labels_column_says_nothing_of_the_others():
     command("next", "b.csv", "--count", 1)
     command("add", edit("b.csv", X | {"Fault": "leaked"}, without=["Part"]))
     assert phrases(labelled()[-1]) == [("leaked", "Fault")]
-    assert labelled()[-1].meta[CHECKED_FOR] == ["Fault"]
+    assert labelled()[-1].checked_for == {"Fault"}
 
 
 def test_what_a_document_was_checked_for_reaches_the_prepared_corpus():
     command("add", saved("one.jsonl", marked("n", "It leaked.", Fault="leaked")))
     run_here(Layout(Path.cwd()), "fingerprint", "settings", "read", "prepare")
-    recorded = [d.meta.get(CHECKED_FOR) for d in Prepared(Layout().corpus).split("train")]
+    recorded = [
+        d.checked_for and sorted(d.checked_for) for d in Prepared(Layout().corpus).split("train")
+    ]
     assert recorded == [*[None] * 30, ["Fault"]]
+
+
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(linked_documents())
+def test_ids_attributes_and_relations_survive_an_add_and_a_later_correction(document):
+    for name in stored_files():
+        (Layout().added / name).unlink()
+    document = replace(document, checked_for=frozenset(LABELS))
+    command("add", saved("new.jsonl", document), "--yes")
+    assert details(by_id("linked")) == details(document)
+    # A tool that knows nothing of them gives the document back without its first span.
+    plain = tuple(Span(span.start, span.end, span.label) for span in document.spans[1:])
+    back = saved("back.jsonl", Document("linked", document.text, plain))
+    command("add", back, "--yes", "--labels", ",".join({span.label for span in document.spans}))
+    assert details(by_id("linked")) == details(replace(document, spans=document.spans[1:]))
 
 
 def test_labels_names_what_was_checked_so_that_a_last_span_can_go():

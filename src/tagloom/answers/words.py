@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from tagloom.text.document import Document, Span, sentences_of
+from tagloom.text.document import Document, sentences_of
 from tagloom.text.language import FUNCTION_WORDS
 from tagloom.text.segment import segment
 
@@ -18,13 +18,14 @@ def by_word(document: Document, language: str) -> Document:
     if not (spans := document.spans_or_guesses):
         return document
     words = {
-        Span(span.start + start, span.start + end, span.label)
+        span.at(span.start + start, span.start + end)
         for span in spans
         for phrase in [Document(0, document.text[span.start : span.end])]
         for sentence in sentences_of([segment(phrase, language)])
         for word, (start, end) in zip(sentence.words, sentence.offsets, strict=True)
         if _TELLING.search(word) and word.lower() not in _GRAMMAR.get(language, ())
     }
+    # A span's words all have its id, so no relation can tell them apart.
     if document.is_guessed:
-        return replace(document, guesses=tuple(sorted(words)))
-    return replace(document, spans=tuple(words))
+        return replace(document, guesses=tuple(sorted(words)), relations=None)
+    return replace(document, spans=tuple(words), relations=None)

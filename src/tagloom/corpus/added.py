@@ -18,10 +18,10 @@ from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
 from tagloom.formats.records import Record, Records, json_records
 from tagloom.formats.source import bad_input
-from tagloom.text.document import Document, Span
+from tagloom.text.document import Document
 from tagloom.text.label_names import LabelNames
-from tagloom.text.origin import CHECKED_FOR, checked_for
 from tagloom.text.parts import excerpt, text_key
+from tagloom.text.store import checked_for_from_meta
 
 ADDED = "added"  # its key in `corpus.files`
 FORMAT_VERSION = 2
@@ -67,7 +67,7 @@ class Entry:
         """`usual` holds the labels of the entry's file."""
         meta = dict(stored.meta)
         history, corrects = meta.pop(HISTORY, None), meta.pop(CORRECTS, None)
-        version = Version.of(stored, checked_for(stored, usual))
+        version = Version.of(stored, stored.checked_labels(usual))
         document, key = replace(stored, meta=meta), corrects or text_key(stored.text).hex()
         if history is None:
             return cls(document, version, key, bool(corrects))
@@ -96,9 +96,9 @@ class Entry:
             "came_back": back.version.record()
             | {"batch": back.batch, "copy": back.copy, "saved": back.saved},
         }
-        meta = {**self.document.meta, CHECKED_FOR: sorted(self.version.labels), HISTORY: history}
+        meta = {**self.document.meta, HISTORY: history}
         meta |= {CORRECTS: self.key} if self.corrects else {}
-        return replace(as_version(self.document, self.version), meta=meta)
+        return replace(as_checked(self.document, self.version), meta=meta)
 
     def in_names_of(self, names: LabelNames) -> "Entry":
         def name_of(label: str) -> str:
@@ -119,8 +119,19 @@ class Entry:
 def as_version(document: Document, version: Version) -> Document:
     """The document with that text and those spans. Its tokens stay unless the text changes."""
     sentences = document.sentences if version.text == document.text else None
-    spans = tuple(version.spans)
-    return replace(document, text=version.text, spans=spans, sentences=sentences, guesses=None)
+    return replace(
+        document,
+        text=version.text,
+        spans=tuple(version.spans),
+        sentences=sentences,
+        guesses=None,
+        relations=version.relations,
+    )
+
+
+def as_checked(document: Document, version: Version) -> Document:
+    """`as_version`, which also says that it was checked for that version's labels alone."""
+    return replace(as_version(document, version), checked_for=version.labels)
 
 
 def entries_in(stored: Iterable[Document]) -> list[Entry]:
@@ -145,7 +156,7 @@ def parted(entry: Entry, own: Sequence[Document]) -> list[Entry]:
                 break
             parts.append((each, start))
             start += len(each.text) + 1
-        spans = [Span(s.start + at, s.end + at, s.label) for d, at in parts for s in d.spans or ()]
+        spans = [span.shifted(at) for each, at in parts for span in each.spans or ()]
         if digest_of_own(Document(0, text, tuple(spans))) == entry.key:
             whole = as_version(replace(entry.document, sentences=None), entry.version)
             fixed = (excerpt(whole, at, at + len(each.text)) for each, at in parts)
@@ -175,7 +186,8 @@ def read_added(folder: Path, label_level: int | None = None) -> list[Document]:
     # Version 1 kept the scores of guesses that a person accepted, and they are labels all the same.
     reading = Reading(ReadOptions("tagloom", label_level=label_level, reviewed=True))
     records = Records(lambda: map(_not_guessed, json_records(files, "utf-8")))
-    return list(cut_to_level(native.read(records, reading), reading))
+    documents = map(checked_for_from_meta, native.read(records, reading))
+    return list(cut_to_level(documents, reading))
 
 
 def _not_guessed(record: Record) -> Record:

@@ -70,7 +70,7 @@ def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
         return (at, at + 1) if equal else (new_start, new_end)
 
     carried = set()
-    for span in spans:
+    for span in sorted(spans):  # so that of two that become one, the first stays
         first, last = bisect_left(in_old, span.start), bisect_left(in_old, span.end) - 1
         if first > last or (start := place_of(first)[0]) >= (end := place_of(last)[1]):
             continue
@@ -83,7 +83,7 @@ def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
             start -= 1
         while _is_cut(new, end) and not _is_cut(old, span.end):
             end += 1
-        carried.add(Span(start, end, span.label))
+        carried.add(span.at(start, end))
     return frozenset(carried)
 
 

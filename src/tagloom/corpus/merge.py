@@ -1,11 +1,11 @@
 """The three-way merge of one document's spans."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from tagloom.corpus.alignment import moved
-from tagloom.text.document import Document, Span
+from tagloom.text.document import Document, Relation, Span
 
 Spans = frozenset[Span]
 
@@ -17,18 +17,42 @@ class Version:
     text: str
     spans: Spans
     labels: frozenset[str]
+    # As in a `Document`, which drops those whose ends are gone.
+    relations: tuple[Relation, ...] | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, document: Document, labels: Iterable[str]) -> Self:
-        spans = frozenset(Span(s.start, s.end, s.label) for s in document.spans_or_guesses or ())
-        return cls(document.text, spans, frozenset(labels) | {span.label for span in spans})
+        """Without scores, as a guess that a person accepted is a label like any other."""
+        given = document.spans_or_guesses or ()
+        spans = frozenset(s if s.score is None else replace(s, score=None) for s in given)
+        labels = frozenset(labels) | {span.label for span in spans}
+        return cls(document.text, spans, labels, document.relations)
 
     def on(self, text: str) -> "Version":
-        return Version(text, moved(self.spans, self.text, text), self.labels)
+        return replace(self, text=text, spans=moved(self.spans, self.text, text))
 
     def renamed(self, name_of: Callable[[str], str]) -> "Version":
-        spans = frozenset(Span(s.start, s.end, name_of(s.label)) for s in self.spans)
-        return Version(self.text, spans, frozenset(map(name_of, self.labels)))
+        """Of spans that become the same, the first stays."""
+        spans = frozenset(span.renamed(name_of(span.label)) for span in sorted(self.spans))
+        return replace(self, spans=spans, labels=frozenset(map(name_of, self.labels)))
+
+    def with_details_of(self, ours: "Version", theirs: "Version") -> "Version":
+        """A merged version, with the ids, attributes and relations of its two sides.
+
+        Each side names its spans in its own way, so ids and relations come from one alone: ours,
+        unless only theirs was checked for relations. Attributes come from both, and ours win.
+        """
+        our, their = ({s: s for s in side.on(self.text).spans} for side in (ours, theirs))
+        takes_theirs = ours.relations is None and theirs.relations is not None
+        named, relations = (their, theirs.relations) if takes_theirs else (our, ours.relations)
+
+        def detailed(span: Span) -> Span:
+            attributes = {**their.get(span, span).attributes, **our.get(span, span).attributes}
+            return replace(
+                span, id=named[span].id if span in named else None, attributes=attributes
+            )
+
+        return replace(self, spans=frozenset(map(detailed, self.spans)), relations=relations)
 
     def spans_of(self, labels: frozenset[str]) -> Spans:
         return frozenset(span for span in self.spans if span.label in labels)

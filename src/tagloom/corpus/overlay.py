@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
-from tagloom.corpus.added import Entry, as_version, digest_of_own, entries_in, parted
+from tagloom.corpus.added import Entry, as_checked, as_version, digest_of_own, entries_in, parted
 from tagloom.corpus.alignment import similarity
 from tagloom.corpus.merge import Version, three_way
 from tagloom.text.document import Document, labels_of
 from tagloom.text.label_names import LabelNames
-from tagloom.text.origin import CHECKED_FOR, checked_for
 from tagloom.text.parts import text_key
 
 ALIKE = 0.8  # Two texts with one id are the same document from this `similarity` on.
@@ -72,7 +71,7 @@ def lay_over(
     in_own_files = {text_key(each.document.text): each for each in overlay.labelled if by_key}
     for key, (*_, last) in by_key.items():
         if (twin := in_own_files.get(text_key(last.version.text))) is None:
-            document = _as_checked(last.document, last.version)
+            document = as_checked(last.document, last.version)
             overlay.new.append(Labelled(document, last.version, key, None, by_key[key]))
         elif not last.version.on(twin.version.text).spans <= twin.version.spans:
             overlay.overruled.append(last.document)
@@ -82,11 +81,6 @@ def lay_over(
             each for each in given if each.spans is None and text_key(each.text).hex() not in taken
         ]
     return overlay
-
-
-def _as_checked(document: Document, version: Version) -> Document:
-    meta = {**document.meta, CHECKED_FOR: sorted(version.labels)}
-    return replace(as_version(document, version), meta=meta)
 
 
 def _corrections(
@@ -128,10 +122,10 @@ def _corrected(
     corrections: Mapping[str, list[Entry]],
     overlay: Overlay,
 ) -> Labelled:
-    own = Version.of(document, checked_for(document, usual))
+    own = Version.of(document, document.checked_labels(usual))
     own, key = own.renamed(lambda label: overlay.names.of(label, {})), digest_of_own(document)
     if not (entries := corrections.get(key)):
-        mapped = _as_checked if CHECKED_FOR in document.meta else as_version
+        mapped = as_version if document.checked_for is None else as_checked
         return Labelled(mapped(document, own), own, key, own)
     last = entries[-1]
     base = last.own or own
@@ -142,4 +136,5 @@ def _corrected(
     if merged.contested:
         overlay.overruled.append(last.document)
     version = Version(text, merged.settled_by(ours), own.labels | last.version.labels)
-    return Labelled(_as_checked(document, version), version, key, own, entries)
+    version = version.with_details_of(own, last.version)
+    return Labelled(as_checked(document, version), version, key, own, entries)

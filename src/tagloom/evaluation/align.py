@@ -101,7 +101,7 @@ def _carried(gold: Sequence[Document], predicted: Sequence[Document]) -> list[Do
             end = len(gold[at].text) + 1
             if last < firsts[at + 1]:
                 end = rulers[at].offset(last - firsts[at]) + 1
-            found[at].append(Span(start, end, span.label))
+            found[at].append(span.at(start, end))
         passed += ruler.size
     return [
         replace(document, text=document.text + "\n", spans=tuple(spans))

@@ -13,13 +13,12 @@ from tagloom.formats.records import json_line, tool_fields
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document, Span
 from tagloom.text.origin import NOTE
-from tagloom.text.store import span_record
 
 
 def _result(document: Document, number: int, span: Span) -> dict[str, Any]:
-    value = span_record(span)
-    score = {"score": value.pop("score")} if "score" in value else {}
-    value |= {"text": document.text[span.start : span.end], "labels": [value.pop("label")]}
+    text = document.text[span.start : span.end]
+    value = {"start": span.start, "end": span.end, "text": text, "labels": [span.label]}
+    score = {} if span.score is None else {"score": span.score}
     names = {"id": f"span{number}", "from_name": "label", "to_name": "text", "type": "labels"}
     notes = [fix.note for fix in document.fixes if span in (*fix.present, *fix.suggested)]
     return {**names, "value": value, **score, **({"meta": {"text": notes}} if notes else {})}

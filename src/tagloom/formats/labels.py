@@ -24,7 +24,8 @@ def cut_to_level(documents: Iterable[Document], reading: Reading) -> Iterator[Do
             marks = []
             for span in spans:
                 label = _LEVEL_MARK.join(span.label.split(_LEVEL_MARK)[:level]).strip()
-                marks.append(Mark(span.start, span.end, label or span.label, score=span.score))
+                mark = Mark(span.start, span.end, label or span.label, score=span.score)
+                marks.append(replace(mark, id=span.id, attributes=span.attributes))
             cut = with_marks(document, marks, reading.account)
             document = replace(document, guesses=cut.spans) if document.is_guessed else cut
         yield document

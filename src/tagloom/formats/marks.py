@@ -131,7 +131,7 @@ def with_marks(
             reason = mark.refusal
         elif start == end:
             reason = "empty"
-        elif (span := Span(start, end, mark.label, mark.score)) in spans:
+        elif (span := Span(start, end, mark.label, mark.score, mark.id, mark.attributes)) in spans:
             reason = "duplicate"
         else:
             spans[span] = None

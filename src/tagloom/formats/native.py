@@ -11,14 +11,15 @@ from tagloom.core.files import atomic_text
 from tagloom.core.translation import tr
 from tagloom.formats.dialects import record_format
 from tagloom.formats.marks import json_mark
-from tagloom.formats.offsets import cuts_word
+from tagloom.formats.offsets import Mark, cuts_word
 from tagloom.formats.reading import Reading
 from tagloom.formats.records import GUESSED, Record, Records, json_line
 from tagloom.formats.source import shown
 from tagloom.text.account import SpanEvent
-from tagloom.text.document import Document, Sentence
+from tagloom.text.document import Document, Relation, Sentence
 from tagloom.text.store import (
     FORMAT_VERSION,
+    relation_record,
     sentence_from_record,
     sentence_record,
     span_record,
@@ -75,6 +76,31 @@ def _gives_sentences(record: Record) -> bool:
     return False
 
 
+def _with_details(mark: Mark, fields: dict[str, Any]) -> Mark:
+    name, attributes = fields.get("id"), fields.get("attributes")
+    return replace(
+        mark,
+        id=name if isinstance(name, str) else None,
+        attributes=attributes if isinstance(attributes, dict) else {},
+    )
+
+
+def _relations(record: Record) -> tuple[Relation, ...] | None:
+    """Those that Tagloom wrote. A `relations` key of another shape is the user's own metadata."""
+    listed, spans = record.fields.get("relations"), record.fields.get("spans")
+    if "version" not in record.fields or not isinstance(listed, list) or spans is None:
+        return None
+    ids = [name for span in record.parts("spans") if isinstance(name := span.fields.get("id"), str)]
+    known, relations = set(ids), []
+    for each in listed:
+        match each:
+            case {"head": str(head), "tail": str(tail), "label": str(label)}:
+                relations.append(Relation(head, tail, label, each.get("score")))
+    ends = {name for each in relations for name in (each.head, each.tail)}
+    is_whole = len(relations) == len(listed) and len(known) == len(ids) and ends <= known
+    return tuple(relations) if is_whole else None
+
+
 def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
     options = reading.options
     _check_version(record)
@@ -89,6 +115,8 @@ def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
         )
     gives_sentences = _gives_sentences(record)
     own_keys = ["spans", "version", "read_from", *(["sentences"] if gives_sentences else [])]
+    relations = _relations(record)
+    own_keys += [] if relations is None else ["relations"]
     text_key = options.text_key or "text"
     if options.text_only and record.fields.get(text_key, "") is None:  # as a blank cell is
         record = replace(record, fields=record.fields | {text_key: ""})
@@ -97,12 +125,15 @@ def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
         sentences = _sentences(record, document.text)
         if sentences or not document.text.strip():
             document = replace(document, sentences=sentences)
-    reading.pass_over(relations=record.relation_count)
+    reading.pass_over(relations=record.relation_count if relations is None else 0)
     if record.fields.get("spans") is not None:
         marks = [json_mark(record, span.fields) for span in record.parts("spans")]
+        if "version" in record.fields:
+            marks = list(map(_with_details, marks, record.items("spans")))
         is_guessed = is_scored or record.is_guessed
         vouched = "version" in record.fields or is_guessed
         document = reading.label(document, marks, "code-points", vouched=vouched)
+        document = document if relations is None else replace(document, relations=relations)
         document = reading.guessed(document) if is_guessed else document
     match record.fields.get("read_from"):
         case [str(file), int(line)] if file:
@@ -119,6 +150,8 @@ def document_record(document: Document) -> dict[str, Any]:
     record: dict[str, Any] = {"id": document.id, "text": document.text}
     if (spans := document.spans_or_guesses) is not None:
         record["spans"] = [span_record(span) for span in spans]
+    if document.relations is not None:
+        record["relations"] = [relation_record(each) for each in document.relations]
     if document.is_guessed:
         record[GUESSED] = True
     elif any(span.score is not None for span in spans or ()):
@@ -128,8 +161,9 @@ def document_record(document: Document) -> dict[str, Any]:
     if document.sentences is not None:
         record["sentences"] = [sentence_record(replace(s, line=0)) for s in document.sentences]
     # The version also vouches for spans inside words, which might otherwise pass for miscounted.
-    if document.sentences is not None or any(
-        cuts_word(document.text, span.start, span.end) for span in document.spans or ()
+    if (document.sentences, document.relations) != (None, None) or any(
+        span.id or span.attributes or cuts_word(document.text, span.start, span.end)
+        for span in document.spans or ()
     ):
         record["version"] = FORMAT_VERSION
     return record

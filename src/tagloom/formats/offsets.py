@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, product
+from typing import Any
 
 from tagloom.formats.source import BYTE_ORDER_MARK
 
@@ -31,6 +32,8 @@ class Mark:
     score: float | None = None
     line: int = 0
     refusal: str | None = None  # the code of the reason why it is to be left out
+    id: str | None = None
+    attributes: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 def utf16_offsets(text: str) -> Sequence[int]:

@@ -55,6 +55,7 @@ from tagloom.formats.records import JSON_SUFFIXES, Records, json_records
 from tagloom.formats.source import STANDARD_INPUT, bad_input, check_length, name_of, shown
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document
+from tagloom.text.store import checked_for_from_meta, checked_for_into_meta
 
 
 @dataclass(frozen=True)
@@ -312,7 +313,7 @@ def iter_documents(path: Path | Sequence[Path], reading: Reading) -> Iterator[Do
     documents = _from_parts(paths, reading) if paths[1:] else _from_path(paths[0], reading)
     if reading.options.text_only:
         return documents
-    return _shown(cut_to_level(documents, reading), reading.remarks)
+    return _shown(cut_to_level(map(checked_for_from_meta, documents), reading), reading.remarks)
 
 
 def _shown(documents: Iterable[Document], remarks: Remarks) -> Iterator[Document]:
@@ -358,4 +359,4 @@ def write_corpus(
         )
     write = FORMATS[format].write
     assert write is not None
-    return write(path, documents, language)
+    return write(path, map(checked_for_into_meta, documents), language)

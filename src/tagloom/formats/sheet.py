@@ -13,7 +13,7 @@ from tagloom.formats.sheet_columns import CHECKED, ID, Columns
 from tagloom.formats.source import bad_input, name_of, shown
 from tagloom.formats.tagged_table import unguarded
 from tagloom.text.document import Document, Span
-from tagloom.text.origin import BATCH, CHECKED_FOR
+from tagloom.text.origin import BATCH
 
 DONE, SKIPPED = "x", "skip"
 _YES = (
@@ -71,8 +71,6 @@ class _SheetReader:
         meta: dict[str, object] = {key: cells[at] for at, key in columns.meta.items() if cells[at]}
         if BATCH in columns.own and (batch := cells[columns.own[BATCH]].strip()):
             meta[BATCH] = batch
-        if is_checked:
-            meta[CHECKED_FOR] = sorted({*columns.labels.values()} - {""})
         name = cells[columns.own[ID]].strip() if ID in columns.own else ""
         return Document(
             int(name) if WHOLE_NUMBER.fullmatch(name) else name or number,
@@ -82,6 +80,7 @@ class _SheetReader:
             file=name_of(self.table.path),
             line=line,
             guesses=None if is_checked else tuple(sorted(spans)),
+            checked_for=frozenset(columns.labels.values()) - {""} if is_checked else None,
         )
 
 

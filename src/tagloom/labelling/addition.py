@@ -100,6 +100,7 @@ def work_out(
                 addition.outdated += [each] * (now != each.version.spans)
                 continue
             result = change.settled(known.version, prefer == "file")
+            result = result.with_details_of(known.version, each.version)
             correction = Correction(each, known, change, result)
             if _is_worth_keeping(correction):
                 one = corrections.setdefault(known.key, correction)

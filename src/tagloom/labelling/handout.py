@@ -17,7 +17,8 @@ from tagloom.labelling.workbook import SHEET_FORMATS, write_sheet
 from tagloom.project.data import track
 from tagloom.project.project import read_marker
 from tagloom.text.document import Document
-from tagloom.text.origin import BATCH, CHECKED_FOR
+from tagloom.text.origin import BATCH
+from tagloom.text.store import CHECKED_FOR
 
 _FORMATS = ("label-studio", "doccano", "brat", "tagloom", *SHEET_FORMATS)
 
@@ -52,10 +53,7 @@ def hand_out(
 ) -> list[str]:
     """Returns what to do with it."""
     project = state.project
-    documents = [
-        replace(each, meta={k: v for k, v in each.meta.items() if k not in (BATCH, CHECKED_FOR)})
-        for each in documents
-    ]
+    documents = list(map(_for_a_new_round, documents))
     with offered(project, documents, labels, state.settings.label_map) as name:
         marked = [replace(each, meta={**each.meta, BATCH: name}) for each in documents]
         if format in SHEET_FORMATS:
@@ -65,6 +63,12 @@ def hand_out(
     if read_marker(project):
         track(project.root, [project.offered.relative_to(project.root).as_posix()])
     return list(_how_to_go_on(format, target, labels, any(each.fixes for each in documents)))
+
+
+def _for_a_new_round(document: Document) -> Document:
+    """The person is to look for the batch's labels, whatever was looked for before."""
+    meta = {key: value for key, value in document.meta.items() if key not in (BATCH, CHECKED_FOR)}
+    return replace(document, meta=meta, checked_for=None)
 
 
 def _how_to_go_on(

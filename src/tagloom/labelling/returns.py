@@ -19,7 +19,7 @@ from tagloom.formats.source import bad_input, name_of, shown
 from tagloom.labelling.offers import Offer, Offers
 from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Document, labels_of
-from tagloom.text.origin import BATCH, checked_for
+from tagloom.text.origin import BATCH
 from tagloom.text.parts import text_key
 
 # A row of a batch keeps its id, so less likeness is needed to know it again.
@@ -178,7 +178,7 @@ def returned_in(
         usual = in_file | frozenset(offer.batch.labels if offer and batch else ())
         if read.remarks.label_columns is not None:
             usual = frozenset(read.remarks.label_columns)
-        version = Version.of(document, only or checked_for(document, usual))
+        version = Version.of(document, only or document.checked_labels(usual))
         earlier_map = offer.label_map(names) if offer else names.label_map if batch else usual_map
         document = matcher.with_own_id(document, offer) if offer and batch else document
         copy, saved = _copy_of(document, read, state.project.root)

@@ -1,4 +1,4 @@
-"""Spans, sentences and documents: small frozen values that check themselves."""
+"""Spans, relations, sentences and documents: small frozen values that check themselves."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -9,18 +9,52 @@ SPLITS = ("train", "dev", "test")
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:
-    """A labelled half-open range: of code points in a document, of words in a sentence."""
+    """A labelled half-open range: of code points in a document, of words in a sentence.
+
+    Spans are equal when their range and label are. `id` names the span within its document, for
+    relations to refer to. To change a span, use a method below or `replace`, so that it keeps
+    its score, id and attributes.
+    """
 
     start: int
     end: int
     label: str
     score: float | None = field(default=None, compare=False)
+    id: str | None = field(default=None, compare=False, repr=False)
+    attributes: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.end:
             raise ValueError(f"a span needs 0 <= start < end, not {self.start}-{self.end}")
         if not self.label:
             raise ValueError("a span needs a label")
+
+    def at(self, start: int, end: int) -> "Span":
+        return Span(start, end, self.label, self.score, self.id, self.attributes)
+
+    def shifted(self, by: int) -> "Span":
+        return self.at(self.start + by, self.end + by)
+
+    def renamed(self, label: str) -> "Span":
+        return Span(self.start, self.end, label, self.score, self.id, self.attributes)
+
+    def row(self) -> tuple[Any, ...]:
+        """Plain values, from which `Span(*row)` makes the span again."""
+        return self.start, self.end, self.label, self.score, self.id, self.attributes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Bulk tagging sends spans between processes, and a dataclass's own way is slow."""
+        return Span, self.row()
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Relation:
+    """A labelled link from one span of a document to another, which it names by their ids."""
+
+    head: str
+    tail: str
+    label: str
+    score: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +101,11 @@ class Document:
     `spans` is None where nobody labelled the text, and `sentences` is None until the
     text is segmented. Spans are sorted; they may nest and overlap.
     `guesses` are a model's spans, which only a text that nobody labelled has.
+    `checked_for` holds the labels that a person looked for. None means all those of its file.
+
+    `relations` is None where nobody looked for any. They speak only of the spans that have an id,
+    and a relation lasts only as long as both its ends: a document made without one of them, by
+    `replace` too, is made without the relation.
     """
 
     id: str | int
@@ -78,6 +117,8 @@ class Document:
     line: int = field(default=0, compare=False)
     guesses: tuple[Span, ...] | None = None
     fixes: tuple[Fix, ...] = field(default=(), compare=False)
+    relations: tuple[Relation, ...] | None = None
+    checked_for: frozenset[str] | None = None
 
     @property
     def spans_or_guesses(self) -> tuple[Span, ...] | None:
@@ -87,11 +128,30 @@ class Document:
     def is_guessed(self) -> bool:
         return self.guesses is not None
 
+    def checked_labels(self, usual: frozenset[str]) -> frozenset[str]:
+        """The labels that the document is evidence for. `usual` holds those of its file."""
+        if self.checked_for is None:
+            return usual
+        return self.checked_for | {span.label for span in self.spans or ()}
+
     def __post_init__(self) -> None:
         if self.spans:
             object.__setattr__(self, "spans", tuple(sorted(self.spans)))
             if max(span.end for span in self.spans) > len(self.text):
                 raise ValueError(f"a span ends past the text's {len(self.text)} characters")
+        if self.relations is not None:
+            object.__setattr__(self, "relations", _among(self.spans_or_guesses, self.relations))
+
+
+def _among(
+    spans: Iterable[Span] | None, relations: Iterable[Relation]
+) -> tuple[Relation, ...] | None:
+    if spans is None:
+        return None
+    named = [span.id for span in spans if span.id is not None]
+    if len(ids := set(named)) < len(named):
+        raise ValueError("in a document with relations, no two spans may have the same id")
+    return tuple(each for each in relations if each.head in ids and each.tail in ids)
 
 
 def sentences_of(documents: Iterable[Document]) -> list[Sentence]:

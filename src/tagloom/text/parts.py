@@ -60,10 +60,7 @@ def renamed(document: Document, new_id: str) -> Document:
 
 def excerpt(document: Document, start: int, end: int) -> Document:
     """The text from `start` to `end`, with the spans and sentences that lie wholly in it."""
-    spans = tuple(
-        Span(span.start - start, span.end - start, span.label)
-        for span in _between(document.spans or (), start, end)
-    )
+    spans = tuple(span.shifted(-start) for span in _between(document.spans or (), start, end))
     sentences = document.sentences and tuple(
         replace(each, offsets=tuple((left - start, right - start) for left, right in each.offsets))
         for each in _between(document.sentences, start, end)

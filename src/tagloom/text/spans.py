@@ -63,14 +63,16 @@ def fit_for_training(document: Document, account: list[SpanEvent], layers: int =
             account.append(source_event(document, span, "left out", "no_word"))
         else:
             placed.append((fitted, span))
-    kept = set(chain(*islice(_peeled(fitted for fitted, _ in placed), layers)))
-    unclaimed = set(kept)
+    unclaimed = set(chain(*islice(_peeled(fitted for fitted, _ in placed), layers)))
+    kept = []
     for fitted, span in sorted(placed, key=lambda pair: (_longest_first(pair[0]), pair[1])):
         if fitted not in unclaimed:
             account.append(source_event(document, span, "left out", "overlap"))
-        elif fitted != span:
+            continue
+        if fitted != span:
             account.append(source_event(document, span, "moved", "inside_token"))
-        unclaimed.discard(fitted)
+        unclaimed.remove(fitted)
+        kept.append(fitted)
     return replace(document, spans=tuple(kept))
 
 
@@ -119,7 +121,7 @@ def _on_tokens(document: Document) -> Iterable[tuple[Span, Span | None]]:
 
     def fitted(span: Span) -> Span | None:
         first, last = bisect_right(ends, span.start), bisect_left(starts, span.end)
-        return Span(starts[first], ends[last - 1], span.label) if first < last else None
+        return span.at(starts[first], ends[last - 1]) if first < last else None
 
     return ((span, fitted(span)) for span in spans)
 

@@ -6,20 +6,50 @@ These are files that Tagloom wrote, so they skip the checks that users' files ge
 import json
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from tagloom.core.files import atomic_text
-from tagloom.text.document import SPLITS, Document, Sentence, Span
+from tagloom.text.document import SPLITS, Document, Relation, Sentence, Span
 
 FORMAT_VERSION = 1
+# Files hold `Document.checked_for` under this key of the metadata, which labelling tools hand back.
+CHECKED_FOR = "tagloom_checked_for"
+
+
+def checked_for_into_meta(document: Document) -> Document:
+    """The document as a writer needs it."""
+    if document.checked_for is None:
+        return document
+    meta = {**document.meta, CHECKED_FOR: sorted(document.checked_for)}
+    return replace(document, meta=meta, checked_for=None)
+
+
+def checked_for_from_meta(document: Document) -> Document:
+    """The document that a reader's one stands for."""
+    if not isinstance(listed := document.meta.get(CHECKED_FOR), list):
+        return document
+    meta = {key: value for key, value in document.meta.items() if key != CHECKED_FOR}
+    return replace(document, meta=meta, checked_for=frozenset(map(str, listed)))
 
 
 def span_record(span: Span) -> dict[str, Any]:
     record: dict[str, Any] = {"start": span.start, "end": span.end, "label": span.label}
     if span.score is not None:
         record["score"] = span.score
+    if span.id is not None:
+        record["id"] = span.id
+    if span.attributes:
+        record["attributes"] = dict(span.attributes)
+    return record
+
+
+def relation_record(relation: Relation) -> dict[str, Any]:
+    record: dict[str, Any] = {"head": relation.head, "tail": relation.tail, "label": relation.label}
+    if relation.score is not None:
+        record["score"] = relation.score
     return record
 
 
@@ -45,10 +75,12 @@ def sentence_from_record(text: str, record: dict[str, Any]) -> Sentence:
 
 def save_documents(path: Path, documents: Iterable[Document]) -> None:
     with atomic_text(path) as stream:
-        for document in documents:
+        for document in map(checked_for_into_meta, documents):
             record: dict[str, Any] = {"id": document.id, "text": document.text}
             if document.spans is not None:
                 record["spans"] = [span_record(span) for span in document.spans]
+            if document.relations is not None:
+                record["relations"] = [relation_record(each) for each in document.relations]
             if document.meta:
                 record["meta"] = document.meta
             if document.sentences is not None:
@@ -60,14 +92,17 @@ def save_documents(path: Path, documents: Iterable[Document]) -> None:
 
 def _document(record: dict[str, Any]) -> Document:
     text, spans, sentences = record["text"], record.get("spans"), record.get("sentences")
-    return Document(
+    relations = record.get("relations")
+    document = Document(
         record["id"],
         text,
         None if spans is None else tuple(Span(**span) for span in spans),
         None if sentences is None else tuple(sentence_from_record(text, s) for s in sentences),
         record.get("meta", {}),
         *record["read_from"],
+        relations=None if relations is None else tuple(Relation(**each) for each in relations),
     )
+    return checked_for_from_meta(document)
 
 
 def load_documents(path: Path) -> list[Document]:

@@ -2,13 +2,25 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from operator import attrgetter, itemgetter
 
 from tagloom.text.document import Document, Sentence, Span
 
-# Less its length, its start and label, which order spans; its words by sentence; and itself.
-_Placed = tuple[int, int, str, list[tuple[int, Span]], Span]
+
+@dataclass(frozen=True, slots=True)
+class _SpanOnWords:
+    """A character span, and the words that it touches."""
+
+    span: Span
+    parts: list[tuple[int, Span]]  # a sentence's number, and the span in that sentence's words
+    start: int  # of its first word, in characters
+    end: int  # of its last word
+
+    @property
+    def words(self) -> list[tuple[int, int]]:
+        """Each as its sentence's number and its own."""
+        return [(index, word) for index, part in self.parts for word in range(part.start, part.end)]
 
 
 def word_spans(document: Document) -> list[tuple[Span, ...]]:
@@ -20,8 +32,8 @@ def word_spans(document: Document) -> list[tuple[Span, ...]]:
     they use the character spans.
     """
     found: list[list[Span]] = [[] for _ in document.sentences or ()]
-    for *_, parts, _ in _flat(_placed(document)):
-        for index, part in parts:
+    for each in _flat(_longest_first(document)):
+        for index, part in each.parts:
             found[index].append(part)
     return [tuple(sorted(spans)) for spans in found]
 
@@ -34,17 +46,17 @@ def in_layer(documents: Iterable[Document], layer: int) -> list[Document]:
     """
 
     def spans_in(document: Document) -> tuple[Span, ...]:
-        rest, shown = _placed(document), list[_Placed]()
+        rest, shown = _longest_first(document), list[_SpanOnWords]()
         for _ in range(layer + 1):
             own = _flat(rest)
-            taken = {each[-1] for each in own}
-            rest, shown = [each for each in rest if each[-1] not in taken], _flat([*own, *shown])
-        return tuple(each[-1] for each in shown)
+            taken = {each.span for each in own}
+            rest, shown = [each for each in rest if each.span not in taken], _flat([*own, *shown])
+        return tuple(each.span for each in shown)
 
     return [replace(document, spans=spans_in(document)) for document in documents]
 
 
-def _placed(document: Document) -> list[_Placed]:
+def _longest_first(document: Document) -> list[_SpanOnWords]:
     sentences = document.sentences or ()
     placed = []
     for span in document.spans or ():
@@ -52,17 +64,16 @@ def _placed(document: Document) -> list[_Placed]:
             (first, opening), (last, closing) = parts[0], parts[-1]
             start = sentences[first].offsets[opening.start][0]
             end = sentences[last].offsets[closing.end - 1][1]
-            placed.append((start - end, start, span.label, parts, span))
-    return sorted(placed)
+            placed.append(_SpanOnWords(span, parts, start, end))
+    return sorted(placed, key=lambda each: (each.start - each.end, each.start, each.span.label))
 
 
-def _flat(placed: Iterable[_Placed]) -> list[_Placed]:
+def _flat(placed: Iterable[_SpanOnWords]) -> list[_SpanOnWords]:
     """Each that shares no word with one that was kept before it."""
     kept = []
     taken: set[tuple[int, int]] = set()
     for each in placed:
-        words = [(index, word) for index, part in each[3] for word in range(part.start, part.end)]
-        if taken.isdisjoint(words):
+        if taken.isdisjoint(words := each.words):
             taken.update(words)
             kept.append(each)
     return kept
@@ -75,7 +86,7 @@ def _parts_of(span: Span, sentences: Sequence[Sentence]) -> Iterator[tuple[int, 
         start = bisect_right(sentences[index].offsets, span.start, key=itemgetter(1))
         end = bisect_left(sentences[index].offsets, span.end, key=itemgetter(0))
         if start < end:
-            yield index, Span(start, end, span.label, span.score)
+            yield index, span.at(start, end)
 
 
 def word_spans_of(documents: Iterable[Document]) -> list[tuple[Span, ...]]:
@@ -84,8 +95,7 @@ def word_spans_of(documents: Iterable[Document]) -> list[tuple[Span, ...]]:
 
 
 def character_span(sentence: Sentence, span: Span) -> Span:
-    start, end = sentence.offsets[span.start][0], sentence.offsets[span.end - 1][1]
-    return Span(start, end, span.label, span.score)
+    return span.at(sentence.offsets[span.start][0], sentence.offsets[span.end - 1][1])
 
 
 def with_word_spans(

@@ -1,0 +1,103 @@
+"""A span's identity, and the relations that depend on it."""
+
+import pickle
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tagloom.corpus.added import as_version
+from tagloom.corpus.merge import Version
+from tagloom.corpus.prepare import prepare_corpus
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.corpus.sources import Source
+from tagloom.formats.registry import read_corpus, write_corpus
+from tagloom.text.document import Document, Relation, Span
+from tagloom.text.parts import excerpt
+from tagloom.text.segment import segment
+from tagloom.text.spans import fit_for_training, with_chosen_labels
+from tagloom.text.store import load_documents, save_documents
+from tagloom.text.words import in_layer, with_word_spans, word_spans
+from tests.linked import details, linked_documents
+
+PUMP, WORN = Span(0, 4, "Part", id="a"), Span(5, 9, "Fault", id="b", attributes={"denied": True})
+HAS = Relation("a", "b", "has")
+LINKED = Document(1, "pump worn", (PUMP, WORN), relations=(HAS,))
+
+
+def test_id_and_attributes_change_neither_equality_nor_repr():
+    plain = Span(5, 9, "Fault")
+    assert (plain, hash(plain)) == (WORN, hash(WORN))
+    assert not plain < WORN and not plain > WORN
+    assert repr(WORN) == "Span(start=5, end=9, label='Fault', score=None)"
+    assert pickle.loads(pickle.dumps(WORN)).row() == WORN.row()
+
+
+def test_predicted_spans_keep_no_relation_even_where_they_are_right():
+    assert replace(LINKED, spans=(Span(0, 4, "Part"), Span(5, 9, "Fault"))).relations == ()
+    assert replace(LINKED, spans=None).relations is None
+    assert replace(LINKED, spans=None, guesses=LINKED.spans).relations == (HAS,)
+
+
+def test_an_id_that_names_two_spans_is_refused():
+    with pytest.raises(ValueError, match="same id"):
+        replace(LINKED, spans=(PUMP, WORN, PUMP.renamed("Other")))
+
+
+def test_a_span_that_is_left_out_of_a_layer_takes_its_relations_along():
+    nested = segment(replace(LINKED, spans=(PUMP, WORN, Span(0, 9, "Event", id="c"))), "en")
+    assert fit_for_training(nested, []).relations == ()
+    assert fit_for_training(nested, [], layers=2).relations == (HAS,)
+    assert [in_layer([nested], layer)[0].relations for layer in (0, 1)] == [(), (HAS,)]
+
+
+def test_of_two_spans_that_a_map_joins_the_first_stays():
+    twice = replace(LINKED, spans=(PUMP, WORN, Span(5, 9, "Wear", id="c")))
+    version = Version.of(twice, ()).renamed(lambda label: label.replace("Wear", "Fault"))
+    assert details(as_version(twice, version)) == details(LINKED)
+
+
+def test_a_merge_takes_ids_and_relations_from_one_side_and_attributes_from_both():
+    ours = Version.of(LINKED, ())
+    spans = (Span(0, 4, "Part", id="b", attributes={"side": "left"}), Span(5, 9, "Fault", id="a"))
+    theirs = Version.of(Document(1, "pump worn", spans, relations=(Relation("a", "b", "x"),)), ())
+    merged = as_version(LINKED, theirs.with_details_of(ours, theirs))
+    assert merged.relations == (HAS,)
+    assert [(s.id, s.attributes) for s in merged.spans] == [
+        ("a", {"side": "left"}),
+        ("b", {"denied": True}),
+    ]
+    unlinked = replace(ours, relations=None)
+    assert ours.with_details_of(unlinked, theirs).relations == theirs.relations
+
+
+@given(linked_documents(), st.integers(0, 4), st.integers(1, 4))
+def test_a_relation_lasts_exactly_as_long_as_both_its_ends(document, first, count):
+    start, end = 5 * first, 5 * (first + count)
+    edited = Version.of(document, ()).on("So, " + document.text.replace("pump ", ""))
+    by_id = {span.id: span for span in document.spans}
+    for changed in (
+        excerpt(document, start, end),
+        with_chosen_labels(document, ["Part"], []),
+        as_version(document, edited),
+    ):
+        ids = {span.id for span in changed.spans}
+        assert all(span.attributes == by_id[span.id].attributes for span in changed.spans)
+        assert changed.relations == (
+            document.relations and tuple(r for r in document.relations if {r.head, r.tail} <= ids)
+        )
+
+
+@given(linked_documents())
+def test_details_survive_files_preparing_and_word_spans(tmp_path_factory, document):
+    path = tmp_path_factory.getbasetemp() / "linked.jsonl"
+    write_corpus(path, [document])
+    (read,) = read_corpus(path).documents
+    sources = {split: Source(split, "tagloom", [read]) for split in ("train", "test")}
+    splits = prepare_corpus(sources, CorpusSettings(language="en"), fill_splits=False).splits
+    save_documents(path, [*splits["train"], *splits["test"]])
+    train, test = load_documents(path)
+    for each in (read, train, test, *with_word_spans([train], word_spans(train))):
+        assert details(each) == details(document)
+        assert "tagloom_checked_for" not in each.meta
