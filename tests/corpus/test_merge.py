@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from tagloom.corpus.alignment import moved, similarity
 from tagloom.corpus.merge import three_way
-from tagloom.formats.phrase_cells import read_cell
-from tagloom.formats.phrase_lines import PhraseFinder
+from tagloom.formats.mapping.phrase_cells import read_cell
+from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.text.document import Span
 
 SPANS = st.frozensets(

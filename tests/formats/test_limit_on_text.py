@@ -9,9 +9,9 @@ import pyarrow.parquet
 import pytest
 
 from tagloom import Tagger, TagloomError
+from tagloom.formats.containers.files import MAX_TEXT_CHARACTERS
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import read_corpus
-from tagloom.formats.source import MAX_TEXT_CHARACTERS
 
 LONGEST = "fan " * (MAX_TEXT_CHARACTERS // 4)
 REFUSAL = "over the limit of 5,000,000 characters"

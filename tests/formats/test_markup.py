@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from tagloom.core.errors import TagloomError
-from tagloom.formats import xml_file
+from tagloom.formats.containers import xml_file
 
 MARKED = '<部品>冷却<t-key>弁</t-key></部品>が<d certainty="positive">固着</d>&amp;停止'
 FOUND = [("冷却弁", "部品"), ("弁", "t-key"), ("固着", "d")]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tagloom.core.errors import TagloomError
-from tagloom.formats import json_file, source
+from tagloom.formats.containers import files, json_file
 
 RECORDS = [{"id": 1, "text": "配管\u2028a", "spans": []}, {"id": 2, "text": "b"}]
 LINES = [json.dumps(record, ensure_ascii=False) for record in RECORDS]
@@ -60,12 +60,12 @@ def test_the_limit_on_nesting(read):
 
 
 def test_the_limits_on_lines_and_files(read, monkeypatch):
-    assert len(read("a" * (source.MAX_LINE_CHARACTERS - 2) + " O\n").documents) == 1
+    assert len(read("a" * (files.MAX_LINE_CHARACTERS - 2) + " O\n").documents) == 1
     with pytest.raises(TagloomError, match="line 2: the line is over the limit"):
-        read("a O\n" + "a" * source.MAX_LINE_CHARACTERS + " O\n")
+        read("a O\n" + "a" * files.MAX_LINE_CHARACTERS + " O\n")
     monkeypatch.setattr(json_file, "MAX_JSON_LINE_CHARACTERS", 20)
     with pytest.raises(TagloomError, match="line 1: the line is over the limit"):
         read(RECORDS)
-    monkeypatch.setattr(source, "MAX_FILE_BYTES", 20)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 20)
     with pytest.raises(TagloomError, match="the file is over the limit"):
         read(RECORDS)

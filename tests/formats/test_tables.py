@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from tagloom.core.errors import TagloomError
-from tagloom.formats import workbook
+from tagloom.formats.containers import workbook
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import read_corpus
 

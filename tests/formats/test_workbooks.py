@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagloom.core.errors import TagloomError
-from tagloom.formats import sheet_cells
+from tagloom.formats.containers import workbook_cells
+from tagloom.formats.containers.table import Table
 from tagloom.formats.options import ReadOptions
-from tagloom.formats.rows import Table
 
 MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 STRINGS_PART = (
@@ -137,7 +137,7 @@ def test_a_formula_gives_its_saved_value_and_is_refused_without_one(tmp_path):
 
 
 def test_a_row_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(sheet_cells, "MAX_ROW_BYTES", 200_000)
+    monkeypatch.setattr(workbook_cells, "MAX_ROW_BYTES", 200_000)
     short = f'<c t="str"><v>{"x" * 1000}</v></c>'
     assert len(column(raw_book(tmp_path / "a", [short] * 500))) == 500
     with pytest.raises(TagloomError, match="a row is over the limit of 200,000 bytes"):

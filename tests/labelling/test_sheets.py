@@ -10,7 +10,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tagloom.core.errors import TagloomError
-from tagloom.formats.phrase_lines import PhraseFinder
+from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.formats.registry import read_corpus
 from tagloom.text.document import Span
 from tests.labelling.work import (

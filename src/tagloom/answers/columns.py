@@ -10,7 +10,7 @@ from typing import Self
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
-from tagloom.formats.source import bad_input, shown
+from tagloom.formats.containers.files import bad_input, shown
 from tagloom.text.document import Document
 
 BLANK = ""

@@ -17,10 +17,10 @@ from tagloom.core.files import typed
 from tagloom.core.outputs import writing
 from tagloom.core.progress import progress_bar
 from tagloom.core.translation import tr
+from tagloom.formats.containers.files import bad_input, name_of
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
 from tagloom.formats.registry import iter_documents
-from tagloom.formats.source import bad_input, name_of
 from tagloom.tagging.receipt import Receipt
 from tagloom.text.document import Document
 from tagloom.text.language import settled_language

@@ -12,12 +12,12 @@ from typing import Any, Self
 
 from tagloom.core.translation import tr
 from tagloom.corpus.merge import Version
-from tagloom.formats import native
-from tagloom.formats.labels import cut_to_level
+from tagloom.formats.containers.files import bad_input
+from tagloom.formats.containers.records import Record, Records, json_records
+from tagloom.formats.mapping.label_levels import cut_to_level
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
-from tagloom.formats.records import Record, Records, json_records
-from tagloom.formats.source import bad_input
+from tagloom.formats.tools import native
 from tagloom.text.document import Document
 from tagloom.text.label_names import LabelNames
 from tagloom.text.parts import excerpt, text_key

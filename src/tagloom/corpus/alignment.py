@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from tagloom.formats.offsets import cuts_word
+from tagloom.formats.mapping.offsets import cuts_word
 from tagloom.text.document import Span
 
 # Comparing by character takes quadratic time, so longer stretches are compared by word.

@@ -8,10 +8,10 @@ from typing import Self
 from tagloom.core.files import atomic_folder, read_json, write_json
 from tagloom.corpus.added import read_added
 from tagloom.corpus.settings import CorpusSettings
-from tagloom.formats.folders import entries_of, holds_splits, splits_in
+from tagloom.formats.containers.files import name_of
+from tagloom.formats.containers.folders import entries_of, holds_splits, splits_in
 from tagloom.formats.reading import Reading, Remarks
 from tagloom.formats.registry import read_corpus, tell_unread
-from tagloom.formats.source import name_of
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document
 from tagloom.text.store import load_documents, save_documents

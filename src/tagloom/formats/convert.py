@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tagloom.core.outputs import check_outside, writing
 from tagloom.core.translation import counted, tr
-from tagloom.formats.folders import brat_pair
+from tagloom.formats.containers.files import bad_input, name_of
+from tagloom.formats.containers.folders import brat_pair
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
 from tagloom.formats.registry import iter_documents, output_format, write_corpus
-from tagloom.formats.source import bad_input, name_of
 from tagloom.text.account import SpanEvent, count_events, write_account
 from tagloom.text.document import Document
 

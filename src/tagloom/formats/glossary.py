@@ -4,10 +4,10 @@ from itertools import islice
 from pathlib import Path
 
 from tagloom.core.translation import marked, tr
+from tagloom.formats.containers.files import bad_input, check_size, shown
+from tagloom.formats.containers.table import Table
+from tagloom.formats.mapping.span_items import role_of, words_of
 from tagloom.formats.options import ReadOptions
-from tagloom.formats.rows import Table
-from tagloom.formats.source import bad_input, check_size, shown
-from tagloom.formats.span_lists import role_of, words_of
 from tagloom.text.glossary import Terms
 
 MOST_LABELS = 500

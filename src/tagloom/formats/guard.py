@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tagloom.core.errors import Option
 from tagloom.core.translation import tr
-from tagloom.formats.evidence import Rule, best_rule, misfits
-from tagloom.formats.marks import ADDRESS, address_error
-from tagloom.formats.offsets import NO_RETURNS, cuts_word
+from tagloom.formats.containers.files import bad_input, shown
+from tagloom.formats.mapping.builder import ADDRESS, address_error
+from tagloom.formats.mapping.inference import Rule, best_rule, misfits
+from tagloom.formats.mapping.offsets import NO_RETURNS, cuts_word
 from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading
-from tagloom.formats.source import bad_input, shown
 from tagloom.formats.suspects import Suspects, span_keys
 from tagloom.text.document import Document
 

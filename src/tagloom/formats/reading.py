@@ -9,13 +9,13 @@ from typing import Any
 from tagloom.core.errors import InputError, Naming, as_flag
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
-from tagloom.formats.evidence import Sample
-from tagloom.formats.marks import with_marks
-from tagloom.formats.offsets import Mark
+from tagloom.formats.containers.files import shown
+from tagloom.formats.containers.table import Table
+from tagloom.formats.mapping.builder import with_marks
+from tagloom.formats.mapping.inference import Sample
+from tagloom.formats.mapping.offsets import Mark
+from tagloom.formats.mapping.text_choice import Candidate
 from tagloom.formats.options import ReadOptions
-from tagloom.formats.rows import Table
-from tagloom.formats.source import shown
-from tagloom.formats.text_choice import Candidate
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document
 

@@ -9,36 +9,9 @@ from pathlib import Path
 
 from tagloom.core.errors import Option, TagloomError
 from tagloom.core.translation import tr
-from tagloom.formats import (
-    any_json,
-    brat,
-    brat_writer,
-    conll,
-    conll_writer,
-    conllu,
-    doccano,
-    huggingface,
-    inline,
-    label_studio,
-    label_studio_writer,
-    native,
-    plain,
-    prodigy,
-    pubtator,
-    spacy_file,
-    table,
-    webanno,
-    xml_file,
-)
-from tagloom.formats.brat_index import INDEX_NAME
-from tagloom.formats.detect import (
-    RECORDS,
-    binary_format,
-    file_format,
-    holds_labels,
-    records_format,
-)
-from tagloom.formats.folders import (
+from tagloom.formats.containers import xml_file
+from tagloom.formats.containers.files import STANDARD_INPUT, bad_input, check_length, name_of, shown
+from tagloom.formats.containers.folders import (
     PARTS_SUFFIX,
     STANDOFF_SUFFIXES,
     by_split,
@@ -46,13 +19,40 @@ from tagloom.formats.folders import (
     files_under,
     name_in,
 )
+from tagloom.formats.containers.parquet import is_parquet, read_parquet, tag_names_of
+from tagloom.formats.containers.records import JSON_SUFFIXES, Records, json_records
+from tagloom.formats.detect import table
+from tagloom.formats.detect.files import (
+    RECORDS,
+    binary_format,
+    file_format,
+    holds_labels,
+    records_format,
+)
 from tagloom.formats.guard import guarded
-from tagloom.formats.labels import cut_to_level
+from tagloom.formats.mapping import inline
+from tagloom.formats.mapping import span_lists as any_json
+from tagloom.formats.mapping import tag_lists as huggingface
+from tagloom.formats.mapping.label_levels import cut_to_level
 from tagloom.formats.options import WRITTEN_FORMATS, ReadOptions, known_format
-from tagloom.formats.parquet import is_parquet, read_parquet, tag_names_of
 from tagloom.formats.reading import Reading, Remarks
-from tagloom.formats.records import JSON_SUFFIXES, Records, json_records
-from tagloom.formats.source import STANDARD_INPUT, bad_input, check_length, name_of, shown
+from tagloom.formats.tools import (
+    brat,
+    brat_writer,
+    conll,
+    conll_writer,
+    conllu,
+    doccano,
+    label_studio,
+    label_studio_writer,
+    native,
+    plain,
+    prodigy,
+    pubtator,
+    spacy_file,
+    webanno,
+)
+from tagloom.formats.tools.brat_index import INDEX_NAME
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document
 from tagloom.text.store import checked_for_from_meta, checked_for_into_meta

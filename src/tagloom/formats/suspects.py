@@ -7,12 +7,12 @@ from typing import Any
 
 from tagloom.core.errors import InputError, Option
 from tagloom.core.translation import tr
-from tagloom.formats import inline
-from tagloom.formats.json_file import decoded
-from tagloom.formats.key_paths import paths_in
-from tagloom.formats.source import bad_input, shown
-from tagloom.formats.span_lists import is_plain_span, is_span_key, items_of, span_lists
-from tagloom.formats.word_lists import are_tags
+from tagloom.formats.containers.files import bad_input, shown
+from tagloom.formats.containers.json_file import decoded
+from tagloom.formats.containers.key_paths import paths_in
+from tagloom.formats.mapping import inline
+from tagloom.formats.mapping.span_items import is_plain_span, is_span_key, items_of, span_lists
+from tagloom.formats.mapping.word_lists import are_tags
 from tagloom.text.document import Document
 
 _OFFSETS = re.compile(r"(?<![\d/:.-])\d{1,5}[ ,;:-]{1,2}\d{1,5}(?![\d/.-])")

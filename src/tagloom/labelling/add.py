@@ -8,9 +8,9 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.files import typed
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, next_numbered, numbered_files
+from tagloom.formats.containers.files import bad_input, name_of, shown
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import Corpus, read_corpus, write_corpus
-from tagloom.formats.source import bad_input, name_of, shown
 from tagloom.labelling.addition import Addition, Side, work_out
 from tagloom.labelling.offers import Offers
 from tagloom.labelling.questions import questions

@@ -9,8 +9,8 @@ from tagloom.corpus.added import ADDED, CORRECTS, HISTORY, Entry
 from tagloom.corpus.folds import FOLD
 from tagloom.corpus.merge import Version
 from tagloom.corpus.overlay import Labelled
-from tagloom.formats.doccano import kept_on_import
-from tagloom.formats.source import bad_input, shown
+from tagloom.formats.containers.files import bad_input, shown
+from tagloom.formats.tools.doccano import kept_on_import
 from tagloom.labelling.changes import Change, change_of
 from tagloom.labelling.returns import Returned
 from tagloom.labelling.state import CorpusState

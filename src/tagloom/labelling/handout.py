@@ -8,9 +8,9 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.files import typed
 from tagloom.core.outputs import check_new
 from tagloom.core.translation import tr
-from tagloom.formats.label_studio_writer import write_setup
 from tagloom.formats.options import known_format
 from tagloom.formats.registry import output_format, write_corpus
+from tagloom.formats.tools.label_studio_writer import write_setup
 from tagloom.labelling.offers import offered
 from tagloom.labelling.state import CorpusState
 from tagloom.labelling.workbook import SHEET_FORMATS, write_sheet

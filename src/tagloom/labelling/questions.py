@@ -7,8 +7,8 @@ from itertools import pairwise
 from tagloom.core.translation import counted, tr
 from tagloom.corpus.merge import Version
 from tagloom.evaluation.review.places import differences
+from tagloom.formats.containers.files import shown
 from tagloom.formats.reading import Remarks
-from tagloom.formats.source import shown
 from tagloom.labelling.addition import Addition
 from tagloom.labelling.offers import Offers
 from tagloom.labelling.relabel import relabel_command

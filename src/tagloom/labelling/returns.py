@@ -14,8 +14,8 @@ from tagloom.corpus.added import Return
 from tagloom.corpus.alignment import similarity
 from tagloom.corpus.merge import Version
 from tagloom.corpus.overlay import ALIKE, Labelled
+from tagloom.formats.containers.files import bad_input, name_of, shown
 from tagloom.formats.registry import Corpus
-from tagloom.formats.source import bad_input, name_of, shown
 from tagloom.labelling.offers import Offer, Offers
 from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Document, labels_of

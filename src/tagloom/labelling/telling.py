@@ -8,8 +8,8 @@ from tagloom.core.shell import quoted
 from tagloom.core.translation import counted, marked, tr
 from tagloom.corpus.merge import Spans
 from tagloom.evaluation.review.places import differences
-from tagloom.formats.phrase_lines import PhraseFinder
-from tagloom.formats.source import shown
+from tagloom.formats.containers.files import shown
+from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.labelling.addition import Addition, Correction
 from tagloom.labelling.returns import Returned
 from tagloom.labelling.state import added_folder

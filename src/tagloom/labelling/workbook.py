@@ -8,10 +8,10 @@ from typing import Any
 from tagloom.core.spreadsheet import new_workbook, text_cell, write_csv
 from tagloom.core.translation import tr
 from tagloom.core.widths import width_of
-from tagloom.formats.phrase_lines import PhraseFinder
-from tagloom.formats.records import GUESSED
-from tagloom.formats.sheet import DONE, SKIPPED
-from tagloom.formats.sheet_columns import CHECKED, ID, META, NOTES, SUGGESTION, TEXT
+from tagloom.formats.containers.records import GUESSED
+from tagloom.formats.detect.phrase_sheet import CHECKED, ID, META, NOTES, SUGGESTION, TEXT
+from tagloom.formats.mapping.phrase_lines import PhraseFinder
+from tagloom.formats.mapping.phrase_sheet import DONE, SKIPPED
 from tagloom.text.document import Document, Span
 from tagloom.text.origin import BATCH, NOTE, ORIGIN
 

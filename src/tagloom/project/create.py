@@ -15,7 +15,7 @@ from tagloom.core.scratch import exit_on_terminate
 from tagloom.core.translation import tr
 from tagloom.encoders.locate import is_here
 from tagloom.encoders.settings import located
-from tagloom.formats.folders import files_under
+from tagloom.formats.containers.folders import files_under
 from tagloom.project.data import DATA, track
 from tagloom.project.intake import copy_in, take_in
 from tagloom.project.links import CACHE_TYPE

@@ -9,8 +9,8 @@ from pathlib import Path
 from tagloom.core.files import read_json, write_json
 from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
-from tagloom.formats.folders import PARTS_SUFFIX, brat_pair, files_under, name_in
-from tagloom.formats.source import name_of
+from tagloom.formats.containers.files import name_of
+from tagloom.formats.containers.folders import PARTS_SUFFIX, brat_pair, files_under, name_in
 from tagloom.project.data import DATA
 from tagloom.project.request import CorpusFile
 

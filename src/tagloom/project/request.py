@@ -12,10 +12,10 @@ from tagloom.core.translation import counted, tr
 from tagloom.corpus.archive import ARCHIVE, archive_documents
 from tagloom.corpus.settings import ArchiveSettings, CorpusSettings, language_code
 from tagloom.corpus.sources import Source, tell_outside_splits
-from tagloom.formats.folders import splits_in
+from tagloom.formats.containers.files import name_of, shown
+from tagloom.formats.containers.folders import splits_in
 from tagloom.formats.glossary import described, read_glossary
 from tagloom.formats.options import ReadOptions
-from tagloom.formats.source import name_of, shown
 from tagloom.project.validation import validation_text
 from tagloom.text.account import count_events
 from tagloom.text.document import SPLITS, labels_of

@@ -8,10 +8,10 @@ from pathlib import Path
 from tagloom.core.errors import TagloomError
 from tagloom.core.outputs import check_outside
 from tagloom.core.translation import tr
-from tagloom.formats.native import document_record
+from tagloom.formats.containers.records import json_line
 from tagloom.formats.options import WRITTEN_FORMATS, known_format
-from tagloom.formats.records import json_line
 from tagloom.formats.registry import output_format, write_corpus
+from tagloom.formats.tools.native import document_record
 from tagloom.tagging.manifest import Manifest
 from tagloom.tagging.sources import STANDARD_STREAM, Source
 from tagloom.tagging.table import PARQUET, WRITERS, write_span_rows, write_table

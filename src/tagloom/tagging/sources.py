@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tagloom.core.errors import InputError, Option, TagloomError, as_flag
 from tagloom.core.translation import tr
+from tagloom.formats.containers.files import STANDARD_INPUT, name_of, opened_bytes
+from tagloom.formats.containers.records import JSON_SUFFIXES
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
-from tagloom.formats.records import JSON_SUFFIXES
 from tagloom.formats.registry import FORMATS, iter_documents
-from tagloom.formats.source import STANDARD_INPUT, name_of, opened_bytes
 from tagloom.text.document import Document
 
 STANDARD_STREAM = str(STANDARD_INPUT)

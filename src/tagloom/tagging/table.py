@@ -13,14 +13,14 @@ from tagloom.core.spreadsheet import (
     write_parquet,
     write_workbook,
 )
-from tagloom.formats.records import GUESSED, SAMPLED_RECORDS
+from tagloom.formats.containers.records import GUESSED, SAMPLED_RECORDS
 from tagloom.tagging.sources import Source
 from tagloom.text.document import Document
 from tagloom.text.store import span_record
 
 if TYPE_CHECKING:
-    from tagloom.formats.sheet_cells import Cell
-    from tagloom.formats.workbook import Sheet
+    from tagloom.formats.containers.workbook import Sheet
+    from tagloom.formats.containers.workbook_cells import Cell
 
 WRITERS = {"csv": write_csv, "xlsx": write_workbook}
 PARQUET = "parquet"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
-from tagloom.formats.source import check_length
+from tagloom.formats.containers.files import check_length
 from tagloom.tagging.model import Model, chunks_of, spans_from
 from tagloom.text.document import Document, Span
 

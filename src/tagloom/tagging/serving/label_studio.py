@@ -10,7 +10,7 @@ from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
 from tagloom.core.translation import marked, tr
-from tagloom.formats.label_studio_writer import prediction_of
+from tagloom.formats.tools.label_studio_writer import prediction_of
 from tagloom.tagging.model import ChunkSpans, Model, spans_from
 from tagloom.text.document import Document
 

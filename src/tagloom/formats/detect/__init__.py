@@ -1,0 +1,1 @@
+"""Proposes how a file is to be read."""

@@ -1,0 +1,149 @@
+"""Records that are each one span, and repeat its text."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tagloom.core.translation import tr
+from tagloom.formats.containers.records import Record
+from tagloom.formats.mapping.builder import whole_number
+from tagloom.formats.mapping.span_items import LINE, is_span_key, role_of, words_of
+from tagloom.formats.mapping.text_choice import candidates_in, certain, question
+from tagloom.formats.mapping.word_lists import text_rank
+
+ROWS = "(rows)"  # the key that a text's spans are gathered under
+
+_PLACES = ("start", "end", "length", "range")
+_PHRASE_WORDS = frozenset({"span", "word", "value", "name", "語句", "表現", "用語", "単語"})
+_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]*)?([eE]\+?0?[0-9])?")
+PHRASE_GAP = re.compile(r"\s*[;,|、，；]\s*")
+
+
+def _value(name: str, value: object) -> object:
+    """A table's cells are text, and pandas writes 4 as 4.0."""
+    if not isinstance(value, str):
+        return value
+    is_number = role_of(name) in (*_PLACES, "score") and _NUMBER.fullmatch(value.strip())
+    return float(value) if is_number else value.strip()
+
+
+def _cells(rows: Sequence[Mapping[str, Any]], key: str) -> list[object]:
+    return [cell for row in rows if (cell := _value(key, row.get(key))) not in ("", None)]
+
+
+def text_key_of(rows: Sequence[Mapping[str, Any]]) -> str | None:
+    """The longest of the keys that are named as a text is, or else of them all."""
+
+    def rank(key: str) -> tuple[int, bool, int]:
+        length = sum(len(cell) for cell in _cells(rows, key) if isinstance(cell, str))
+        return (
+            bool(length),
+            bool(text_rank(key))
+            and role_of(key) in (None, "quote", "sentence")
+            and length * 3 > longest,
+            length,
+        )
+
+    keys = [key for key in rows[0] if key != "id"] if rows else []
+    longest = max((sum(len(str(cell)) for cell in _cells(rows, key)) for key in keys), default=0)
+    return max(keys, key=rank, default=None)
+
+
+def phrase_keys(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
+    """Those whose cells are, nearly always, parts of the row's text."""
+    hits: dict[str, list[bool]] = {}
+    whole = ""
+    for row in rows:
+        whole = str(row.get(text) or whole)
+        folded = whole.casefold()
+        for key, cell in row.items():
+            if (
+                isinstance(cell, str)
+                and (cell := cell.strip())
+                and cell.casefold() != folded.strip()
+            ):
+                parts = [part for line in cell.splitlines() for part in PHRASE_GAP.split(line)]
+                hits.setdefault(key, []).append(
+                    not cell.isdecimal()
+                    and all(p in whole or (p[2:] and p.casefold() in folded) for p in parts)
+                )
+    found = [key for key, each in hits.items() if sum(each) >= 0.8 * len(each)]
+    return [key for key in found if role_of(key) not in ("label", "id")]
+
+
+def number_keys(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    columns = {key: _cells(rows, key) for key in (rows[0] if rows else ())}
+    return [
+        key
+        for key, cells in columns.items()
+        if sum(whole_number(cell) is not None for cell in cells) * 2 > len(cells)
+    ]
+
+
+def span_keys_of(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
+    """The keys that make a span of each row; none for rows of another kind."""
+    keys = [key for key in rows[0] if key != text]
+    phrases = phrase_keys(rows, text)
+    places = [key for key in number_keys(rows) if role_of(key) in _PLACES]
+    labels = [key for key in keys if role_of(key) == "label"]
+    labels = labels or [k for k in keys if "entity" in words_of(k) and k not in (*phrases, *places)]
+    if len(places) < 2:
+        places = []
+        phrases = [
+            k
+            for k in phrases
+            if role_of(k) == "quote" or is_span_key(k) or words_of(k) & _PHRASE_WORDS
+        ]
+    if not labels or not (places or phrases):
+        return []
+    return [*places, *phrases, *labels, *(key for key in keys if role_of(key) == "score")]
+
+
+def check_text_key(
+    file: str, rows: Sequence[Mapping[str, Any]], text: str, keys: Sequence[str]
+) -> None:
+    """Phrases show which column their text is in. Offsets alone may fit a second text too."""
+    if set(keys).isdisjoint(phrase_keys(rows, text)):
+        others = [each for each in candidates_in(rows) if each.name not in keys]
+        texts = [each for each in others if each.is_prose or each.name == text]
+        if texts[1:] and ((chosen := certain(texts)) is None or chosen.name != text):
+            raise question(file, 0, texts)
+
+
+def _check_one_span(record: Record, keys: Sequence[str]) -> None:
+    """start1 and start2, as against start_char and start_token."""
+    by_words: dict[frozenset[str], str] = {}
+    for key in keys:
+        if words_of(key) and (first := by_words.setdefault(words_of(key), key)) != key:
+            raise record.error(
+                tr(
+                    "{first!r} and {key!r} seem to belong to different spans. Give each span a row "
+                    "of its own, and repeat the text.",
+                    first=first,
+                    key=key,
+                )
+            )
+
+
+def by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Iterator[Record]:
+    """A record for each text, with its rows as spans. A merged cell leaves the next ones blank."""
+    rows: list[tuple[Record, str, str]] = []
+    for record in records:
+        if str(record.fields.get(text, "")).strip() or not rows:
+            rows.append((record, str(record.fields.get(text)), str(record.fields.get("id"))))
+        else:
+            rows.append((record, *rows[-1][1:]))
+    if rows:
+        _check_one_span(rows[0][0], keys)
+    by_id = len({identity for *_, identity in rows}) < len(rows)  # or else it numbers the rows
+    texts: dict[object, Record] = {}
+    for record, content, identity in rows:
+        group = (content, by_id and identity)
+        if group not in texts:
+            fields = {key: value for key, value in record.fields.items() if key not in keys}
+            texts[group] = replace(record, fields=fields | {ROWS: []}, number=len(texts) + 1)
+        span = {key: _value(key, record.fields.get(key)) for key in keys}
+        if any(value not in ("", None) for value in span.values()):
+            texts[group].fields[ROWS].append(span | {LINE: record.line})
+    return iter(texts.values())

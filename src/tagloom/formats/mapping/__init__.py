@@ -1,0 +1,1 @@
+"""Where a record's text and labels are, and how documents are built from them."""

@@ -1,0 +1,215 @@
+"""doccano's JSON Lines. Its offsets are JavaScript's: UTF-16 units, or graphemes in places."""
+
+import hashlib
+import json
+import math
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from tagloom.core.errors import Option
+from tagloom.core.files import atomic_text
+from tagloom.core.translation import tr
+from tagloom.formats.containers.files import shown
+from tagloom.formats.containers.records import (
+    GUESSED,
+    KEPT_ID,
+    Record,
+    Records,
+    json_line,
+    tool_fields,
+)
+from tagloom.formats.detect.records import DOCCANO_SPAN_KEYS, holds_doccano_spans
+from tagloom.formats.detect.span_lists import several_span_keys
+from tagloom.formats.mapping.builder import json_mark
+from tagloom.formats.mapping.inference import Rule, Sample, best_rule, misfits
+from tagloom.formats.mapping.offsets import NO_RETURNS, Mark, counting_of, utf16_offsets
+from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading
+from tagloom.formats.tools.annotators import Exported, one_version_each
+from tagloom.formats.tools.unopened import count_unopened
+from tagloom.text.account import SpanEvent
+from tagloom.text.document import Document, Span
+from tagloom.text.origin import BATCH
+
+# doccano files imported spans under whoever imported them. This key tells those from their work.
+_AS_WRITTEN = "tagloom_as_written"
+_OWN_KEYS = ("relations", "Comments", "annotation_approver", _AS_WRITTEN)
+_IMPORTERS_KEYS = ("filename", "upload_name", "example_uuid", "#line_number")
+# Keys that would make a written record look like another format's.
+_FOREIGN_KEYS = ("spans", "answer", "data", "tokens", "annotation_id", "_input_hash", "_task_hash")
+_UNITS = ("utf-16", "code-points", f"utf-16{NO_RETURNS}", f"code-points{NO_RETURNS}", "graphemes")
+
+
+def _mark(record: Record, span: object) -> Mark:
+    match span:
+        case [start, end, label, *_]:
+            return json_mark(record, {"start": start, "end": end, "label": label})
+        case {"start_offset": start, "end_offset": end, "label": label}:
+            return json_mark(record, {"start": start, "end": end, "label": label})
+        case dict():
+            return json_mark(record, span)
+    raise record.error(tr('a span must be [start, end, "label"], not {span}.', span=shown(span)))
+
+
+def _marks(record: Record, key: str) -> list[Mark]:
+    return [_mark(record, span) for span in record.items(key)]
+
+
+def _span_key(record: Record, reading: Reading) -> str | None:
+    """`entities` comes first: beside it, `label` holds the whole document's classes."""
+    fields = record.fields
+    filled = [key for key in DOCCANO_SPAN_KEYS if holds_doccano_spans(fields.get(key))]
+    is_open = filled[1:] and not reading.options.text_only
+    if is_open and len({frozenset(_marks(record, key)) for key in filled}) > 1:
+        raise several_span_keys(record, filled)
+    present = (key for key in DOCCANO_SPAN_KEYS if fields.get(key) is not None)
+    return next(iter(filled), None) or next(present, None)
+
+
+def _parsed(record: Record, reading: Reading) -> tuple[Document, list[Mark] | None]:
+    old_export = "text" not in record.fields and "data" in record.fields
+    key = _span_key(record, reading)
+    text_key = reading.options.text_key or ("data" if old_export else "text")
+    document = record.document(text_key, (key or "label", *_OWN_KEYS))
+    return document, None if key is None else _marks(record, key)
+
+
+def _is_export(record: Record) -> bool:
+    """Whether doccano itself wrote it, and not a script that copies its shape."""
+    return "Comments" in record.fields or "annotation_approver" in record.fields
+
+
+def _units(records: Records, reading: Reading) -> Sequence[str]:
+    """Scripts that write this shape count code points, and a browser drops carriage returns.
+
+    Both of the first two are given where the file does not show which of them it counts.
+    """
+    if reading.options.offsets != "auto":
+        return (reading.options.offsets,)
+    parsed = (_parsed(record, reading) for record in records.peek() if KEPT_ID not in record.fields)
+    telling = (
+        Sample(document.text, marks)
+        for document, marks in parsed
+        if marks and (not document.text.isascii() or "\r" in document.text)
+    )
+    samples = list(islice(telling, SAMPLED_DOCUMENTS))
+    unit = best_rule(samples, list(map(Rule, _UNITS))).unit
+    if unit not in _UNITS[:2]:
+        reading.explain("counting_excluded", unit=unit)
+    differing = [each for each in samples if _rival_phrases(each)]
+    fewer, more = sorted(misfits(differing, Rule(each)) for each in _UNITS[:2])
+    if unit in _UNITS[:2] and fewer * 2 < more:
+        return (min(_UNITS[:2], key=lambda each: misfits(differing, Rule(each))),)
+    return _UNITS[:2] if unit in _UNITS[:2] else (unit,)
+
+
+def _rival_phrases(sample: Sample) -> list[str]:
+    """The first span that UTF-16 and code points place differently, as each of them has it."""
+    text = sample.text
+    countings = [counting_of(text, unit) for unit in _UNITS[:2]]
+    for mark in sample.marks:
+        places = [locate(mark.start, mark.end) for locate in countings]
+        if places[0] != places[1]:
+            return [text[slice(*each)] if each else "" for each in places]
+    return []
+
+
+def _check_count_is_clear(record: Record, sample: Sample) -> None:
+    phrases = _rival_phrases(sample)
+    if phrases and len({misfits([sample], Rule(unit)) for unit in _UNITS[:2]}) == 1:
+        raise record.error(
+            tr(
+                "a span is {first} if its offsets count as doccano's do, and {second} if they "
+                "count as Python's do. Add {utf16} for the first, or {points} for the second."
+            ),
+            first=shown(phrases[0]),
+            second=shown(phrases[1]),
+            utf16=Option("offsets", "utf-16"),
+            points=Option("offsets", "code-points"),
+        )
+
+
+def _first_unopened(records: Records, reading: Reading) -> float:
+    """The number of the first record that nobody opened. A folder has a file for each annotator."""
+    if records.files > 1 or reading.options.text_only or not any(map(_is_export, records.peek(1))):
+        return math.inf
+    have_spans = [any(map(each.fields.get, DOCCANO_SPAN_KEYS)) for each in records.search()]
+    return len(have_spans) - count_unopened(have_spans, reading) + 1
+
+
+def kept_on_import(spans: Iterable[Span]) -> list[Span]:
+    """Unless its project allows overlaps, doccano drops each span that starts inside another."""
+    kept: list[Span] = []
+    for span in sorted(spans):
+        if not kept or span.start >= kept[-1].end:
+            kept.append(span)
+    return kept
+
+
+def _digest(spans: Iterable[Span]) -> str:
+    listed = [(span.start, span.end, span.label) for span in sorted(spans)]
+    return "h" + hashlib.sha256(ascii(listed).encode()).hexdigest()[:8]
+
+
+def _documents(records: Records, reading: Reading) -> Iterator[Exported]:
+    units, first_unopened = _units(records, reading), _first_unopened(records, reading)
+    is_scored = records.are_scored(*DOCCANO_SPAN_KEYS)
+    for record in records:
+        document, marks = _parsed(record, reading)
+        reading.pass_over(relations=record.relation_count)
+        if marks is not None and record.number < first_unopened:
+            is_ours = KEPT_ID in record.fields
+            if units[1:] and not (is_ours or _is_export(record) or reading.options.text_only):
+                _check_count_is_clear(record, Sample(document.text, marks))
+            own = ("utf-16",) if is_ours else units
+            document = reading.label(document, marks, *own, vouched=is_ours)
+        written = str(record.fields.get(_AS_WRITTEN, "")).split()
+        is_as_written = bool(written) and _digest(document.spans or ()) in written
+        is_guessed = is_scored or record.is_guessed
+        document = reading.guessed(document) if is_guessed else document
+        yield Exported(document, is_as_written, is_guessed)
+
+
+def read(records: Records, reading: Reading) -> Iterator[Document]:
+    exported = _documents(records, reading)
+    if records.files > 1:
+        return one_version_each(exported, reading)
+    return (each.document for each in exported)
+
+
+def _record(document: Document) -> dict[str, Any]:
+    taken = (*DOCCANO_SPAN_KEYS, *_OWN_KEYS, *_IMPORTERS_KEYS, *_FOREIGN_KEYS)
+    record = {"id": document.id, **tool_fields(document, taken)}
+    if (spans := document.spans_or_guesses) is not None:
+        units = utf16_offsets(document.text)
+        record["label"] = [[units[s.start], units[s.end], s.label] for s in spans]
+    if document.is_guessed or BATCH in document.meta:
+        record[_AS_WRITTEN] = f"{_digest(spans or ())} {_digest(kept_on_import(spans or ()))}"
+    if document.is_guessed:
+        record[GUESSED] = True
+    return record
+
+
+def write(path: Path, documents: Iterable[Document], language: str) -> list[SpanEvent]:
+    """doccano's importer fails on a key that some records lack, so those go under `meta`."""
+    uses: Counter[str] = Counter()
+    with (
+        atomic_text(path) as stream,
+        tempfile.TemporaryFile("w+", encoding="utf-8", dir=path.parent) as draft,
+    ):
+        for document in documents:
+            record = _record(document)
+            uses.update({key: value is not None for key, value in record.items()})
+            draft.write(json_line(record))
+        patchy = {key for key, count in uses.items() if count < uses["text"]} - {"label"}
+        draft.seek(0)
+        for line in draft:
+            if patchy:
+                record = json.loads(line)
+                moved = {key: record.pop(key) for key in [*record] if key in patchy - {"meta"}}
+                line = json_line(record | {"meta": record.get("meta", {}) | moved})
+            stream.write(line)
+    return []

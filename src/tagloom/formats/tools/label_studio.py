@@ -1,0 +1,333 @@
+"""Reads Label Studio's JSON, JSON-MIN and CSV exports, and the files that it syncs to storage."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+from typing import Any
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.formats.containers.key_paths import paths_in
+from tagloom.formats.containers.records import KEPT_ID, Record, Records
+from tagloom.formats.detect.records import holds_regions
+from tagloom.formats.mapping.builder import json_mark, with_marks
+from tagloom.formats.mapping.offsets import Mark
+from tagloom.formats.mapping.text_choice import candidates_in, certain, question
+from tagloom.formats.reading import Reading
+from tagloom.text.document import Document
+
+MIN_KEYS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
+_UNITS = ("code-points", "utf-16")  # older releases count UTF-16
+_UNREAD_KINDS = {"hypertextlabels": "HyperText", "paragraphlabels": "Paragraphs"}
+_DETAILS = frozenset({"choices", "rating", "number", "datetime"})
+_SAMPLED_TASKS = 50
+_OUR_REGION = re.compile(r"span\d+")
+
+Region = tuple[str, Mapping[str, Any]]  # the name of the text that it is in, and its value
+
+
+@dataclass(frozen=True, slots=True)
+class _Annotation:
+    marks: dict[str, list[Mark]]  # by the name that the labelling setup gives their text
+    cancelled: bool = False
+    rank: tuple[bool, str] = (False, "")  # ground truth first, then the latest
+    who: str = ""
+    is_copied: bool = False  # from a prediction, in bulk, with nobody opening the task
+
+
+@dataclass(frozen=True, slots=True)
+class _Task:
+    data: Record
+    annotations: list[_Annotation]
+    predictions: Sequence[Record] = ()
+    created: str = ""  # which tells this task from another import of the same text
+
+
+def _is_detail(value: Mapping[str, Any]) -> bool:
+    """A region's Choices or TextArea repeats its offsets, and is no span of its own."""
+    return not _DETAILS.isdisjoint(value) or isinstance(value.get("text"), list)
+
+
+def _labels(record: Record, value: Mapping[str, Any]) -> list[Any]:
+    region = record.part(value, tr("a region"))
+    paths = region.items("taxonomy")
+    levels = ["/".join(map(str, path)) if isinstance(path, list) else path for path in paths]
+    return region.items("labels") or levels
+
+
+def _is_as_imported(annotation: Record) -> bool:
+    """Whether Tagloom wrote it, and nobody has saved it since.
+
+    Label Studio marks what it imports as the ground truth by itself, unless the file forbids it.
+    """
+    names = [str(each.get("id")) for each in annotation.items("result") if isinstance(each, dict)]
+    return annotation.fields.get("lead_time", 0) is None and all(map(_OUR_REGION.fullmatch, names))
+
+
+def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
+    spans = [(name, value) for name, value in regions if "start" in value]  # not so a relation
+    labelled = {(name, str(v["start"]), str(v.get("end"))) for name, v in spans if v.get("labels")}
+    marks = defaultdict(list)
+    for name, value in spans:
+        if kind := next((_UNREAD_KINDS[key] for key in value if key in _UNREAD_KINDS), None):
+            raise record.error(
+                tr(
+                    "{kind} tasks are not read, as their offsets do not count in one plain text. "
+                    "Label the text in a project with a <Text> tag.",
+                    kind=kind,
+                )
+            )
+        is_more = (
+            "labels" not in value and (name, str(value["start"]), str(value.get("end"))) in labelled
+        )
+        if is_more or _is_detail(value):
+            continue
+        labels = _labels(record, value)
+        for label in labels or ["?"]:
+            refusal = None if labels else "no_label"
+            marks[name].append(json_mark(record, {**value, "label": label}, refusal))
+    fields = record.fields
+    cancelled = fields.get("was_cancelled") or fields.get("skipped")
+    time = fields.get("updated_at") or fields.get("created_at") or ""
+    rejected = fields.get("last_action") == "rejected"  # by a reviewer
+    rank = (bool(fields.get("ground_truth")) and not _is_as_imported(record), str(time))
+    is_copied = bool(fields.get("parent_prediction")) and fields.get("lead_time", 0) is None
+    who = fields.get("completed_by", fields.get("annotator", ""))
+    who = who.get("email", who.get("id")) if isinstance(who, dict) else who
+    return _Annotation(marks, bool(cancelled or rejected), rank, str(who), is_copied)
+
+
+def _full_annotation(record: Record) -> _Annotation:
+    regions: list[Region] = []
+    for result in record.parts("result"):
+        value = result.part(result.fields.get("value", {}), '"value"').fields
+        name = str(result.fields.get("to_name", ""))
+        regions.append((name, {"score": result.fields.get("score"), **value}))
+    return _annotation(record, regions)
+
+
+def _is_old_guess(annotation: Record) -> bool:
+    """An earlier `tagloom tag` wrote guesses as annotations: scored, and by nobody."""
+    results = annotation.parts("result")
+    return (
+        len(annotation.fields) == 1
+        and bool(results)
+        and all(
+            "score" in each.fields and str(each.fields.get("id")).startswith("span")
+            for each in results
+        )
+    )
+
+
+def _row_task(record: Record) -> _Task:
+    """JSON-MIN and CSV have a row for each annotation, with a key for each labelling control."""
+    fields = record.fields
+    keys = [key for key, value in fields.items() if holds_regions(value) or _holds_details(value)]
+    regions = [(key, region.fields) for key in keys for region in record.parts(key)]
+    plain = {(str(v.get("start")), str(v.get("end"))) for _, v in regions if v.get("labels")}
+    regions = [
+        (key, value)
+        for key, value in regions
+        if "labels" in value or (str(value.get("start")), str(value.get("end"))) not in plain
+    ]
+    data = {key: value for key, value in fields.items() if key not in (*keys, *MIN_KEYS)}
+    annotated = regions or fields.get("annotation_id") not in (None, "")
+    return _Task(replace(record, fields=data), [_annotation(record, regions)] if annotated else [])
+
+
+def _holds_details(value: object) -> bool:
+    match value:
+        case [dict(region), *_] if "start" in region:
+            return _is_detail(region)
+    return False
+
+
+def _task(record: Record) -> _Task:
+    fields, predictions = record.fields, []
+    if "task" in fields and "result" in fields:
+        task, annotations = record.part(fields["task"], '"task"'), [record]
+    elif isinstance(fields.get("data"), dict) and "annotation_id" not in fields:
+        task = record
+        annotations = record.parts("annotations" if "annotations" in fields else "completions")
+        given = fields.get("predictions")  # an export may list only their ids
+        if isinstance(given, list):
+            predictions = [record.part(each, "") for each in given if isinstance(each, dict)]
+        if len(annotations) == 1 and _is_old_guess(annotations[0]):
+            annotations, predictions = [], annotations
+    else:
+        return _row_task(record)
+    data = dict(task.part(task.fields.get("data"), '"data"').fields)
+    # An id in the data is the user's own; the task's is Label Studio's.
+    data.setdefault(KEPT_ID, data.get("id", task.fields.get("id")))
+    if "meta" not in data and task.fields.get("meta"):
+        data["meta"] = task.fields["meta"]
+    done, created = list(map(_full_annotation, annotations)), task.fields.get("created_at") or ""
+    return _Task(replace(record, fields=data), done, predictions, str(created))
+
+
+def _texts(data: Record) -> dict[str, str]:
+    texts = {".".join(path): v for path, v in paths_in(data.fields) if isinstance(v, str)}
+    return {key: text for key, text in texts.items() if key not in ("id", KEPT_ID)}
+
+
+class _TextKeys(dict[str, str]):
+    """Which of a task's data each text is. The setup says, but is not exported: quotes must."""
+
+    def learn(self, tasks: Iterable[_Task]) -> None:
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        for task in tasks:
+            texts = _texts(task.data)
+            for name, marks in (each for a in task.annotations for each in a.marks.items()):
+                for key, text in texts.items():
+                    quoted = [(mark, mark.quote) for mark in marks if mark.quote]
+                    votes[name][key] += sum(
+                        (quote in text) + (text[mark.start : mark.end] == quote)
+                        for mark, quote in quoted
+                    )
+        for name, counts in votes.items():
+            best = max(counts, key=lambda key: (counts[key], key == name, key == "text"))
+            is_borne_out = counts[best] > max([0, *(n for k, n in counts.items() if k != best)])
+            if is_borne_out or best in (name, "text") or len(counts) == 1:
+                self[name] = best
+
+    def of(self, task: _Task) -> dict[str, str]:
+        names = {name for annotation in task.annotations for name in annotation.marks}
+        if not {self.get(name) for name in names} <= _texts(task.data).keys():
+            self.learn([task])
+        return self
+
+
+def _labelled(
+    document: Document,
+    annotations: Sequence[tuple[_Annotation, list[Mark]]],
+    created: str,
+    reading: Reading,
+) -> Document:
+    def is_a_guess(annotation: _Annotation) -> bool:
+        return annotation.is_copied and not reading.options.reviewed
+
+    done = [each for each in annotations if not each[0].cancelled]
+    chosen = max(reversed(done), key=lambda e: (not is_a_guess(e[0]), e[0].rank), default=None)
+    if any(is_a_guess(annotation) for annotation, _ in done):
+        reading.notify("copied_predictions", option="reviewed", choice=True)
+    by_people = [each for each in done if not is_a_guess(each[0])]
+    for annotation, marks in sorted(by_people, key=lambda e: e[0].rank) if by_people[1:] else ():
+        reading.note_version(annotation.who, document, marks, *_UNITS)
+    if len(annotations) > 1 or not chosen:
+        kept = {(mark.start, mark.end, mark.label) for mark in chosen[1]} if chosen else set()
+        for other, marks in annotations:
+            if lost := [m for m in marks if (m.start, m.end, m.label) not in kept]:
+                reason = "label_studio_skipped" if other.cancelled else "label_studio_replaced"
+                reading.leave_out(document, lost, reason, *_UNITS)
+    if not chosen:
+        return document
+    document = reading.label(document, chosen[1], *_UNITS)
+    if created and not reading.options.text_only:
+        reading.remarks.tasks[str(document.id)] = (created, chosen[0].rank[1])
+    return reading.guessed(document) if is_a_guess(chosen[0]) else document
+
+
+def _with_guesses(document: Document, prediction: Record, reading: Reading) -> Document:
+    with suppress(TagloomError):  # a model's slip is no reason to refuse a person's work
+        marks = [mark for each in _full_annotation(prediction).marks.values() for mark in each]
+        spans = with_marks(document, marks, [], reading.units(*_UNITS)).spans
+        return replace(document, guesses=spans)
+    return document
+
+
+def _documents(task: _Task, keys: Mapping[str, str], reading: Reading) -> Iterator[Document]:
+    texts, chosen = _texts(task.data), reading.options.text_key
+    labelled = [key for key in texts if key in keys.values()]
+    wanted = [chosen] if chosen else labelled or ["text"]
+    is_several = len(set(keys.values())) > 1
+    if len(wanted) > 1:
+        reading.notify("several_texts", keys=", ".join(wanted), option="text_key")
+    for key in dict.fromkeys([*wanted, *labelled] if is_several else wanted):
+        document = task.data.document(key, wanted)
+        annotations = [
+            (
+                a,
+                [
+                    m
+                    for name, marks in a.marks.items()
+                    if not is_several or keys.get(name) == key
+                    for m in marks
+                ],
+            )
+            for a in task.annotations
+        ]
+        if key not in wanted:
+            lost = [mark for _, marks in annotations for mark in marks]
+            reading.leave_out(document, lost, "other_text", *_UNITS)
+            continue
+        if len(wanted) > 1:
+            document = replace(document, id=f"{document.id}:{key}")
+        document = _labelled(document, annotations, task.created, reading)
+        if task.predictions and not task.annotations:
+            document = _with_guesses(document, task.predictions[-1], reading)
+        yield document
+
+
+def _tell_passed_over(record: Record, reading: Reading) -> Record:
+    """Counts the relations, and the regions' details, in all of a task's annotations."""
+    match record.fields:
+        case {"annotations": list(annotations)} | {"completions": list(annotations)}:
+            results = [
+                r
+                for each in annotations
+                if isinstance(each, dict)
+                for r in each.get("result") or ()
+            ]
+        case {"result": list(results)}:
+            pass
+        case fields:
+            results = [
+                {"value": v} for each in fields.values() if _holds_details(each) for v in each
+            ]
+    for result in results:
+        match result:
+            case {"type": "relation"}:
+                reading.pass_over(relations=1)
+            case {"value": {"start": _} as value} if _is_detail(value):
+                reading.pass_over(attributes=1)
+    return record
+
+
+def _settled_text_key(records: Records, is_quoted: bool, reading: Reading) -> str | None:
+    """The key that was named, or else the certain one. None where the spans' quotes tell."""
+    name = reading.options.text_key
+    data = [_task(record).data for record in records.peek(_SAMPLED_TASKS)]
+    if name and data and name not in data[0].fields:
+        return name.removeprefix("data.")
+    if name or is_quoted or not data:
+        return name
+    candidates = candidates_in(each.fields for each in data)
+    texts = [each for each in candidates if each.may_be_text]
+    if not (chosen := texts[0] if len(texts) == 1 else certain(candidates)):
+        raise question(data[0].file, 0, candidates)
+    reading.took_text(chosen)
+    return chosen.name
+
+
+def read(records: Records, reading: Reading) -> Iterator[Document]:
+    keys = _TextKeys()
+    looked_at = map(_task, records.peek() if reading.options.text_only else records.search())
+    marked = (task for task in looked_at if any(each.marks for each in task.annotations))
+    keys.learn(islice(marked, _SAMPLED_TASKS))
+    if set(keys.values()) - {"text"} and not reading.options.text_key:
+        reading.explain("text_under", text=", ".join(dict.fromkeys(keys.values())))
+    reading.options = replace(
+        reading.options, text_key=_settled_text_key(records, bool(keys), reading)
+    )
+    tasks: Iterable[_Task] = (_task(_tell_passed_over(each, reading)) for each in records)
+    if records.files > 1:  # storage has a file for each annotation, in no order of tasks
+        tasks = sorted(tasks, key=lambda task: (isinstance(task.data.id(), str), task.data.id()))
+    for _, rows in groupby(tasks, key=lambda task: (task.data.id(), _texts(task.data))):
+        first, *others = rows
+        if others:
+            annotations = [each for row in (first, *others) for each in row.annotations]
+            first = replace(first, annotations=annotations)
+        yield from _documents(first, keys.of(first), reading)
