@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.core.errors import InUseError, TagloomError, room_for
-from tagloom.core.files import digest_of, put_in_place, read_json, remove, write_json
+from tagloom.core.files import digest_of, put_in_place, remove
 from tagloom.core.privacy import private_as
 from tagloom.core.scratch import scratch_in
+from tagloom.core.stored import StoredFormat
 from tagloom.core.translation import tr
 
-NOTE_VERSION = 1
+_NOTE = StoredFormat(1)
 # The second is stored by releases in which only `tag` left a note. It names no command.
 _NOTE_SUFFIXES = (".tagloom-output", ".tagloom-model")
 
@@ -54,10 +55,10 @@ def _check_not_working_folder(target: Path) -> None:
 def note_of(output: Path) -> dict[str, Any] | None:
     """None where Tagloom did not write the output, or where it has changed since."""
     for place in _notes_beside(output):
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            note = {"command": "tag"} | read_json(place)
-            if note["version"] <= NOTE_VERSION and note["sha256"] == _content_hash(output):
-                return dict(note)
+        with suppress(OSError, TagloomError):
+            note = {"command": "tag"} | _NOTE.load(place, dict)
+            if note.get("sha256") == _content_hash(output):
+                return note
     return None
 
 
@@ -99,8 +100,8 @@ class Outputs:
         """`about` goes in the notes. Where no draft was written, the earlier output is removed."""
         for draft, _ in self._drafts.values():
             if draft.exists():
-                note = {"version": NOTE_VERSION, "command": self._command, **(about or {})}
-                write_json(draft.with_name("note"), note | {"sha256": _content_hash(draft)})
+                note = {"command": self._command, **(about or {})}
+                _NOTE.write(draft.with_name("note"), note | {"sha256": _content_hash(draft)})
         for target, (_, is_folder) in self._drafts.items():
             self._check(target, is_folder)  # the work gave a person time to edit it
         for target, (draft, _) in self._drafts.items():

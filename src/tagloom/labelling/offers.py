@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from tagloom.core.errors import TagloomError
-from tagloom.core.files import atomic_text, read_json, remove
+from tagloom.core.files import atomic_text, remove
 from tagloom.core.layout import Layout
-from tagloom.core.translation import tr
+from tagloom.core.stored import Fields, StoredFormat
+from tagloom.core.translation import marked
 from tagloom.corpus.added import next_numbered, numbered_files
 from tagloom.corpus.merge import Version
 from tagloom.text.document import Document, Span
@@ -20,7 +20,17 @@ from tagloom.text.label_names import LabelNames
 from tagloom.text.origin import BATCH, NOTE, ORIGIN
 from tagloom.text.parts import text_key
 
-FORMAT_VERSION = 2
+
+def _from_version_1(fields: Fields, path: Path) -> Fields:
+    """Version 1 kept only each document's guesses and origin, by the key of its text."""
+    documents = [
+        {"key": key, "spans": each["guesses"], "meta": {ORIGIN: each["origin"]}}
+        for key, each in dict(fields["by_key"]).items()
+    ]
+    return {"documents": documents}
+
+
+_BATCH_FILE = StoredFormat(2, marked("Restore it, or delete it."), {1: _from_version_1})
 
 
 class _StoredDocument(BaseModel):
@@ -32,30 +42,12 @@ class _StoredDocument(BaseModel):
 
 
 class _StoredBatch(BaseModel):
-    version: int = FORMAT_VERSION
+    version: int = _BATCH_FILE.version
     name: str | None = None
     guessed: bool = True  # as by `next`. `review export` hands out a person's labels.
     labels: list[str] = []
     label_map: dict[str, str] = {}
     documents: list[_StoredDocument]
-
-    @classmethod
-    def load(cls, path: Path) -> "_StoredBatch":
-        try:
-            record = read_json(path)
-            if record["version"] == 1:
-                documents = [
-                    {"key": key, "spans": each["guesses"], "meta": {ORIGIN: each["origin"]}}
-                    for key, each in record["by_key"].items()
-                ]
-                return cls.model_validate({"documents": documents})
-            if record["version"] <= FORMAT_VERSION:
-                return cls.model_validate(record)
-        except (ValueError, KeyError, TypeError):
-            pass
-        raise TagloomError(
-            tr("{path} is damaged, or from a newer Tagloom. Upgrade, or delete it.", path=path)
-        )
 
 
 @dataclass(frozen=True)
@@ -84,7 +76,7 @@ class Offer:
 class Offers:
     def __init__(self, project: Layout) -> None:
         files = numbered_files(project.offered, ".json")
-        self._batches = list(map(_StoredBatch.load, files))
+        self._batches = [_BATCH_FILE.load(path, _StoredBatch.model_validate) for path in files]
         self._by_text: dict[str, list[Offer]] = {}
         self._by_batch: dict[str | None, list[Offer]] = {}
         for batch in self._batches:

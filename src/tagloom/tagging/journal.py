@@ -8,11 +8,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tagloom.core.errors import TagloomError
-from tagloom.core.files import read_json, remove, write_json
-from tagloom.core.translation import tr
+from tagloom.core.files import remove
+from tagloom.core.stored import StoredFormat
+from tagloom.core.translation import marked, tr
 from tagloom.tagging.model import ChunkSpans
 
-FORMAT_VERSION = 1
+_RUN_FILE = StoredFormat(1, marked("Add --restart to discard the unfinished run."))
 SUFFIX = ".tagloom-resume"
 
 
@@ -32,7 +33,7 @@ class Journal:
         """Start, or resume a run with the same fingerprints. Returns the chunks already done."""
         if restart or not self.has_progress:
             self._chunks.write_bytes(b"")
-            write_json(self._run, {"version": FORMAT_VERSION, "model": model, "input": source})
+            _RUN_FILE.write(self._run, {"model": model, "input": source})
             return 0
         self._check_same_run(model, source)
         done = size = 0
@@ -45,20 +46,8 @@ class Journal:
         return done
 
     def _check_same_run(self, model: str, source: str) -> None:
-        try:
-            earlier = dict(read_json(self._run))
-        except (OSError, ValueError, TypeError):
-            earlier = {}
-        if not earlier:
-            problem = tr(
-                "{folder} holds an unfinished run whose record is damaged.", folder=self.folder
-            )
-        elif earlier.get("version") != FORMAT_VERSION:
-            problem = tr(
-                "{folder} holds an unfinished run by another version of Tagloom.",
-                folder=self.folder,
-            )
-        elif earlier.get("model") != model:
+        earlier = _RUN_FILE.load(self._run, dict)
+        if earlier.get("model") != model:
             problem = tr("{folder} holds an unfinished run with another model.", folder=self.folder)
         elif earlier.get("input") != source:
             problem = tr("{folder} holds an unfinished run of another input.", folder=self.folder)

@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.core.files import atomic_text
+from tagloom.core.stored import StoredFormat
 from tagloom.text.document import SPLITS, Document, Relation, Sentence, Span
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # Users' files in Tagloom's JSON Lines have the same version.
+_CORPUS_FILE = StoredFormat(FORMAT_VERSION)
 # Files hold `Document.checked_for` under this key of the metadata, which labelling tools hand back.
 CHECKED_FOR = "tagloom_checked_for"
 
@@ -106,8 +108,7 @@ def _document(record: dict[str, Any]) -> Document:
 
 
 def load_documents(path: Path) -> list[Document]:
-    with path.open(encoding="utf-8", newline="\n") as stream:
-        return [_document(json.loads(line)) for line in stream]
+    return _CORPUS_FILE.load_lines(path, _document)
 
 
 def load_splits(folder: Path) -> dict[str, list[Document]]:
