@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
+from tagloom.core.stored import StoredFormat
 from tagloom.core.translation import tr
 from tagloom.corpus.merge import Version
 from tagloom.formats.containers.files import bad_input
@@ -24,7 +25,7 @@ from tagloom.text.parts import excerpt, text_key
 from tagloom.text.store import checked_for_from_meta
 
 ADDED = "added"  # its key in `corpus.files`
-FORMAT_VERSION = 2
+_HISTORY_FORMAT = StoredFormat(2)
 HISTORY = "tagloom_added"  # the metadata that holds all but the document. Version 1 has none.
 CORRECTS = "tagloom_corrects"  # the metadata that holds the `digest_of_own` of what is corrected
 
@@ -72,9 +73,7 @@ class Entry:
         if history is None:
             return cls(document, version, key, bool(corrects))
         try:
-            if history["version"] > FORMAT_VERSION:
-                cause = tr("a newer Tagloom wrote this file. Upgrade Tagloom.")
-                raise bad_input(stored.file, stored.line, cause)
+            history = _HISTORY_FORMAT.upgraded(history, Path(stored.file), stored.line)
             own, back = history["own"] and Version.from_record(history["own"]), history["came_back"]
             came_back = Return(
                 Version.from_record(back), back["batch"], back["copy"], back["saved"]
@@ -89,7 +88,7 @@ class Entry:
         assert self.came_back is not None
         back = self.came_back
         history: dict[str, Any] = {
-            "version": FORMAT_VERSION,
+            "version": _HISTORY_FORMAT.version,
             "key": self.key,
             "label_map": dict(self.label_map),
             "own": self.own and self.own.record(),

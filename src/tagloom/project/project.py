@@ -19,9 +19,13 @@ from tagloom.core.installed import PACKAGE, project_pipeline, release
 from tagloom.core.layout import Layout
 from tagloom.core.privacy import private_project
 from tagloom.core.scratch import exit_on_terminate
-from tagloom.core.translation import tr
+from tagloom.core.stored import StoredFormat
+from tagloom.core.translation import marked, tr
 
 FORMAT_VERSION = 2  # a project of format 1 holds a copy of the stages and the library
+_MARKER_FILE = StoredFormat(
+    FORMAT_VERSION, marked("Restore it: git checkout -- tagloom-project.json")
+)
 CODE_FOLDERS = ("stages/", "src/tagloom/")
 
 
@@ -75,9 +79,10 @@ def read_marker(project: Layout) -> Marker | None:
     """None in the checkout. A project that a newer release has used is refused."""
     if not project.marker.is_file():
         return None
-    try:
+    with _MARKER_FILE.reporting_damage(project.marker):
         record = read_json(project.marker)
-        if record["version"] > FORMAT_VERSION or Version(record["tagloom"]) > Version(release()):
+        _MARKER_FILE.upgraded(record, project.marker)  # Only `init --update` migrates a project.
+        if Version(record["tagloom"]) > Version(release()):
             raise TagloomError(
                 tr(
                     "{root} is from Tagloom {release} (project format version {version}), and this "
@@ -92,11 +97,6 @@ def read_marker(project: Layout) -> Marker | None:
         for name in marker.files.keys() - {"dvc.yaml"}:
             if not name.startswith(CODE_FOLDERS) or ".." in Path(name).parts:
                 raise ValueError("a file outside the code folders")
-    except (ValueError, KeyError, TypeError):
-        fix = f"git checkout -- {project.marker.name}"
-        raise TagloomError(
-            tr("{marker} is damaged. Restore it: {fix}", marker=project.marker, fix=fix)
-        ) from None
     return marker
 
 

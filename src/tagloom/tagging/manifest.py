@@ -7,23 +7,22 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import BaseModel, Field, NonNegativeInt, model_validator
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import digest_of
-from tagloom.core.translation import marked, tr
+from tagloom.core.stored import COPY_MODEL_AGAIN, StoredFormat
+from tagloom.core.translation import tr
 from tagloom.text.affixes import Affixes
 
 FORMAT = "tagloom-model"
-FORMAT_VERSION = 1
+MANIFEST_FORMAT = StoredFormat(1, COPY_MODEL_AGAIN)
 MANIFEST = "model.json"
 CARD = "README.md"
 TAGGER_FOLDER = "tagger"
 ENCODERS_FOLDER = "encoders"  # in a packed model
 NO_MODEL_NOTE = "NO-MODEL.txt"
 CONFIDENCE = 0.9  # of a `Step`'s bound
-
-_COPY_AGAIN = marked("Copy the whole model folder again, or run `tagloom run` in its project.")
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
@@ -75,7 +74,7 @@ class Manifest(BaseModel):
     """The fields after `files` describe the model, and change none of its spans."""
 
     format: str = FORMAT
-    version: int = FORMAT_VERSION
+    version: int = MANIFEST_FORMAT.version
     kind: str
     language: str
     labels: list[str]
@@ -116,7 +115,7 @@ def read_manifest(folder: Path) -> Manifest:
                     "{path} is damaged: it lists {name}. {advice}",
                     path=folder / MANIFEST,
                     name=name,
-                    advice=tr(_COPY_AGAIN),
+                    advice=tr(COPY_MODEL_AGAIN),
                 )
             )
         if not (folder / name).is_file():
@@ -124,7 +123,7 @@ def read_manifest(folder: Path) -> Manifest:
                 tr(
                     "The model is incomplete: {path} is missing. {advice}",
                     path=folder / name,
-                    advice=tr(_COPY_AGAIN),
+                    advice=tr(COPY_MODEL_AGAIN),
                 )
             )
         if digest_of(folder / name) != expected:
@@ -132,7 +131,7 @@ def read_manifest(folder: Path) -> Manifest:
                 tr(
                     "The model is damaged: {path} has changed since it was saved. {advice}",
                     path=folder / name,
-                    advice=tr(_COPY_AGAIN),
+                    advice=tr(COPY_MODEL_AGAIN),
                 )
             )
     return manifest
@@ -149,7 +148,7 @@ def _locate(folder: Path) -> Path:
             tr(
                 "The model is incomplete: {path} is missing. {advice}",
                 path=folder / MANIFEST,
-                advice=tr(_COPY_AGAIN),
+                advice=tr(COPY_MODEL_AGAIN),
             )
         )
     if folder.is_dir():
@@ -165,16 +164,8 @@ def _locate(folder: Path) -> Path:
 
 
 def _parse(path: Path) -> Manifest:
-    try:
+    with MANIFEST_FORMAT.reporting_damage(path):
         record = json.loads(path.read_bytes())
-    except (ValueError, RecursionError):
-        raise TagloomError(
-            tr(
-                "{path} is damaged: it is not valid JSON. {advice}",
-                path=path,
-                advice=tr(_COPY_AGAIN),
-            )
-        ) from None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise TagloomError(
             tr(
@@ -182,37 +173,5 @@ def _parse(path: Path) -> Manifest:
                 folder=path.parent,
             )
         )
-    version = record.get("version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise TagloomError(
-            tr(
-                "{folder} has model format version {version}, and this Tagloom reads up to version "
-                "{supported}. Upgrade Tagloom to use it.",
-                folder=path.parent,
-                version=version,
-                supported=FORMAT_VERSION,
-            )
-        )
-    if version != FORMAT_VERSION:
-        raise TagloomError(
-            tr(
-                "{path} is damaged: its version is {version!r}. {advice}",
-                path=path,
-                version=version,
-                advice=tr(_COPY_AGAIN),
-            )
-        )
-    try:
-        return Manifest.model_validate(record)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise TagloomError(
-            tr(
-                "{path} is damaged: {place}: {problem}. {advice}",
-                path=path,
-                place=place,
-                problem=first["msg"],
-                advice=tr(_COPY_AGAIN),
-            )
-        ) from None
+    with MANIFEST_FORMAT.reporting_damage(path):
+        return Manifest.model_validate(MANIFEST_FORMAT.upgraded(record, path))

@@ -136,7 +136,7 @@ def test_a_damaged_model_is_refused(model, tmp_path, name, damage):
     if damage != "missing":
         damaged = {"cut": content[:99], "changed": content.replace(b"s", b"t"), "a list": b"[]"}
         (tmp_path / name).write_bytes(damaged[damage])
-    with pytest.raises(TagloomError, match="damaged or incomplete"):
+    with pytest.raises(TagloomError, match="is damaged"):
         CrfTagger.load(tmp_path)
 
 

@@ -4,15 +4,15 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import atomic_folder, atomic_text
 from tagloom.core.messages import Message
 from tagloom.core.spreadsheet import write_csv
+from tagloom.core.stored import Fields, StoredFormat
 from tagloom.core.translation import ENGLISH, in_locale, tr
 
-FORMAT_VERSION = 2
+_FINDINGS_FILE = StoredFormat(2)
 COLUMNS = (
     "rank", "score", "kind", "present", "suggested", "context", "reason",
     "split", "file", "line", "document",
@@ -59,7 +59,7 @@ def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
         with atomic_text(draft / "findings.jsonl") as stream:
             for rank, finding in enumerate(findings, 1):
                 record = {"rank": rank, **asdict(finding), "score": round(finding.score, 6)}
-                record["version"] = FORMAT_VERSION
+                record["version"] = _FINDINGS_FILE.version
                 stream.write(json.dumps(record, ensure_ascii=False) + "\n")
                 record["reason"] = finding.reason
                 record["present"] = _described(finding.present)
@@ -68,11 +68,7 @@ def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
         write_csv(draft / "findings.csv", COLUMNS, rows)
 
 
-def _finding(record: dict[str, Any], path: Path) -> Finding:
-    if record.pop("version") > FORMAT_VERSION:
-        raise TagloomError(
-            tr("{path} was written by a newer Tagloom. Upgrade Tagloom to read it.", path=path)
-        )
+def _finding(record: Fields) -> Finding:
     del record["rank"]
     record.pop("reason", None)  # Version 1 had this in English, and at first had no codes.
     record["reasons"] = tuple(Message(**each) for each in record.get("reasons", ()))
@@ -92,5 +88,4 @@ def load_findings(folder: Path) -> list[Finding]:
                 path=path,
             )
         )
-    with path.open(encoding="utf-8", newline="\n") as stream:
-        return [_finding(json.loads(line), path) for line in stream]
+    return _FINDINGS_FILE.load_lines(path, _finding)

@@ -10,16 +10,25 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from tagloom.core.errors import TagloomError
-from tagloom.core.files import atomic_path, read_json, write_json
+from tagloom.core.files import atomic_path, read_json
+from tagloom.core.stored import COPY_MODEL_AGAIN, Fields, StoredFormat
 from tagloom.core.translation import tr
 from tagloom.models.crf.features import PosSource
 from tagloom.text.glossary import Glossary
 from tagloom.text.tags import OUTSIDE, tag_set
 
-FORMAT_VERSION = 2  # the features are part of the format
 DESCRIPTION_FILE = "crf.json"
 WEIGHTS_FILE = "crf.safetensors"
+
+
+def _from_version_1(fields: Fields, path: Path) -> Fields:
+    """Version 1 had no parts of speech from MeCab."""
+    fields["pos_source"] = "file" if fields.pop("use_pos") else "none"
+    return fields
+
+
+# The features are part of the format, so a change to them needs a new version.
+_FORMAT = StoredFormat(2, COPY_MODEL_AGAIN, {1: _from_version_1})
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,42 +74,21 @@ class CrfModel:
             model.save(folder / f"layer-{depth}")
         with atomic_path(folder / WEIGHTS_FILE) as draft:
             draft.write_bytes(weights)
-        header = {"version": FORMAT_VERSION, "sha256": _digest(fields, weights)}
-        write_json(folder / DESCRIPTION_FILE, header | fields)
+        _FORMAT.write(folder / DESCRIPTION_FILE, {"sha256": _digest(fields, weights)} | fields)
 
     @classmethod
     def load(cls, folder: Path) -> "CrfModel":
-        try:
-            fields = read_json(folder / DESCRIPTION_FILE)
-            if (version := fields["version"]) > FORMAT_VERSION:
-                raise TagloomError(
-                    tr(
-                        "{folder}: this CRF model has format {version}, and this Tagloom reads up "
-                        "to {supported}. Upgrade Tagloom.",
-                        folder=folder,
-                        version=version,
-                        supported=FORMAT_VERSION,
-                    )
-                )
-            del fields["version"]
+        with _FORMAT.reporting_damage(folder):
+            stored = read_json(folder / DESCRIPTION_FILE)
+            fields = _FORMAT.upgraded(stored, folder)
             weights = (folder / WEIGHTS_FILE).read_bytes()
-            if fields.pop("sha256") != _digest(fields, weights):
+            del stored["version"], stored["sha256"]  # The checksum is of the rest, as it was saved.
+            if fields.pop("sha256") != _digest(stored, weights):
                 raise ValueError(tr("its files do not match their checksum"))
-            if version == 1:  # it had no parts of speech from MeCab
-                fields["pos_source"] = "file" if fields.pop("use_pos") else "none"
             terms, depths = fields.pop("glossary", None), range(2, 2 + fields.pop("inner", 0))
             fields["glossary"] = Glossary(terms) if terms else None
             fields["inner"] = tuple(cls.load(folder / f"layer-{depth}") for depth in depths)
             return cls(**(fields | safetensors.numpy.load(weights)))
-        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-            raise TagloomError(
-                tr(
-                    "{folder}: the CRF model is damaged or incomplete ({error}). Copy the whole "
-                    "folder again, or train it again.",
-                    folder=folder,
-                    error=error,
-                )
-            ) from error
 
 
 def _digest(fields: object, weights: bytes) -> str:

@@ -5,15 +5,14 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from tagloom.core.errors import TagloomError
-from tagloom.core.files import read_json
-from tagloom.core.translation import tr
+from tagloom.core.stored import COPY_MODEL_AGAIN, StoredFormat
 from tagloom.models.ensemble.mixture import mix_layers
 from tagloom.models.predictions import Predictor, SentencePrediction
 from tagloom.text.document import Document
 from tagloom.text.tags import tag_set
 
 FORMAT_VERSION = 1
+_DESCRIPTION_FORMAT = StoredFormat(FORMAT_VERSION, COPY_MODEL_AGAIN)
 DESCRIPTION = "ensemble.json"
 
 
@@ -26,11 +25,7 @@ class Member(BaseModel):
 class EnsembleTagger:
     def __init__(self, folder: Path, load: Callable[[str, Path], Predictor]) -> None:
         """`load` opens a member of any kind."""
-        stored = read_json(folder / DESCRIPTION)
-        if stored["version"] > FORMAT_VERSION:
-            raise TagloomError(
-                tr("{folder} was written by a newer Tagloom. Upgrade to use it.", folder=folder)
-            )
+        stored = _DESCRIPTION_FORMAT.load(folder / DESCRIPTION, dict)
         members = [Member.model_validate(each) for each in stored["members"]]
         self._weights = [member.weight for member in members]
         self._members = [load(member.kind, folder / member.folder) for member in members]

@@ -11,14 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
-from tagloom.core.errors import TagloomError
-from tagloom.core.files import read_json, write_json
-from tagloom.core.translation import tr
+from tagloom.core.stored import COPY_MODEL_AGAIN, StoredFormat
 from tagloom.models.crf.features import token_features
 from tagloom.models.fast.pieces import Floats, Pieces
 from tagloom.models.lattice import steps_of
 
-FORMAT_VERSION = 2
+_FORMAT = StoredFormat(2, COPY_MODEL_AGAIN)
 _DESCRIPTION, _WEIGHTS = "fast.json", "weights.safetensors"
 # No feature names the word itself: a student that has one leans on it, and fails on new words.
 FEATURES = ("shape=", "types=", "length=", "pattern=", "suffix1=", "suffix2=")
@@ -116,15 +114,11 @@ class Student:
 
     def save(self, folder: Path) -> None:
         fields = {"labels": self.labels, "layers": self.layers, "features": self.features}
-        write_json(folder / _DESCRIPTION, {"version": FORMAT_VERSION, **fields})
+        _FORMAT.write(folder / _DESCRIPTION, fields)
         (folder / _WEIGHTS).write_bytes(save(self.weights))
         self.pieces.save(folder)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        fields = read_json(folder / _DESCRIPTION)
-        if fields.pop("version") > FORMAT_VERSION:
-            raise TagloomError(
-                tr("{folder} was written by a newer Tagloom. Upgrade to use it.", folder=folder)
-            )
+        fields = _FORMAT.load(folder / _DESCRIPTION, dict)
         return cls(**fields, pieces=Pieces.load(folder), weights=load_file(folder / _WEIGHTS))

@@ -1,14 +1,11 @@
 """What a saved neural model holds: only what tagging needs, and none of the settings' types."""
 
 from pathlib import Path
-from typing import Any
 
 from pydantic import Field, PositiveInt
 
-from tagloom.core.errors import TagloomError
 from tagloom.core.files import read_json
-from tagloom.core.stored import Stored
-from tagloom.core.translation import tr
+from tagloom.core.stored import COPY_MODEL_AGAIN, Fields, Stored, StoredFormat
 from tagloom.encoders.record import EncoderRecord
 from tagloom.models.augment.plan import ViewPlan, VotePlan
 from tagloom.models.augment.scheme import TagScheme
@@ -54,13 +51,7 @@ def packed_in(encoders: Path, sha256: str) -> Path:
 
 def read_manifest(folder: Path, encoder: str | None = None) -> Manifest:
     """`encoder` says where the same encoder is now, or names a folder of packed ones."""
-    stored = read_json(folder / MANIFEST_FILE)
-    if stored["version"] > FORMAT_VERSION:
-        raise TagloomError(
-            tr("{folder} was written by a newer Tagloom. Upgrade Tagloom to use it.", folder=folder)
-        )
-    if stored["version"] == 1:
-        stored |= _from_version_1(read_json(network_folder(folder, 0) / BLUEPRINT_FILE))
+    stored = _MANIFEST_FORMAT.load(folder / MANIFEST_FILE, dict)
     if encoder and (packed := packed_in(Path(encoder), stored["encoder"]["sha256"])).is_dir():
         encoder = str(packed)
     if encoder not in (None, stored["encoder"]["name"]):
@@ -68,11 +59,14 @@ def read_manifest(folder: Path, encoder: str | None = None) -> Manifest:
     return Manifest.of(stored)
 
 
-def _from_version_1(network: dict[str, Any]) -> dict[str, Any]:
+def _from_version_1(fields: Fields, path: Path) -> Fields:
     """It kept all the settings of its day beside each network, at first without `spelling`."""
-    return {
-        "version": 2,
+    network = read_json(network_folder(path.parent, 0) / BLUEPRINT_FILE)
+    return fields | {
         "scheme": network["scheme"],
         "encoder": network["encoder"]["settings"] | network["encoder"],
         "head": {"spelling": False} | network["train"],
     }
+
+
+_MANIFEST_FORMAT = StoredFormat(FORMAT_VERSION, COPY_MODEL_AGAIN, {1: _from_version_1})

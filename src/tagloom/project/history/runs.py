@@ -1,17 +1,19 @@
 """Records a run as a tagged commit beside the user's branch, which is left as it is."""
 
+import json
 import tempfile
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from ruamel.yaml import YAML
 
 from tagloom.core.layout import Layout
+from tagloom.core.stored import StoredFormat
 from tagloom.project.tools import git
 
-FORMAT_VERSION = 1
+_RUN_RECORD = StoredFormat(1)
 TAG = "tagloom/run-"
 # Named one by one, so that no change to .gitignore can bring corpus text in.
 _RECORDED = (
@@ -41,7 +43,7 @@ class Change(BaseModel):
 class Run(BaseModel):
     """The body of its commit's message."""
 
-    version: int = FORMAT_VERSION
+    version: int = _RUN_RECORD.version
     number: int
     time: datetime
     documents: int
@@ -58,8 +60,8 @@ def recorded_runs(project: Layout) -> list[Run]:
     form = "--format=%(contents:body)"
     runs = []
     for line in git(project.root, "for-each-ref", form, f"refs/tags/{TAG}*").split("\n"):
-        with suppress(ValidationError):  # a blank line, or a tag of the user's own
-            runs.append(Run.model_validate_json(line))
+        with suppress(ValueError):  # a blank line, or a tag of the user's own
+            runs.append(Run.model_validate(_RUN_RECORD.upgraded(json.loads(line), project.root)))
     return sorted(runs, key=lambda run: run.number)
 
 
