@@ -57,7 +57,8 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
         "model": Choice(system="baseline", run="1"),
         "model-crf": Choice(system="perfect", run="1"),
     }
-    corpus = PreparedCorpus(language, {"train": gold, **splits}, notices=[f"About {word}."])
+    notice = Message("overruled", {"count": 1, "example": word})
+    corpus = PreparedCorpus(language, {"train": gold, **splits}, notices=[notice])
     quote = Quote(0, len(word), labels[0], word)
     joint = {"a": labels[0], "b": None, "count_a": 1, "count_b": 0, "agreement": 0.1}
     return Results(
