@@ -3,12 +3,13 @@
 Depending on all the source would rerun the encoder at every edit. Listing the files in dvc.yaml
 would swell dvc.lock, which DVC parses and writes again after every stage.
 
-It also notes the locale, so that only the stages that write for people rerun when that changes.
+Those hashes ignore wording. A stage that writes words depends on wording.json if they are always
+English, as in CSV files, and on locale.json if they are in the reader's language.
 """
 
 from pathlib import Path
 
-from tagloom.core.code import code_record
+from tagloom.core.code import code_record, wording_hash
 from tagloom.core.files import atomic_folder, digest_of, write_json
 from tagloom.core.layout import Layout
 from tagloom.core.translation import CATALOGUES, ENGLISH, current_locale
@@ -17,9 +18,14 @@ from tagloom.project.project import require_this_pipeline
 
 def main(project: Layout) -> None:
     require_this_pipeline(project)
+    stages = [script.stem for script in Path(__file__).parent.glob("[a-z]*.py")]
+    wording = {"wording": wording_hash(f"stages.{stage}" for stage in stages)}
+    locale = current_locale()
+    catalogue = None if locale == ENGLISH else digest_of(CATALOGUES / f"{locale}.po")
     with atomic_folder(project.code) as draft:
-        for script in Path(__file__).parent.glob("[a-z]*.py"):
-            write_json(draft / f"{script.stem}.json", code_record(f"stages.{script.stem}"))
-        locale = current_locale()
-        digest = None if locale == ENGLISH else digest_of(CATALOGUES / f"{locale}.po")
-        write_json(draft / project.locale.name, {"locale": locale, "catalogue": digest})
+        for stage in stages:
+            write_json(draft / f"{stage}.json", code_record(f"stages.{stage}"))
+        write_json(draft / "wording.json", wording)
+        write_json(
+            draft / project.locale.name, wording | {"locale": locale, "catalogue": catalogue}
+        )

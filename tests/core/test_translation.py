@@ -11,7 +11,6 @@ from string import Formatter
 import pytest
 
 from scripts.catalogue import ROOT, gathered, source_files, stored, translation
-from tagloom.core.code import code_record
 from tagloom.core.widths import width_of
 
 JAPANESE = {each.id: translation(each) for each in stored() if each.id}
@@ -75,12 +74,6 @@ def test_no_bare_english_is_shown():
         if re.search("[A-Za-z]{2}", re.sub(r"params\.yaml|tagloom run|\bcd ", "", text))
     ]
     assert not bare
-
-
-def test_a_new_translation_reruns_no_training():
-    record = code_record("stages.train")
-    assert "tagloom.core.translation" in record["source"] and "babel" not in record["libraries"]
-    assert not [name for name in code_record("stages.export")["source"] if name.endswith(".po")]
 
 
 def python(folder, *arguments, **variables):

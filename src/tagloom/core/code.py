@@ -1,21 +1,29 @@
 """The code behind a result: a module, all of ours that it imports, and the libraries they use.
 
-Stages, stored vectors and checkpoints are all named by this one hash.
+Stages, stored vectors and checkpoints are all named by this one hash. It is blind to wording,
+which has a hash of its own for the stages that write words for people.
 """
 
-import ast
 import hashlib
 import json
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from pathlib import Path
 
-from tagloom.core.files import digest_of
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import digest_of, read_json
+from tagloom.core.layout import Layout
+from tagloom.core.outline import outline_of
+from tagloom.core.translation import CATALOGUES, tr
+
+CodeRecord = dict[str, dict[str, str]]
 
 _OURS = ("tagloom", "stages")
+_WORDING = Path(__file__).with_name("wording.py")
 # Import names whose work is done by distributions of other names.
 _DISTRIBUTIONS = {
     "ruamel": ("ruamel.yaml",),
@@ -31,6 +39,7 @@ _INERT = {
     "filelock",
     "huggingface_hub",
     "packaging",
+    "platformdirs",
     "pydantic",
     "tqdm",
     "typer",
@@ -44,36 +53,25 @@ def _folder_of(package: str) -> Path:
     return Path(spec.origin).parent
 
 
+@cache
 def _file_of(module: str) -> Path | None:
     package, *inner = module.split(".")
     stem = _folder_of(package).joinpath(*inner)
     return next((f for f in (stem / "__init__.py", stem.with_suffix(".py")) if f.is_file()), None)
 
 
-@cache
-def _imported_by(path: Path) -> set[str]:
-    """Late imports count too. `from a import b` gives a.b, which may or may not be a module."""
-    names = set()
-    for node in ast.walk(ast.parse(path.read_bytes(), path)):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
-    return names
-
-
-def _walk(module: str) -> tuple[dict[str, Path], set[str]]:
-    """Our files by name, and the other packages that they import."""
-    files, libraries, waiting = {}, set(), {module}
+def _walk(*modules: str) -> tuple[dict[str, Path], set[str]]:
+    """Our files by name, and the other packages that they import, late imports included."""
+    files, libraries, waiting = {}, set(), set(modules)
     while waiting:
         name = waiting.pop()
         package = name.partition(".")[0]
         if package not in _OURS:
             libraries.add(package)
-        elif name not in files and (path := _file_of(name)):
+        elif name not in files and (path := _file_of(name)) and path != _WORDING:
             files[name] = path
-            waiting |= _imported_by(path)
-    return files, libraries - sys.stdlib_module_names
+            waiting.update(outline_of(path).imports)
+    return dict(sorted(files.items())), libraries - sys.stdlib_module_names
 
 
 @cache
@@ -85,19 +83,50 @@ def _versions(package: str) -> dict[str, str]:
     return found
 
 
-def code_record(module: str) -> dict[str, dict[str, str]]:
-    """The hash of each source file, with the templates in folders beside one, and the version
-    of each library that can change the module's results."""
+@cache
+def _templates_beside(folder: Path) -> dict[str, str]:
+    """The digest of each file in the subfolders that hold neither code nor translations."""
+    inner = (each for each in folder.glob("[a-z]*/") if not (each / "__init__.py").exists())
+    files = (file for each in inner if each != CATALOGUES for file in each.glob("[!.]*.*"))
+    return {file.relative_to(folder.parent).as_posix(): digest_of(file) for file in files}
+
+
+def _hash_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def code_record(module: str) -> CodeRecord:
+    """The hash of each source file's logic and of the templates beside it, and the version of
+    each library that can change the module's results."""
     files, libraries = _walk(module)
-    for name, path in list(files.items()):
-        for each in path.parent.glob("[a-z]*/*") if name.count(".") > 1 else ():
-            if each.is_file() and each.suffix != ".py":
-                files[f"{name.rpartition('.')[0]}/{each.parent.name}/{each.name}"] = each
+    source = {name: outline_of(path).logic for name, path in files.items()}
+    for folder in {path.parent for path in files.values()}:
+        source |= _templates_beside(folder)
     versions = (each for package in libraries - _INERT for each in _versions(package).items())
-    source = {name: digest_of(files[name]) for name in sorted(files)}
-    return {"source": source, "libraries": dict(sorted(versions))}
+    return {"source": dict(sorted(source.items())), "libraries": dict(sorted(versions))}
 
 
 @cache
 def code_hash(module: str) -> str:
-    return hashlib.sha256(json.dumps(code_record(module)).encode()).hexdigest()
+    return _hash_of(code_record(module))
+
+
+def wording_hash(modules: Iterable[str]) -> str:
+    """Of all that `code_record` leaves out and that these modules can say."""
+    files, _ = _walk(*modules)
+    in_calls = [text for path in files.values() for text in outline_of(path).wording]
+    return _hash_of([outline_of(_WORDING).logic, *in_calls])
+
+
+def checked_code(project: Layout, stage: str) -> CodeRecord:
+    """The stage's record, which must be the one that `fingerprint` wrote."""
+    code = code_record(f"stages.{stage}")
+    if stage != "fingerprint" and code != read_json(project.code / f"{stage}.json"):
+        raise TagloomError(
+            tr(
+                "Tagloom or a library has changed since the `fingerprint` stage ran, and one run "
+                "must not mix two versions. Run again; in the checkout, first `dvc repro -f "
+                "fingerprint`."
+            )
+        )
+    return code

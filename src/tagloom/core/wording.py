@@ -1,6 +1,6 @@
 """The English for the code of every `Message`, and for the terms that files hold.
 
-No hash of a stage's code covers this module, so it must hold nothing but words.
+The hash of a stage's code leaves this module out, so it must hold nothing but words.
 """
 
 # Files hold these as they stand, and `tr` translates them where they are shown.
