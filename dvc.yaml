@@ -48,6 +48,7 @@ stages:
       - out/read
       - out/settings/corpus.json
       - out/settings/other.json
+      - out/code/wording.json
       - out/code/prepare.json
     outs:
       - out/corpus/a
@@ -413,6 +414,7 @@ stages:
       - out/systems
       - out/sharing/cross-predict
       - out/settings/review.json
+      - out/code/wording.json
       - out/code/review.json
     outs: [reports/review, out/made/review.json]
 

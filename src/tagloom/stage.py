@@ -10,15 +10,14 @@ from importlib import import_module
 from pathlib import Path
 
 from tagloom.cli.guard import plain_errors
-from tagloom.core.code import code_record
-from tagloom.core.errors import TagloomError, room_for
+from tagloom.core.code import checked_code
+from tagloom.core.errors import room_for
 from tagloom.core.events import report_to_launcher
-from tagloom.core.files import read_json, write_json
+from tagloom.core.files import write_json
 from tagloom.core.installed import release, template_folder
 from tagloom.core.layout import Layout
 from tagloom.core.machine import tune_torch
 from tagloom.core.privacy import private_project
-from tagloom.core.translation import tr
 from tagloom.project.edits import set_edits_aside
 
 
@@ -27,15 +26,7 @@ def run_stage(project: Layout, name: str, *arguments: str) -> None:
     started = time.monotonic()  # before its imports, which can take longer than its work
     for notice in set_edits_aside(project):
         logging.getLogger("tagloom").warning(notice)
-    code = code_record(f"stages.{name}")
-    if name != "fingerprint" and code != read_json(project.code / f"{name}.json"):
-        raise TagloomError(
-            tr(
-                "Tagloom or a library has changed since the `fingerprint` stage ran, and one run "
-                "must not mix two versions. Run again; in the checkout, first `dvc repro -f "
-                "fingerprint`."
-            )
-        )
+    code = checked_code(project, name)
     stage = import_module(f"stages.{name}").main
     stage(project, *arguments)
     if name not in ("fingerprint", "report"):  # the first makes no result; the last lists these
