@@ -6,6 +6,7 @@ which has a hash of its own for the stages that write words for people.
 
 import hashlib
 import json
+import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -23,7 +24,7 @@ from tagloom.core.translation import CATALOGUES, tr
 CodeRecord = dict[str, dict[str, str]]
 
 _OURS = ("tagloom", "stages")
-_WORDING = Path(__file__).with_name("wording.py")
+_WORDING = "tagloom.core.wording"
 # Import names whose work is done by distributions of other names.
 _DISTRIBUTIONS = {
     "ruamel": ("ruamel.yaml",),
@@ -47,17 +48,17 @@ _INERT = {
 
 
 @cache
-def _folder_of(package: str) -> Path:
+def _modules_of(package: str) -> dict[str, str]:
+    """The file of each module in one of our packages."""
     spec = find_spec(package)
     assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent
-
-
-@cache
-def _file_of(module: str) -> Path | None:
-    package, *inner = module.split(".")
-    stem = _folder_of(package).joinpath(*inner)
-    return next((f for f in (stem / "__init__.py", stem.with_suffix(".py")) if f.is_file()), None)
+    top, found = Path(spec.origin).parent, {}
+    for folder, _, names in os.walk(top):
+        parts = Path(folder).relative_to(top.parent).parts
+        for stem in (name.removesuffix(".py") for name in names if name.endswith(".py")):
+            module = ".".join([*parts, stem]).removesuffix(".__init__")
+            found[module] = f"{folder}{os.sep}{stem}.py"
+    return found
 
 
 def _walk(*modules: str) -> tuple[dict[str, Path], set[str]]:
@@ -68,9 +69,9 @@ def _walk(*modules: str) -> tuple[dict[str, Path], set[str]]:
         package = name.partition(".")[0]
         if package not in _OURS:
             libraries.add(package)
-        elif name not in files and (path := _file_of(name)) and path != _WORDING:
-            files[name] = path
-            waiting.update(outline_of(path).imports)
+        elif name not in files and name != _WORDING and name in _modules_of(package):
+            files[name] = Path(_modules_of(package)[name])
+            waiting.update(outline_of(files[name]).imports)
     return dict(sorted(files.items())), libraries - sys.stdlib_module_names
 
 
@@ -115,7 +116,7 @@ def wording_hash(modules: Iterable[str]) -> str:
     """Of all that `code_record` leaves out and that these modules can say."""
     files, _ = _walk(*modules)
     in_calls = [text for path in files.values() for text in outline_of(path).wording]
-    return _hash_of([outline_of(_WORDING).logic, *in_calls])
+    return _hash_of([outline_of(Path(_modules_of("tagloom")[_WORDING])).logic, *in_calls])
 
 
 def checked_code(project: Layout, stage: str) -> CodeRecord:
