@@ -22,7 +22,7 @@ from tagloom.text.scores import Counts, Scores, score_documents
 from tagloom.text.segment import segment
 
 SCORES_VERSION, COMPARISON_VERSION = 1, 2
-_ABOUT_GUESSES = ("guesses", "predictions", "scored")  # which are what predictions should be
+_ABOUT_GUESSES = ("guesses", "predictions")  # which are what predictions should be
 
 
 @dataclass(frozen=True)
