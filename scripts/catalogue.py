@@ -4,6 +4,7 @@ Run it as `python -m scripts.catalogue`, then fill in each empty `msgstr`.
 """
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from importlib import import_module
@@ -14,9 +15,6 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 from jinja2.ext import babel_extract
 from ruamel.yaml import YAML
-
-from tagloom.core.messages import Wording
-from tagloom.core.wording import TEMPLATES, TERMS
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "src/tagloom"
@@ -53,8 +51,9 @@ def _in_calls() -> Iterator[English]:
 def _in_wordings() -> Iterator[str]:
     for path in PACKAGE.rglob("wording.py"):
         module = import_module(".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts))
-        for each in vars(module).values():
-            yield from each.values() if isinstance(each, Wording) else ()
+        tables = (each for name, each in vars(module).items() if re.fullmatch("[A-Z]+", name))
+        for table in tables:
+            yield from table.values() if isinstance(table, dict) else table
 
 
 def _step_titles() -> Iterator[str]:
@@ -64,7 +63,7 @@ def _step_titles() -> Iterator[str]:
 
 
 def gathered() -> set[English]:
-    return {*_in_calls(), *TEMPLATES.values(), *TERMS, *_in_wordings(), *_step_titles()}
+    return {*_in_calls(), *_in_wordings(), *_step_titles()}
 
 
 def stored() -> Catalog:
