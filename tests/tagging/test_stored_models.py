@@ -1,6 +1,7 @@
-"""Neural models that earlier releases saved. Every later release must open them: never remake one.
+"""Models that earlier releases saved. Every later release must open them: never remake one.
 
-Beside each model but the first are the spans that its own release gave.
+A folder is named by the model's kind and that kind's format version. Beside each model but the
+first two are the spans that its own release gave.
 """
 
 from pathlib import Path
@@ -12,7 +13,7 @@ from tagloom.core.files import read_json
 from tests.tiny import save_encoder
 
 STORED = Path(__file__).parent / "stored/neural-v1"
-NEURAL = ["v1-tuned", "v1-seeds", "v1-paper", "v1-unspaced", "v2-tuned-seeds"]
+WITH_SPANS = sorted(path.parent.name for path in STORED.parent.glob("*/spans.json"))
 
 
 def test_a_version_1_model_opens_with_a_copy_of_its_encoder():
@@ -24,13 +25,14 @@ def test_a_version_1_model_opens_with_a_copy_of_its_encoder():
     ]
 
 
-@pytest.mark.parametrize("name", [*(f"neural-{each}" for each in NEURAL), "fast-v1"])
+@pytest.mark.parametrize("name", WITH_SPANS)
 def test_a_stored_model_gives_the_spans_and_scores_that_its_release_gave(name):
     folder = STORED.with_name(name)
     expected = read_json(folder / "spans.json")
     # `v1-unspaced` has an encoder of its own, whose words its release cut without their spaces.
     encoder = (folder if (folder / "encoder").is_dir() else STORED) / "encoder"
-    found = Tagger.load(folder / "model", encoder=encoder).tag_many(expected)
+    packed = (folder / "model/encoders").is_dir()
+    found = Tagger.load(folder / "model", encoder=None if packed else encoder).tag_many(expected)
     for spans, stored in zip(found, expected.values(), strict=True):
         assert spans == [Span(*each) for each in stored]
         # Another CPU may round the last place the other way.
