@@ -2,6 +2,7 @@
 # own, and a stage depends on just the parts that it reads. Likewise, the last entry of each
 # `deps` changes when code or a library that the stage imports does. out/made records the
 # versions behind each result. `tagloom run` shows each stage that has a `desc` and is switched on.
+# A stage whose switch is off loads no code, and only says why in its output.
 # DVC deletes a stage's outputs before it runs, so each saved model has `persist`: the old one
 # then stays until the new one is whole.
 
@@ -15,7 +16,12 @@ stages:
     cmd: python -m stages settings
     deps:
       - out/code/settings.json
-    outs: [out/settings, out/systems/variants/listed.json, out/made/settings.json]
+    outs:
+      - out/settings
+      - out/taggers/variants/listed.json
+      - out/views/listed.json
+      - out/vectors/listed.json
+      - out/made/settings.json
     params:
       - params.yaml:
 
@@ -66,46 +72,42 @@ stages:
       - out/corpus/a
       - out/settings/crf.json
       - out/code/crf.json
-    outs: [out/systems/crf/system.json, out/systems/crf/runs, out/made/crf.json]
+    outs: [out/taggers/crf/alone, out/made/crf.json]
 
   crf_glossary:
     desc: Train the CRF with the glossary
-    meta: {when: has_glossary}
     cmd: python -m stages crf_glossary
     deps:
       - out/corpus/a
       - out/settings/crf.json
+      - out/settings/switches/glossary.json
       - out/code/crf_glossary.json
-    outs: [out/systems/glossary, out/made/crf_glossary.json]
+    outs: [out/taggers/crf/glossary, out/made/crf_glossary.json]
 
   share_cross_predict:
     desc: "Share: tag each corpus by the other"
-    meta: {when: shares}
     cmd: python -m stages share_cross_predict
     deps:
       - out/corpus/a
       - out/corpus/b
-      - out/systems/crf/system.json
-      - out/systems/crf/runs
       - out/settings/crf.json
-      - out/settings/sharing-inputs.json
+      - out/settings/switches/sharing.json
       - out/code/share_cross_predict.json
     outs: [out/sharing/cross-predict, out/made/share_cross_predict.json]
 
   share_candidates:
     desc: "Share: pair the labels"
-    meta: {when: shares}
     cmd: python -m stages share_candidates
     deps:
       - out/corpus/a
       - out/corpus/b
       - out/sharing/cross-predict
+      - out/settings/switches/sharing.json
       - out/code/share_candidates.json
     outs: [out/sharing/candidates, out/made/share_candidates.json]
 
   share_agreement:
     desc: "Share: adopt joint labels"
-    meta: {when: shares}
     cmd: python -m stages share_agreement
     deps:
       - out/corpus/a
@@ -114,12 +116,12 @@ stages:
       - out/sharing/candidates
       - out/settings/crf.json
       - out/settings/sharing.json
+      - out/settings/switches/sharing.json
       - out/code/share_agreement.json
     outs: [out/sharing/agreement, out/made/share_agreement.json]
 
   share_correction:
     desc: "Share: correct joint labels"
-    meta: {when: shares}
     cmd: python -m stages share_correction
     deps:
       - out/corpus/a
@@ -127,58 +129,41 @@ stages:
       - out/sharing/cross-predict
       - out/sharing/agreement
       - out/settings/crf.json
+      - out/settings/switches/sharing.json
       - out/code/share_correction.json
     outs: [out/sharing/correction, out/made/share_correction.json]
 
   share_train:
     desc: "Share: train on both corpora"
-    meta: {when: shares}
     cmd: python -m stages share_train
     deps:
       - out/corpus/a
       - out/corpus/b
-      - out/systems/crf/system.json
-      - out/systems/crf/runs
       - out/sharing/cross-predict
       - out/sharing/agreement
       - out/sharing/correction
       - out/settings/crf.json
       - out/settings/sharing.json
+      - out/settings/switches/sharing.json
       - out/code/share_train.json
-    outs: [out/systems/sharing, out/made/share_train.json]
-
-  summary_early:
-    cmd: python -m stages summary early
-    deps:
-      - out/corpus/a
-      - out/corpus/b
-      - out/systems/crf/system.json
-      - out/systems/crf/runs
-      - out/systems/glossary
-      - out/systems/sharing
-      - out/settings/evaluation.json
-      - out/code/summary.json
-    outs: [out/summary/early.json, out/made/summary.early.json]
+    outs: [out/taggers/crf/sharing, out/made/share_train.json]
 
   export_crf:
     desc: Save the best CRF
-    cmd: python -m stages export model-crf early
+    cmd: python -m stages export_crf
     deps:
       - out/corpus/a
-      - out/systems/crf/system.json
-      - out/systems/crf/runs
-      - out/systems/glossary
-      - out/systems/sharing
-      - out/summary/early.json
+      - out/corpus/b
+      - out/taggers/crf
+      - out/settings/evaluation.json
       - out/code/locale.json
-      - out/code/export.json
+      - out/code/export_crf.json
     outs:
       - out/model-crf: {persist: true}
-      - out/made/export.model-crf.early.json
+      - out/made/export_crf.json
 
   share_evaluate:
     desc: "Share: tabulate joint labels"
-    meta: {when: shares}
     cmd: python -m stages share_evaluate
     deps:
       - out/corpus/a
@@ -187,28 +172,19 @@ stages:
       - out/sharing/candidates
       - out/sharing/agreement
       - out/sharing/correction
+      - out/settings/switches/sharing.json
       - out/code/share_evaluate.json
     outs: [reports/sharing, out/made/share_evaluate.json]
-
-  crf_folds:
-    desc: Cross-validate the CRF
-    meta: {when: holds_out}
-    cmd: python -m stages crf_folds
-    deps:
-      - out/corpus/a
-      - out/settings/crf.json
-      - out/code/crf_folds.json
-    outs: [out/systems/crf/folds, out/made/crf_folds.json]
 
   # The neural chain.
 
   probe:
     desc: Choose the encoder
-    meta: {when: probes}
     cmd: python -m stages probe
     deps:
       - out/corpus/a
       - out/settings/probe.json
+      - out/settings/switches/variants.json
       - out/code/probe.json
     outs: [out/probe, out/made/probe.json]
 
@@ -251,7 +227,7 @@ stages:
 
   predict:
     matrix: {variant: "${run}"}
-    desc: "Tag dev and test with ${item.variant}"
+    desc: "Tag the held-out text with ${item.variant}"
     cmd: python -m stages predict ${item.variant}
     deps:
       - "out/views/${item.variant}"
@@ -276,124 +252,92 @@ stages:
       - out/settings/seeds.json
       - out/code/vote.json
     outs:
-      - "out/systems/variants/${item.variant}/system.json"
-      - "out/systems/variants/${item.variant}/runs"
+      - "out/taggers/variants/${item.variant}"
       - "out/made/vote.${item.variant}.json"
-
-  cross_validate:
-    matrix: {variant: "${run}"}
-    desc: "Cross-validate ${item.variant}"
-    meta: {when: folds}
-    cmd: python -m stages cross_validate ${item.variant}
-    deps:
-      - out/corpus/a
-      - "out/views/${item.variant}"
-      - "out/vectors/${item.variant}"
-      - "out/settings/variants/${item.variant}/folds.json"
-      - out/code/cross_validate.json
-    outs:
-      - "out/systems/variants/${item.variant}/folds"
-      - "out/made/cross_validate.${item.variant}.json"
 
   # These work on any system.
 
   ensemble:
     desc: Combine the taggers
-    meta: {when: combines}
     cmd: python -m stages ensemble
     deps:
       - out/corpus/a
-      - out/systems/variants
-      - out/systems/crf
-      - out/systems/glossary
-      - out/settings/ensemble.json
+      - out/taggers
       - out/settings/evaluation.json
+      - out/settings/switches/ensemble.json
       - out/code/ensemble.json
-    outs: [out/systems/ensemble, out/made/ensemble.json]
+    outs: [out/ensemble, out/made/ensemble.json]
 
   teacher:
     desc: Choose the fast model's teacher
-    meta: {when: teaches}
     cmd: python -m stages teacher
     deps:
       - out/corpus/a
       - out/probe
-      - out/systems/variants
-      - out/systems/crf
-      - out/systems/ensemble
-      - out/systems/glossary
-      - out/systems/sharing
+      - out/taggers
+      - out/ensemble
       - out/settings/plan.json
-      - out/settings/fast-enabled.json
       - out/settings/evaluation.json
+      - out/settings/switches/fast.json
       - out/code/teacher.json
     outs: [out/teacher, out/made/teacher.json]
 
   lessons:
     desc: Tag the archive
-    meta: {when: teaches}
     cmd: python -m stages lessons
     deps:
       - out/corpus/a
       - out/corpus/unlabelled.jsonl
       - out/teacher
       - out/settings/teaching.json
+      - out/settings/switches/fast.json
       - out/code/lessons.json
     outs: [out/lessons, out/made/lessons.json]
 
   student:
     desc: Train the fast model
-    meta: {when: teaches}
     cmd: python -m stages student
     deps:
       - out/corpus/a
       - out/teacher
       - out/lessons
       - out/settings/fast.json
+      - out/settings/switches/fast.json
       - out/code/student.json
-    outs: [out/systems/fast, out/made/student.json]
+    outs: [out/student, out/made/student.json]
 
   summary:
     desc: Score and compare
-    cmd: python -m stages summary all
+    cmd: python -m stages summary
     deps:
       - out/corpus/a
       - out/corpus/b
-      - out/systems
+      - out/taggers
+      - out/ensemble
+      - out/student
       - out/settings/evaluation.json
       - out/code/summary.json
-    outs: [out/summary/all.json, out/made/summary.all.json]
+    outs: [out/summary.json, out/made/summary.json]
     metrics:
       - reports/summary.json: {cache: false}
 
   export:
-    desc: Save the best model
-    cmd: python -m stages export model all
+    desc: Save the models
+    cmd: python -m stages export
     deps:
       - out/corpus/a
-      - out/systems
-      - out/summary/all.json
+      - out/taggers
+      - out/ensemble
+      - out/student
+      - out/summary.json
       - out/teacher
       - out/code/locale.json
       - out/code/export.json
     outs:
       - out/model: {persist: true}
-      - out/held-out.jsonl
-      - out/made/export.model.all.json
-
-  export_fast:
-    desc: Save the fast model
-    meta: {when: teaches}
-    cmd: python -m stages export model-fast all
-    deps:
-      - out/corpus/a
-      - out/systems/fast
-      - out/summary/all.json
-      - out/code/locale.json
-      - out/code/export.json
-    outs:
       - out/model-fast: {persist: true}
-      - out/made/export.model-fast.all.json
+      - out/held-out.jsonl
+      - out/made/export.json
 
   curve:
     desc: Forecast what more labels give
@@ -401,7 +345,8 @@ stages:
     deps:
       - out/corpus/a
       - out/probe
-      - out/systems/variants
+      - out/views
+      - out/vectors
       - out/settings/plan.json
       - out/code/curve.json
     outs: [out/curve.json, out/made/curve.json]
@@ -411,8 +356,10 @@ stages:
     cmd: python -m stages review
     deps:
       - out/corpus/a
-      - out/systems
+      - out/taggers
+      - out/ensemble
       - out/sharing/cross-predict
+      - out/settings/crf.json
       - out/settings/review.json
       - out/code/wording.json
       - out/code/review.json
@@ -422,12 +369,14 @@ stages:
     desc: Write the report
     cmd: python -m stages report
     deps:
-      - out/summary/all.json
+      - out/summary.json
       - reports/corpus
       - reports/sharing
       - reports/review
       - out/corpus/a
-      - out/systems
+      - out/taggers
+      - out/ensemble
+      - out/made
       - out/model
       - out/model-fast
       - out/model-crf
@@ -448,16 +397,16 @@ stages:
 plots:
   - systems:
       template: reports/plots/systems.vega.json
-      title: Test F by system, with 95% intervals
+      title: F by system, with 95% intervals
       x: f1
       y: {reports/plots/systems.json: system}
   - curves:
       template: reports/plots/curves.vega.json
-      title: Dev F during training
+      title: Held-out F during training
       x: updates
       y: {reports/plots/curves.json: dev_f1}
   - confusions:
       template: reports/plots/confusions.vega.json
-      title: The chosen model's confusions on dev
+      title: The chosen model's confusions on held-out text
       x: predicted
       y: {reports/plots/confusions.json: labelled}

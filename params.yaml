@@ -5,10 +5,12 @@ corpus:
   files:
     train: data/reports.jsonl
     archive: data/maintenance.jsonl   # unlabelled text; any labels in it are passed over
-    # dev: data/dev.jsonl      # if not given, it comes from train: a share, or split.folds
+    # dev: data/dev.jsonl      # takes the place of the folds
     # test: data/test.jsonl
   language: auto               # or a code such as en, es, ja
   encoding: utf-8              # or cp932, latin-1, ...
+  split:
+    folds: 5                   # each is held out in turn; 0 holds out a dev and a test share
 
 # A second corpus with other labels, for corpus sharing. `files: {}` means none.
 other:
@@ -18,25 +20,26 @@ other:
   encoding: utf-8
 
 # The neural chain: each variant in `run` is trained once for each seed. `run: []` turns it off.
-run: [baseline, cycle, randpad, tuned]
+run: [baseline, aided, tuned, cycle, randpad]
 seeds: [1]                     # a verdict covers the spread of two or more, or of folds
-folds: 2                       # 2 or more adds cross-validation, beside dev and test
 
 encoder:
   name: auto                   # a Hugging Face name or a local folder; auto picks by language
-  by_language: {en: sentence-transformers/all-MiniLM-L6-v2}
+  by_language: {en: [FacebookAI/roberta-base, google-bert/bert-base-uncased]}
 
 train:
   recipe: laptop               # for `paper`, remove the keys below, which would override its own
-  projection: 128
-  hidden: 128
-  batch_size: 16
-  learning_rate: 0.003
+  projection: 256
+  hidden: 256
+  batch_size: 32
+  learning_rate: 0.001
   epochs: 10
-  min_updates: 200             # a small corpus gets more epochs, up to this many updates
+  min_updates: 300             # a small corpus gets more epochs, up to this many updates
 
 variants:
   baseline: {}
+  aided:                       # also sees spelling, and weighs misses against false alarms
+    train: {spelling: true, balance: true}
   cycle:
     views: {method: cycle, n_aug: 3, f: {form: linear, a: 2, b: 1}}
   randpad:
@@ -62,7 +65,9 @@ variants:
 
 # The CRFsuite tagger, which is always trained.
 crf:
-  learner: ap                  # lbfgs, ap, pa or arow
+  learner: lbfgs               # lbfgs, ap, pa or arow
+  l1: 0
+  l2: 0.01
 
 sharing:
   enabled: true
@@ -70,13 +75,13 @@ sharing:
 
 # Combines the variants and the CRF, with weights fitted on held-out text.
 ensemble:
-  enabled: false
+  enabled: true
 
 # The fast model: a small network that learns from the best system's tags on the archive.
 fast:
   enabled: true
-  max_words: 15000             # that the teacher tags; auto chooses by its size
-  passes: 4                    # of the student
+  max_words: auto              # that the teacher tags; auto chooses by its size
+  passes: 12                   # of the student
 
 evaluation:
   match: exact                 # exact, head or overlap

@@ -13,6 +13,7 @@ from statistics import fmean
 from typing import Annotated
 
 import typer
+from tagloom.models.crf.training import CrfTraining
 
 from benchmarks.settings import FILES, SMALL
 from benchmarks.suite import cut_after
@@ -25,7 +26,6 @@ from tagloom.evaluation.summary import Record, summarise
 from tagloom.formats.registry import read_corpus
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
-from tagloom.models.crf.training import CrfTraining
 from tagloom.models.systems import ONLY_RUN, System
 from tagloom.text.document import Document, labels_of
 from tagloom.text.scores import score_documents

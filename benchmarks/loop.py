@@ -17,6 +17,7 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
+from tagloom.models.crf.training import CrfTraining
 
 from benchmarks.settings import FILES, MULTILINGUAL, ROBERTA, UNCASED
 from tagloom.core.files import read_json, write_json
@@ -27,7 +28,6 @@ from tagloom.labelling.picking import doubts_of, in_order_of_worth, word_counts
 from tagloom.labelling.search import RANDOM_SHARE, is_for_chance
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
-from tagloom.models.crf.training import CrfTraining
 from tagloom.text.document import Document, labels_of, sentences_of
 from tagloom.text.parts import excerpt, text_key
 from tagloom.text.scores import score_documents

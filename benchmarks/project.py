@@ -11,6 +11,8 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+from tagloom.project.project_params import params_text
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 COPIED = ("src", "stages", "data", "dvc.yaml", ".dvcignore", ".gitignore", ".dvc/config")
 
@@ -18,7 +20,7 @@ COPIED = ("src", "stages", "data", "dvc.yaml", ".dvcignore", ".gitignore", ".dvc
 def make_project(folder: Path, **sections: Any) -> Path:
     """Lay out or refresh a project. Each of `sections` replaces that part of params.yaml.
 
-    The sample's folds and fast model are left out, unless `sections` has them.
+    The rest is as in the sample, but its fast model is left out unless `sections` has one.
     """
     (folder / ".dvc").mkdir(parents=True, exist_ok=True)
     for name in COPIED:
@@ -28,10 +30,8 @@ def make_project(folder: Path, **sections: Any) -> Path:
         else:
             shutil.copy(CHECKOUT / name, folder / name)
     yaml = YAML(typ="safe")
-    yaml.dump(
-        yaml.load(CHECKOUT / "params.yaml") | {"folds": 0, "fast": {}} | sections,
-        folder / "params.yaml",
-    )
+    sample = yaml.load(params_text({}, own_corpus=False))
+    yaml.dump(sample | {"fast": {}} | sections, folder / "params.yaml")
     subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
     return folder
 

@@ -59,7 +59,7 @@ def main(
     rows, scores = [], []
     for name in names or SMALL:
         project = Layout(work / name / "project")
-        summary = Summary.load(project.summary())
+        summary = Summary.load(project.summary)
         fast = summary.saved_as("model-fast")[0]
         taught = fast.system.about[0].values
         scores.append([summary.headline(each)["f1"] for each in summary.models])

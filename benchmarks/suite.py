@@ -99,7 +99,7 @@ def saved_model_spans(folder: Path) -> Path:
     if folder.name.endswith(ONE_FILE):
         found = tagged_by(model, read_corpus(folder / "test.jsonl").documents)
     else:  # the run has tagged it
-        result, run = Summary.load(project.summary()).saved_as("model")
+        result, run = Summary.load(project.summary).saved_as("model")
         calibrate = model.manifest.calibration
         found = [
             replace(each, spans=tuple(replace(s, score=calibrate(s.score)) for s in each.spans))
@@ -137,7 +137,7 @@ def main(
         project.params.write_text(params, "utf-8")
         seconds, _, peak = tagloom("run", project.root)
         print(f"This run took {seconds / 60:.1f} minutes, and at most {peak / 1e9:.1f} GB.")
-        summary = Summary.load(project.summary())
+        summary = Summary.load(project.summary)
         for result in summary.listed():
             title, verdict = result.system.title, result.verdicts.get("test")
             chosen = "**" * (result is summary.saved_as("model")[0])

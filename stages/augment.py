@@ -2,12 +2,12 @@
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
+from tagloom.core.switch import why_off
 from tagloom.core.translation import tr
 from tagloom.corpus.prepared import Prepared
 from tagloom.encoders.passage import save_passages
 from tagloom.models.augment.build import build_examples
 from tagloom.models.augment.settings import ViewSettings
-from tagloom.models.sharing.status import why_off
 from tagloom.text.store import load_documents
 
 
@@ -24,9 +24,10 @@ def main(project: Layout, variant: str) -> None:
                     reason=reason,
                 )
             )
-        a, b = (load_documents(project.correction / f"{side}.jsonl") for side in "ab")
-        joint = a, b
-    splits = corpus.splits() | {"train": corpus.trained()}
-    examples = build_examples(splits, corpus.labels, views, joint, corpus.layers)
+        joint = {}
+        for fit in corpus.resampling.fits:
+            a, b = (load_documents(project.correction / fit.name / f"{s}.jsonl") for s in "ab")
+            joint[fit.name] = a, b
+    examples = build_examples(corpus.resampling, corpus.labels, views, joint, corpus.layers)
     examples.save(project.views / variant, corpus.glossary() if views.glossary else None)
     save_passages(project.passages / f"{variant}.json", examples.passages())

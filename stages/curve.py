@@ -12,7 +12,7 @@ from tagloom.text.words import in_layer, word_spans_of
 
 
 def main(project: Layout) -> None:
-    train = in_layer(Prepared(project.corpus).trained(), 0)
+    train = in_layer(Prepared(project.corpus).resampling.train, 0)
     variants = Plan.load(project.part("plan")).run
     frozen = [v for v in variants if not EncoderSettings.load(project.encoder(v)).tune_layers]
     linear = None

@@ -4,34 +4,29 @@ import logging
 
 from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
-from tagloom.corpus.folds import outside_fold
 from tagloom.corpus.prepared import Prepared
 from tagloom.models.fast.lessons import save_lessons, word_count
 from tagloom.models.fast.pieces import Pieces
 from tagloom.models.fast.settings import Teaching
 from tagloom.models.fast.teacher import Teacher
 from tagloom.models.fast.teaching import Course, unseen_text
-from tagloom.models.predictions import Loading
+from tagloom.models.protocol import Loading
 from tagloom.text.store import load_documents
 
 
 def main(project: Layout) -> None:
-    archive, altered = [], []
-    if teacher := Teacher.load(project.teacher):
-        corpus, limits = Prepared(project.corpus), Teaching.load(project.part("teaching"))
-        loading = Loading()
-        tagger = teacher.predictor(project.teacher, loading)
-        course = Course(tagger, loading, corpus.layers, limits)
-        archive = course.teach(unseen_text(load_documents(project.sample), corpus))
-        train = outside_fold(corpus.split("train"), teacher.fold)
-        altered = course.altered(train, corpus, Pieces.load(project.teacher))
-        said = tr(
-            "{teacher} tagged {archive:,} words of unlabelled text, and "
-            "{altered:,} of altered copies.",
-            teacher=teacher.title,
-            archive=word_count(archive),
-            altered=word_count(altered),
-        )
-        logging.getLogger("tagloom").warning(said)
+    teacher, corpus, loading = Teacher.load(project.teacher), Prepared(project.corpus), Loading()
+    tagger = teacher.predictor(project.teacher, loading)
+    course = Course(tagger, loading, corpus.layers, Teaching.load(project.part("teaching")))
+    archive = course.teach(unseen_text(load_documents(project.sample), corpus))
+    learned = corpus.resampling.rounds[0].learns
+    altered = course.altered(learned, corpus, Pieces.load(project.teacher))
+    said = tr(
+        "{teacher} tagged {archive:,} words of unlabelled text, and {altered:,} of altered copies.",
+        teacher=teacher.title,
+        archive=word_count(archive),
+        altered=word_count(altered),
+    )
+    logging.getLogger("tagloom").warning(said)
     save_lessons(project.lessons / "archive", archive)
     save_lessons(project.lessons / "altered", altered)

@@ -1,34 +1,36 @@
-"""Tags every dev and test view with each seed's network, or takes what its folds said."""
+"""Gathers each seed's ballots: its rounds' for the held-out views, and new ones for test."""
 
-from tagloom.core.files import read_json
+from collections.abc import Sequence
+from pathlib import Path
+
 from tagloom.core.layout import Layout
 from tagloom.core.progress import progress_bar
 from tagloom.core.translation import tr
 from tagloom.models.augment.ballots import HELD_OUT_FILE, load_ballots, save_ballots
-from tagloom.models.augment.examples import FOLDS_FILE, load_examples
+from tagloom.models.augment.examples import load_examples
+from tagloom.models.augment.view import View
+from tagloom.models.augment.vote import Ballot
+from tagloom.models.neural.blueprint import FINAL
 from tagloom.project.plan import Plan
 
 
 def main(project: Layout, variant: str) -> None:
-    folded = read_json(project.views / variant / FOLDS_FILE).keys() - {"train"}
+    test = [example.view for example in load_examples(project.views / variant, "test")]
     for seed in Plan.load(project.part("seeds")).seeds:
-        for split in folded:
-            ballots = load_ballots(project.network(variant, seed) / HELD_OUT_FILE)
-            save_ballots(project.ballots(variant, seed, split), ballots)
-        if unseen := sorted({"dev", "test"} - folded):
-            tag(project, variant, seed, unseen)
+        trained = project.trained(variant, seed)
+        save_ballots(
+            project.ballots(variant, seed, "held-out"), load_ballots(trained / HELD_OUT_FILE)
+        )
+        if test:
+            ballots = tagged(test, trained / FINAL, project.vectors / variant)
+            save_ballots(project.ballots(variant, seed, "test"), ballots)
 
 
-def tag(project: Layout, variant: str, seed: int, splits: list[str]) -> None:
+def tagged(views: Sequence[View], network: Path, vectors: Path) -> list[Ballot]:
     # Imported late: a run with folds and no test file need not wait for torch.
     from tagloom.encoders.store import VectorStore
     from tagloom.models.neural.decode import predict_views
     from tagloom.models.neural.network import load_network
 
-    store = VectorStore(project.vectors / variant)
-    network = load_network(project.network(variant, seed))
-    for split in splits:
-        views = [example.view for example in load_examples(project.views / variant, split)]
-        with progress_bar(tr("tagging {split}", split=split), len(views), tr("views")) as bar:
-            ballots = predict_views(network, views, store.read, bar.update)
-        save_ballots(project.ballots(variant, seed, split), ballots)
+    with progress_bar(tr("tagging {split}", split="test"), len(views), tr("views")) as bar:
+        return predict_views(load_network(network), views, VectorStore(vectors).read, bar.update)

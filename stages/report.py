@@ -2,6 +2,7 @@
 
 from tagloom.core.files import atomic_text, read_json, write_json
 from tagloom.core.layout import Layout
+from tagloom.core.switch import why_off
 from tagloom.core.translation import in_locale
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.settings import CorpusSettings
@@ -10,7 +11,6 @@ from tagloom.evaluation.review.findings import load_findings
 from tagloom.evaluation.summary import Summary
 from tagloom.models.predictions import load_spans
 from tagloom.models.sharing.settings import SharingSettings
-from tagloom.models.sharing.status import why_off
 from tagloom.project.history.change import change_since_last
 from tagloom.project.made import load_steps, versions_by_step
 from tagloom.project.plan import Plan
@@ -24,13 +24,13 @@ from tagloom.tagging.manifest import read_manifest
 
 
 def main(project: Layout) -> None:
-    summary, off = Summary.load(project.summary()), why_off(project.sharing_report)
+    summary, off = Summary.load(project.summary), why_off(project.sharing_report)
     chosen, run = summary.saved_as("model")
-    predicted = load_spans(chosen.system.predictions("dev", run), "dev")
+    predicted = load_spans(chosen.system.predictions(run), chosen.held_out_name)
     own, other = (CorpusSettings.load(project.part(each)) for each in ("corpus", "other"))
     results = Results(
         summary,
-        find_outcomes(Prepared(project.corpus).split("dev"), predicted, summary.match),
+        find_outcomes(Prepared(project.corpus).resampling.held_out, predicted, summary.match),
         corpora=read_json(project.corpus_report / "summary.json"),
         sharing_off=off,
         joint_labels=[] if off else read_json(project.sharing_report / "labels.json"),

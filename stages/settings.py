@@ -7,39 +7,24 @@ from tagloom.core.layout import Layout
 from tagloom.core.settings import Settings
 from tagloom.core.translation import tr
 from tagloom.encoders.locate import check_encoder_exists
-from tagloom.models.fast.settings import FastSettings, Teaching
-from tagloom.models.neural.settings import FoldSettings
+from tagloom.models.fast.settings import Teaching
 from tagloom.models.probe.settings import ProbeSettings
-from tagloom.models.sharing.settings import SharingInputs
 from tagloom.models.systems import list_systems
 from tagloom.project.params import Params, cautions, load_params
 from tagloom.project.plan import Plan
 
-SECTIONS = ("corpus", "other", "crf", "sharing", "ensemble", "evaluation", "review", "report")
+SECTIONS = ("other", "crf", "sharing", "fast", "evaluation", "review", "report")
 
 
 def parts_of(params: Params) -> dict[str, Settings]:
     parts: dict[str, Settings] = {name: getattr(params, name) for name in SECTIONS}
-    if params.holds_out:
-        refit = params.corpus.split.refit and not params.rules_out_refit
-        split = params.corpus.split.model_copy(update={"folds": 0, "refit": refit})
-        parts["corpus"] = params.corpus.model_copy(update={"split": split})
-    parts["sharing-inputs"] = SharingInputs(
-        **params.sharing.model_dump(include=set(SharingInputs.model_fields))
-    )
-    parts["fast"] = params.fast
-    parts["fast-enabled"] = FastSettings(enabled=params.teaches)
+    parts["corpus"] = params.corpus.model_copy(update={"split": params.split_in_force})
     parts["teaching"] = Teaching(max_words=params.fast.max_words)
-    parts["plan"] = Plan(run=params.run, seeds=params.seeds, folds=params.folds)
+    parts["plan"] = Plan(run=params.run, seeds=params.seeds)
     parts["probe"] = ProbeSettings(encoders={n: params.variants[n].encoder for n in params.run})
     parts["seeds"] = Plan(run=[], seeds=params.seeds)
     for name in params.run:
-        variant = params.variants[name]
-        parts |= {f"variants/{name}/{part}": value for part, value in variant}
-        folds = FoldSettings(
-            folds=params.folds, seeds=params.seeds, train=variant.train, vote=variant.vote
-        )
-        parts[f"variants/{name}/folds"] = folds if params.folds else FoldSettings()
+        parts |= {f"variants/{name}/{part}": value for part, value in params.variants[name]}
     return parts
 
 
@@ -52,4 +37,9 @@ def main(project: Layout) -> None:
     with atomic_folder(project.settings) as draft:
         for name, part in parts_of(params).items():
             write_json(draft / f"{name}.json", part.model_dump(mode="json"))
-    list_systems(project.variants, params.run)
+        for name, reason in params.reasons_off.items():
+            place = project.switch(name).relative_to(project.settings)
+            write_json(draft / place, reason and reason.record())
+    # Later stages depend on these folders whole, so they must exist even where `run` is empty.
+    for folder in (project.variants, project.views, project.vectors):
+        list_systems(folder, params.run)

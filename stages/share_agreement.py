@@ -4,29 +4,30 @@ from tagloom.core.files import write_json
 from tagloom.core.layout import Layout
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.predictions import load_predictions
-from tagloom.models.sharing.agreement import settle_labels
+from tagloom.models.sharing.agreement import dice_by_label, settle_labels, two_opinions
 from tagloom.models.sharing.corpora import (
-    load_corpora,
+    fits_to_share,
     load_relabelled,
     predicted_by_other,
     save_relabelled,
 )
 from tagloom.models.sharing.joint import SIDES
 from tagloom.models.sharing.settings import SharingSettings
-from tagloom.models.sharing.status import active_folder, skipped_after
 
 
 def main(project: Layout) -> None:
-    cross = project.cross_predict
-    if skipped_after(cross, project.agreement):
-        return
-    joint, decisions = settle_labels(
-        load_corpora(project.corpus, project.other, cross),
-        load_relabelled(project.candidates),
-        {side: load_predictions(predicted_by_other(cross, side), "train") for side in SIDES},
-        CrfSettings.load(project.part("crf")),
-        SharingSettings.load(project.part("sharing")).threshold,
-    )
-    with active_folder(project.agreement) as folder:
-        save_relabelled(folder, joint)
-        write_json(folder / "decisions.json", decisions)
+    by_fit, crf = fits_to_share(project, project.agreement), CrfSettings.load(project.part("crf"))
+    threshold = SharingSettings.load(project.part("sharing")).threshold
+    rounds = []
+    for fit, corpora in by_fit.items():
+        candidates, cross = load_relabelled(project.candidates / fit), project.cross_predict / fit
+        if corpora["a"].held_out:
+            rounds.append(pairs := two_opinions(corpora, candidates, crf))
+        else:  # The final fit holds no text out, so it goes by that of all the rounds.
+            pairs = [pair for each in rounds for pair in each]
+        step_one = {s: load_predictions(predicted_by_other(cross, s), "train") for s in SIDES}
+        joint, decisions = settle_labels(
+            corpora, candidates, step_one, dice_by_label(pairs), threshold
+        )
+        save_relabelled(project.agreement / fit, joint)
+        write_json(project.agreement / fit / "decisions.json", decisions)

@@ -1,29 +1,23 @@
-"""Scores the systems, gives the verdicts, and chooses each model on dev.
+"""Scores the systems, gives the verdicts, and chooses each model on the held-out text."""
 
-The scope `early` has the systems that are trained before the variants, and no folds.
-"""
+from pathlib import Path
 
 from tagloom.core.files import write_json
 from tagloom.core.layout import MODELS, Layout
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.published import published
-from tagloom.evaluation.summary import evaluate
+from tagloom.evaluation.summary import Summary, evaluate
 from tagloom.models.systems import find_systems
 from tagloom.text.match_rule import EvaluationSettings
 
 
-def main(project: Layout, scope: str) -> None:
-    whole = scope == "all"
-    early = [project.crf, project.glossary_crf, project.conditions]
-    systems = [*find_systems(*([project.systems] if whole else early))]
-    a, b = Prepared(project.corpus), Prepared(project.other)
-    gold = {
-        side: {s: each.split(s) for s in ("dev", "test")} for side, each in (("a", a), ("b", b))
-    }
-    gold["a"] |= {"train": a.split("train")} if whole else {}
-    summary = evaluate(
-        systems, gold, EvaluationSettings.load(project.part("evaluation")).match, MODELS
-    )
-    summary.save(project.summary(scope))
-    if whole:
-        write_json(project.scores, published(summary))
+def summary_of(project: Layout, *folders: Path) -> Summary:
+    corpora = {"a": Prepared(project.corpus).resampling, "b": Prepared(project.other).resampling}
+    match = EvaluationSettings.load(project.part("evaluation")).match
+    return evaluate([*find_systems(*folders)], corpora, match, MODELS)
+
+
+def main(project: Layout) -> None:
+    summary = summary_of(project, *project.systems)
+    summary.save(project.summary)
+    write_json(project.scores, published(summary))

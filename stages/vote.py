@@ -1,21 +1,37 @@
 """Joins the predictions for each sentence's views, and so completes the variant's system."""
 
+from tagloom.core.files import read_json
 from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
 from tagloom.models.augment.ballots import load_ballots
-from tagloom.models.neural.system import describe_variant, load_variant, save_variant, save_votes
+from tagloom.models.augment.examples import load_examples, views_by_sentence
+from tagloom.models.augment.vote import vote
+from tagloom.models.driver import run_rounds
+from tagloom.models.neural.blueprint import FINAL, FIRST_ROUND
+from tagloom.models.neural.settings import Variant
+from tagloom.models.neural.system import Voters, variant_system
+from tagloom.models.protocol import AlreadyFitted
+from tagloom.models.recorded import Recorded
 from tagloom.project.plan import Plan
+from tagloom.text.tags import tag_set
 
 
 def main(project: Layout, variant: str) -> None:
-    parts, seeds = (
-        project.part("vote", variant).parent,
-        sorted(Plan.load(project.part("seeds")).seeds),
-    )
-    settings, corpus = load_variant(parts), Prepared(project.corpus)
-    system = describe_variant(project.variants / variant, variant, settings, seeds)
-    for split in ("dev", "test"):
-        ballots = {seed: load_ballots(project.ballots(variant, seed, split)) for seed in seeds}
-        documents, views = corpus.split(split), project.views / variant
-        save_votes(system.folder, split, documents, views, ballots, settings.vote)
-    save_variant(system, {seed: project.network(variant, seed) for seed in seeds}, parts)
+    settings = Variant(**{e: read_json(project.part(e, variant)) for e in Variant.model_fields})
+    corpus, seeds = Prepared(project.corpus), Plan.load(project.part("seeds")).seeds
+    plan, trained = corpus.resampling, {seed: project.trained(variant, seed) for seed in seeds}
+    system = variant_system(project.variants / variant, variant, settings, trained)
+    for run in system.runs:
+        voting, votes = system.settings[run]["seeds"], Recorded(corpus.labels)
+        for part, documents in (("held-out", plan.held_out), ("test", plan.test)):
+            if documents:
+                views = views_by_sentence(load_examples(project.views / variant, part))
+                ballots = [load_ballots(project.ballots(variant, seed, part)) for seed in voting]
+                votes.add(documents, vote(views, ballots, tag_set(corpus.labels), settings.vote))
+        # Of the rounds' networks, the driver saves only the first's.
+        kept = {fit.name: FINAL if fit is plan.final else FIRST_ROUND for fit in plan.fits}
+        voters = {
+            fit: Voters([trained[seed] / network for seed in voting], settings, votes)
+            for fit, network in kept.items()
+        }
+        run_rounds(system, AlreadyFitted(voters), plan, run)

@@ -18,6 +18,7 @@ from tagloom.core.installed import release, template_folder
 from tagloom.core.layout import Layout
 from tagloom.core.machine import tune_torch
 from tagloom.core.privacy import private_project
+from tagloom.core.switch import passed_over
 from tagloom.project.edits import set_edits_aside
 
 
@@ -27,21 +28,19 @@ def run_stage(project: Layout, name: str, *arguments: str) -> None:
     for notice in set_edits_aside(project):
         logging.getLogger("tagloom").warning(notice)
     code = checked_code(project, name)
-    stage = import_module(f"stages.{name}").main
-    stage(project, *arguments)
-    if name not in ("fingerprint", "report"):  # the first makes no result; the last lists these
+    record = {}
+    if not passed_over(project, name):
+        stage = import_module(f"stages.{name}").main
+        stage(project, *arguments)
+        names = [*inspect.signature(stage).parameters][1:]
+        versions = {"tagloom": release(), "python": platform.python_version(), **code["libraries"]}
         record = {
             "stage": name,
-            "arguments": dict(
-                zip([*inspect.signature(stage).parameters][1:], arguments, strict=True)
-            ),
-            "versions": {
-                "tagloom": release(),
-                "python": platform.python_version(),
-                **code["libraries"],
-            },
+            "arguments": dict(zip(names, arguments, strict=True)),
+            "versions": versions,
             "seconds": round(time.monotonic() - started, 2),
         }
+    if name not in ("fingerprint", "report"):  # the first makes no result; the last lists these
         write_json(project.made / f"{'.'.join([name, *arguments])}.json", record)
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
+from tagloom.corpus.folds import FOLD
 
 from tagloom.core.errors import TagloomError
 from tagloom.corpus.describe import corpus_counts
-from tagloom.corpus.folds import FOLD
 from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, load_sources, read_sources, save_sources

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
+from tagloom.corpus.folds import FOLD
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
 from tagloom.corpus.added import CORRECTS, digest_of_own
-from tagloom.corpus.folds import FOLD
 from tagloom.corpus.prepared import Prepared
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.text.document import Document, Span

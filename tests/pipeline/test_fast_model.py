@@ -8,11 +8,11 @@ from contextlib import chdir
 from itertools import count
 
 import pytest
+from tagloom.corpus.folds import APART, in_fold
 
 from tagloom import Span, Tagger, TagloomError
 from tagloom.core.files import read_json
 from tagloom.core.layout import Layout
-from tagloom.corpus.folds import APART, in_fold
 from tagloom.corpus.prepared import Prepared
 from tagloom.formats.registry import write_corpus
 from tagloom.models.fast import teaching

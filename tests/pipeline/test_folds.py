@@ -58,14 +58,14 @@ def test_all_documents_train_the_saved_model_and_test_every_system(project):
         assert record["f1"] > 0.8
     card = (project.model("model") / "README.md").read_text()
     assert "| train | 60 |" in card
-    assert f"| {Summary.load(project.summary()).estimate('model')} |" in card
+    assert f"| {Summary.load(project.summary).estimate('model')} |" in card
     assert Tagger.load(project.model("model")).tag("the fan stuck today") == [
         Span(4, 13, "Trouble")
     ]
 
 
 def test_the_headline_is_never_above_the_winners_own_score(project):
-    summary = Summary.load(project.summary())
+    summary = Summary.load(project.summary)
     headline, own = summary.headline("model"), summary.saved_as("model")[0].test
     assert headline["f1_low"] <= headline["f1"] <= own["f1"] <= headline["f1_high"]
     with chdir(project.root):
@@ -105,7 +105,7 @@ def test_labels_that_can_only_be_memorised_score_as_chance(tmp_path, tiny_encode
         train=BRIEF | {"projection": 64, "hidden": 64, "epochs": 25, "batch_size": 32},
     )
     run_here(project)
-    summary = Summary.load(project.summary())
+    summary = Summary.load(project.summary)
     assert {each.system.title for each in summary.listed()} == {"baseline", "crf", "ensemble"}
     assert max(each.test["f1"] for each in summary.listed()) < 0.45
     found = Tagger.load(project.model("model-crf")).tag_many(f"saw {name}" for name in names)

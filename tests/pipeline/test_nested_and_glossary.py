@@ -27,9 +27,9 @@ BRIEF |= {"batch_size": 8, "dropout": 0}
 
 def saved(project, system, folder):
     """The system's model, checked against what the pipeline predicted with it."""
-    summary = Summary.load(project.summary())
+    summary = Summary.load(project.summary)
     summary.models["model"] = Choice(system=system, run="1")
-    summary.save(project.summary())
+    summary.save(project.summary)
     run_here(project, "export")
     model = shutil.move(project.model("model"), folder / "moved")
     found = Model(model).tag_chunk(Prepared(project.corpus).split("test"))

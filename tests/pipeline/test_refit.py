@@ -66,7 +66,7 @@ def test_a_saved_model_knows_train_and_dev_but_not_test(project, model):
 
 
 def test_no_score_comes_from_a_tagger_that_had_learned_that_text(project):
-    results = Summary.load(project.summary()).listed()
+    results = Summary.load(project.summary).listed()
     assert {each.system.title for each in results} == {"baseline", "crf", "ensemble", "fast model"}
     assert max(f1 for each in results for f1 in (each.dev_f1, each.test["f1"])) < 0.5
     assert share_known(project, "model-fast", "dev") < 0.5

@@ -53,7 +53,7 @@ def test_every_variant_is_scored_and_judged_on_test_and_out_of_fold(project):
 def test_folds_predict_the_whole_training_split(project):
     train = load_spans(project.corpus, "train")
     with chdir(project.root):
-        for result in Summary.load(project.summary()).results.values():
+        for result in Summary.load(project.summary).results.values():
             folder = result.system.predictions("train", result.best_run)
             assert [each.text for each in load_spans(folder, "train")] == [
                 each.text for each in train
@@ -68,9 +68,9 @@ def test_folds_predict_the_whole_training_split(project):
 def test_any_system_is_exported_and_gives_the_pipelines_predictions(
     project, tmp_path, system, run, networks
 ):
-    summary = Summary.load(project.summary())
+    summary = Summary.load(project.summary)
     summary.models["model"] = Choice(system=system, run=run)
-    summary.save(project.summary())
+    summary.save(project.summary)
     run_here(project, "export", "report")
     model = shutil.move(project.model("model"), tmp_path / "moved")
     assert len(list(model.rglob("weights.safetensors"))) == networks
@@ -86,7 +86,7 @@ def test_any_system_is_exported_and_gives_the_pipelines_predictions(
 def test_the_ensemble_is_judged_against_its_best_member(project):
     record = read_json(project.scores)["ensemble"]
     assert [each["split"] for each in record["verdicts"]] == ["test", "cv"]
-    results = Summary.load(project.summary()).results
+    results = Summary.load(project.summary).results
     ensemble = results.pop("ensemble").system
     assert results[ensemble.against].dev_f1 == max(each.dev_f1 for each in results.values())
     assert "a weighted mean" in project.page.read_text()

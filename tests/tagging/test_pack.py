@@ -73,6 +73,7 @@ def test_an_ensemble_gets_each_of_its_encoders_once(tmp_path):
 
 def test_an_encoder_from_the_hub_is_packed_for_a_machine_with_no_cache(tmp_path):
     from tagloom.models.neural.export import export_neural
+
     from tests.models.neural.test_training import prepared
 
     variant, _, runs = prepared(tmp_path, "sentence-transformers/all-MiniLM-L6-v2")

@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tagloom.corpus.folds import sentence_folds
 
 from tagloom.core.files import atomic_folder, atomic_text
-from tagloom.corpus.folds import sentence_folds
 from tagloom.text.document import Document, Span
 from tagloom.text.spans import fit_for_training
 from tagloom.text.store import load_documents, save_documents

@@ -40,13 +40,13 @@ FileOfSplit = Annotated[Split, Option(help="Which of the corpus's files, where i
 def corpus_at_hand(*inputs: Path, changes_it: bool = True) -> Iterator["CorpusState"]:
     """The corpus of the project that the user is in, which no other command touches meanwhile."""
     from tagloom.labelling.state import CorpusState
-    from tagloom.project.project import current_project, find_project, held, read_marker
+    from tagloom.project.project import find_project, held
     from tagloom.project.update import update
 
-    project = current_project() if changes_it else find_project(Path())
+    project = find_project(Path())
     with held(project, *inputs):
-        if changes_it and (marker := read_marker(project)):
-            say(update(project, marker))
+        if changes_it:
+            say(update(project))
         yield CorpusState.read(project)
 
 

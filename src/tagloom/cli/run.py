@@ -21,16 +21,12 @@ def run(
     ] = False,
 ) -> None:
     """Train, score and save the project's models. Only what has changed runs again."""
-    from tagloom.project.project import find_project, held, run_on_own_code
-
-    project = find_project(folder)
-    if not quick and (status := run_on_own_code(project, verbose)) is not None:
-        sys.exit(status)
-
     from tagloom.project.launch import run_pipeline
     from tagloom.project.outcome import describe_outcome
+    from tagloom.project.project import find_project, held
     from tagloom.project.quick import quick_project
 
+    project = find_project(folder)
     with held(project):
         if quick:
             project = quick_project(project)

@@ -52,15 +52,18 @@ class Layout:
     views = _At("out/views")
     passages = _At("out/passages")
     vectors = _At("out/vectors")
-    systems = _At("out/systems")
-    variants = _At("out/systems/variants")
-    crf = _At("out/systems/crf")
-    glossary_crf = _At("out/systems/glossary")
-    ensemble = _At("out/systems/ensemble")
-    conditions = _At("out/systems/sharing")
+    # Every system that learns from labels alone is somewhere in `taggers`.
+    taggers = _At("out/taggers")
+    variants = _At("out/taggers/variants")
+    crfs = _At("out/taggers/crf")
+    crf = _At("out/taggers/crf/alone")
+    glossary_crf = _At("out/taggers/crf/glossary")
+    conditions = _At("out/taggers/crf/sharing")
+    ensemble = _At("out/ensemble")
     teacher = _At("out/teacher")
     lessons = _At("out/lessons")
-    student = _At("out/systems/fast")
+    student = _At("out/student")
+    summary = _At("out/summary.json")
     held_out = _At("out/held-out.jsonl")  # what out/model said of the test text
     curve = _At("out/curve.json")
 
@@ -86,14 +89,15 @@ class Layout:
     def model(self, name: str) -> Path:
         return self.out / name
 
-    def summary(self, scope: str = "all") -> Path:
-        return self.out / "summary" / f"{scope}.json"
+    @property
+    def systems(self) -> list[Path]:
+        return [self.taggers, self.ensemble, self.student]
 
     def encoder(self, variant: str) -> Path:
         """Its settings, with a definite name."""
         return self.probe / "encoders" / f"{variant}.json"
 
-    def network(self, variant: str, seed: int) -> Path:
+    def trained(self, variant: str, seed: int) -> Path:
         return self.out / "trained" / variant / str(seed)
 
     def ballots(self, variant: str, seed: int, split: str) -> Path:
@@ -103,6 +107,10 @@ class Layout:
         """A part of params.yaml, as the `settings` stage resolved it."""
         folder = self.settings if variant is None else self.settings / "variants" / variant
         return folder / f"{name}.json"
+
+    def switch(self, name: str) -> Path:
+        """It holds the reason why the switch is off, or null."""
+        return self.settings / "switches" / f"{name}.json"
 
     @property
     def vectors_in_use(self) -> Path:

@@ -44,10 +44,3 @@ def with_terms_translated(values: Mapping[str, Any]) -> dict[str, Any]:
     """Only the values that describe a duplicate, since a user's text may equal a term."""
     terms = (name for name in ("unit", "kind", "other_split") if values.get(name) in TERMS)
     return {**values, **{name: tr(values[name]) for name in terms}}
-
-
-class Wording(dict[str, str]):
-    """The templates by which a kind of tagger describes itself."""
-
-    def __call__(self, message: Message) -> str:
-        return tr(self[message.code]).format_map(message.values)

@@ -147,6 +147,10 @@ _KINDS_OF_FINDING = {
 
 # Why a part of the pipeline is off, or uses less text than it was given.
 _SWITCHED_OFF = dict(
+    no_variants="`run` lists no variant",
+    one_member="one tagger would have all the weight",
+    needs_pos="The CRF was trained with `crf.pos: true`, on parts of speech from the corpus file, "
+    "and new text has none. Set `crf.pos: false` in params.yaml and run `tagloom run` again.",
     disabled="`sharing.enabled` is false",
     no_second_corpus="there is no second corpus (`other.files`)",
     languages_differ="the corpora are in different languages ({a} and {b}). "

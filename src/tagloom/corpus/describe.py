@@ -11,15 +11,14 @@ from tagloom.core.messages import Message, with_terms_translated
 from tagloom.core.spreadsheet import write_csv
 from tagloom.core.translation import tr
 from tagloom.corpus.duplicates import Duplicate, find_duplicates
-from tagloom.corpus.folds import FOLD, fold_count
 from tagloom.corpus.prepare import PreparedCorpus
+from tagloom.corpus.prepared import save_prepared
 from tagloom.text.account import COLUMNS as EVENT_COLUMNS
 from tagloom.text.account import event_text
 from tagloom.text.document import Document, labels_of, sentences_of
-from tagloom.text.glossary import GLOSSARY_FILE, Terms
+from tagloom.text.glossary import Terms
 from tagloom.text.origin import only_trains
 from tagloom.text.spans import unreachable_spans
-from tagloom.text.store import save_documents
 
 FORMAT_VERSION = 1
 SUMMARY_VERSION = 2
@@ -39,35 +38,22 @@ def sizes(documents: Sequence[Document]) -> dict[str, int]:
 
 
 def save_corpus(folder: Path, corpus: PreparedCorpus, glossary: Terms | None = None) -> None:
-    sentences = sentences_of(corpus.documents)
     info = {
-        "version": FORMAT_VERSION,
         "language": corpus.language,
-        "labels": labels_of([*corpus.documents, *corpus.out_of_fold]),
+        "labels": labels_of([*corpus.documents, *corpus.resampling.held_out]),
         "layers": corpus.layers,
         "affixes": corpus.affixes.model_dump(),
-        "has_pos": bool(sentences) and all(sentence.pos for sentence in sentences),
         "sizes": {split: sizes(documents) for split, documents in corpus.splits.items()},
     }
-    with atomic_folder(folder) as draft:
-        for split, documents in {**corpus.splits, **corpus.scored}.items():
-            save_documents(draft / f"{split}.jsonl", documents)
-        if corpus.refit:
-            save_documents(draft / "refit.jsonl", corpus.refit)
-        write_json(draft / "info.json", info)
-        write_json(draft / GLOSSARY_FILE, glossary or {})
+    save_prepared(folder, info, corpus.resampling, glossary or {})
 
 
 def duplicates_of(corpus: PreparedCorpus, other: PreparedCorpus | None = None) -> list[Duplicate]:
     """Held-out text that was seen before. Sharing also trains on the `other` corpus."""
     splits = {**corpus.splits, _OTHER_TRAIN: other.splits["train"] if other else []}
     found = find_duplicates(splits, (*SPLIT_PAIRS, ("dev", _OTHER_TRAIN), ("test", _OTHER_TRAIN)))
-    for fold in range(fold_count(corpus.out_of_fold)):
-        sides: dict[str, list[Document]] = {"dev": [], "train": []}
-        for document in corpus.out_of_fold:
-            sides["dev" if document.meta[FOLD] == fold else "train"].append(document)
-        sides["train"] += filter(only_trains, corpus.splits["train"])
-        found += find_duplicates(sides, [("dev", "train")])
+    for fit in corpus.resampling.rounds if corpus.resampling.folds else ():
+        found += find_duplicates({"cv": fit.predicts, "train": fit.learns}, [("cv", "train")])
     return found
 
 
@@ -85,8 +71,8 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
     return {
         "language": corpus.language,
         "sizes": split_sizes,
-        "folds": fold_count(corpus.out_of_fold),
-        "refit": bool(corpus.refit),
+        "folds": len(set(corpus.resampling.folds.values())),
+        "refit": len(corpus.resampling.train) > len(corpus.splits["train"]),
         "layers": corpus.layers,
         "picked_documents": sum(map(only_trains, corpus.splits["train"])),
         "unlabelled_documents": len(corpus.unlabelled),
@@ -106,7 +92,7 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
             ],
             "unreachable": {
                 split: sum(len(unreachable_spans(each, corpus.layers)) for each in documents)
-                for split, documents in corpus.scored.items()
+                for split, documents in corpus.resampling.scored.items()
             },
         },
         "duplicates": [
@@ -132,7 +118,8 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
             )
     if counts["folds"]:
         yield tr(
-            "Each of {folds} folds of train is in turn held out, as dev.", folds=counts["folds"]
+            "Each of {folds} folds of train is held out in turn. That split is called cv.",
+            folds=counts["folds"],
         )
     if counts["refit"]:
         yield tr("Each tagger is scored on dev, and then trained again with dev, to be saved.")

@@ -1,26 +1,14 @@
-"""Finds documents and sentences that one split shares with another, in near-linear time.
-
-Similarity is the Jaccard index of word pairs. MinHash bands (Broder 1997) propose a bounded
-number of candidates for each passage, and each one is then measured exactly.
-"""
+"""Lists the documents and sentences that one split shares with another."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
-from zlib import crc32
 
-import numpy as np
-from numpy.typing import NDArray
-
+from tagloom.corpus.similarity import near_copies
 from tagloom.text.document import Document
 from tagloom.text.parts import place_at, source_id, text_key
 
-NEAR = 0.7
 MIN_SENTENCE_WORDS = 5  # headings and greetings repeat without harm
-_BANDS, _ROWS = 16, 3  # a pair at the threshold shares a band 999 times in 1,000
 _SHOWN_CHARACTERS = 200
-_MULTIPLIERS = np.random.default_rng(0).integers(0, 1 << 63, (_BANDS, _ROWS), np.uint64) * 2 + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +36,6 @@ class _Passage:
     end: int
     words: Sequence[str]
 
-    def word_pairs(self) -> set[tuple[str, str]]:
-        return set(pairwise(["", *map(str.lower, self.words), ""]))
-
 
 class _Index:
     """One split's documents, or its sentences."""
@@ -59,21 +44,6 @@ class _Index:
         self.split = split
         self.passages = [passage for document in documents for passage in _passages(document, unit)]
         self.keys = [text_key(each.document.text[each.start : each.end]) for each in self.passages]
-
-    @cached_property
-    def bands(self) -> NDArray[np.uint64]:
-        """(bands, passages). Similar passages are likely to be equal in some band."""
-        words = [word for passage in self.passages for word in ("", *passage.words)]
-        code = {word: crc32(word.lower().encode("utf-8", "replace")) for word in set(words)}
-        codes = np.array([code[word] for word in (*words, "")], np.uint64)
-        pairs = (codes[:-1] << np.uint64(32) | codes[1:]) * _MULTIPLIERS[0, 0]
-        pairs ^= pairs >> np.uint64(29)
-        starts = np.cumsum([0, *(len(passage.words) + 1 for passage in self.passages[:-1])])
-        bands = np.zeros((_BANDS, len(starts)), np.uint64)
-        for band, multipliers in zip(bands, _MULTIPLIERS, strict=True):
-            for multiplier in multipliers:
-                band += np.minimum.reduceat(pairs * multiplier, starts)
-        return bands
 
     def place(self, index: int) -> Place:
         passage = self.passages[index]
@@ -96,44 +66,17 @@ def _passages(document: Document, unit: str) -> list[_Passage]:
     ]
 
 
-def _candidates(held_out: _Index, seen: _Index) -> list[list[int]]:
-    """For each held-out passage and band, the first seen passage that is equal there, or -1."""
-    found = []
-    for wanted, offered in zip(held_out.bands, seen.bands, strict=True):
-        values, firsts = np.unique(offered, return_index=True)
-        at = np.searchsorted(values, wanted).clip(max=len(values) - 1)
-        found.append(np.where(values[at] == wanted, firsts[at], -1))
-    rows: list[list[int]] = np.stack(found, axis=1).tolist()
-    return rows
-
-
 def _twins(held_out: _Index, seen: _Index) -> Iterator[tuple[int, int, float | None]]:
     """Each held-out passage that has a twin, the twin, and their similarity unless equal."""
     if not held_out.passages or not seen.passages:
         return
     equal = {key: index for index, key in reversed(list(enumerate(seen.keys)))}
-    for index, candidates in enumerate(_candidates(held_out, seen)):
+    texts = ([each.words for each in index.passages] for index in (held_out, seen))
+    for index, near in enumerate(near_copies(*texts)):
         if held_out.keys[index] in equal:
             yield index, equal[held_out.keys[index]], None
-            continue
-        passage = held_out.passages[index]
-        near = [
-            other
-            for other in sorted(set(candidates) - {-1})
-            # The length test keeps one huge document from being read for every small one.
-            if 0.5 <= len(seen.passages[other].words) / len(passage.words) <= 2
-        ]
-        if near:
-            pairs = passage.word_pairs()
-            scored = [(_jaccard(pairs, seen.passages[at].word_pairs()), -at) for at in near]
-            similarity, other = max(scored)
-            if similarity >= NEAR:
-                yield index, -other, similarity
-
-
-def _jaccard(left: set[tuple[str, str]], right: set[tuple[str, str]]) -> float:
-    shared = len(left & right)
-    return shared / (len(left) + len(right) - shared)
+        elif near:
+            yield index, max(near, key=near.__getitem__), max(near.values())
 
 
 def find_duplicates(

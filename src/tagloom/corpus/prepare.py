@@ -9,11 +9,11 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, no_labels_yet
-from tagloom.corpus.folds import APART, as_fold, without_fold
 from tagloom.corpus.overlay import lay_over
+from tagloom.corpus.resampling import FINAL, Documents, Fit, Resampling
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
-from tagloom.corpus.splitting import split_documents, units_of, with_folds
+from tagloom.corpus.splitting import Unit, fold_rounds, learned_apart_from, split_units, units_of
 from tagloom.text import spans
 from tagloom.text.account import SpanEvent
 from tagloom.text.affixes import Affixes, learn_affixes
@@ -34,15 +34,7 @@ class PreparedCorpus:
     notices: list[Message] = field(default_factory=list)
     layers: int = 1
     affixes: Affixes = field(default_factory=Affixes)
-    # With folds: the training documents again, cut as new text is, and with all their spans.
-    out_of_fold: list[Document] = field(default_factory=list)
-    # With `split.refit`: the dev documents again, cut as training text is.
-    refit: list[Document] = field(default_factory=list)
-
-    @property
-    def scored(self) -> dict[str, list[Document]]:
-        """The text that dev and test scores are of."""
-        return {split: self.splits[split] or self.out_of_fold for split in ("dev", "test")}
+    resampling: Resampling = field(default_factory=lambda: _with_dev([], [], [], []))
 
     @property
     def documents(self) -> list[Document]:
@@ -77,15 +69,16 @@ def prepare_corpus(
                 path=sources["train" if own else ADDED].path,
             )
         )
-    missing = [split for split in SPLITS if split not in splits]
-    if folded := fill_splits and "dev" in missing and settings.split.folds:
+    missing = [split for split in SPLITS if fill_splits and split not in splits]
+    if folded := "dev" in missing and settings.split.folds > 0:
         missing = ["test"] if "test" in missing and settings.split.test_values else []
-    if fill_splits and (missing or folded) and settings.split.by is None:
-        # The user's own alone, so that what is added changes none of them.
+    drawn: dict[str, list[Unit]] = {}
+    if missing or folded:
         needed = settings.split.folds if folded else 1 + len(missing)
-        splits["train"] = [*units_of(own, needed, language), *added]
-    if fill_splits and missing:
-        splits |= split_documents(splits["train"], missing, settings.split, notices)
+        drawn["train"] = units_of(own, added, needed, language, settings.split.by)
+    if missing:
+        drawn = split_units(drawn["train"], missing, settings.split, notices)
+    splits |= {split: [each.document for each in units] for split, units in drawn.items()}
     as_labelled = dict(splits)
     for split, values in (("dev", settings.split.dev_values), ("test", settings.split.test_values)):
         if values and split in sources:
@@ -122,16 +115,35 @@ def prepare_corpus(
             # The account has each span once, under its own split.
             yield with_words(replace(kept, id=cut.id, meta=cut.meta), training, [])
 
-    again, refit = [], []
+    def units(split: str) -> list[Unit]:
+        """A file that the user named for a split is taken as it is, so its keys join nothing."""
+        given = drawn.get(split) or [Unit(each, f"\0{split}") for each in unique[split]]
+        return [replace(u, document=d) for u, d in zip(given, unique[split], strict=False)]
+
+    tested = {each.key for each in units("test")}
+    train = [each for each in units("train") if each.key not in tested]
     if folded:
-        unique["train"] = with_folds(unique["train"], settings.split)
-        again = [each for each in cut_again("train", False) if not only_trains(each)]
-    elif fill_splits and settings.split.refit:
-        unique["dev"] = as_fold(unique["dev"], APART)
-        refit = list(cut_again("dev", True))
+        as_new = {each.id: each for each in cut_again("train", False) if not only_trains(each)}
+        rounds = fold_rounds(train, settings.split.folds, as_new, settings.split.by)
+        final = Fit(FINAL, [each.document for each in train])
+        resampling = Resampling(
+            unique["train"], [*as_new.values()], unique["test"], rounds, final, "cv"
+        )
+    else:
+        learned = learned_apart_from(train, units("dev"))
+        resampling = _with_dev(unique["train"], learned, unique["dev"], unique["test"])
+        if fill_splits and settings.split.refit:
+            dev = list(cut_again("dev", True))
+            final = Fit(FINAL, [*(each.document for each in train), *dev])
+            resampling = replace(resampling, train=[*unique["train"], *dev], final=final)
     return PreparedCorpus(
-        language, unique, account, unlabelled, empty, [*notices], layers, affixes, again, refit
+        language, unique, account, unlabelled, empty, [*notices], layers, affixes, resampling
     )
+
+
+def _with_dev(train: Documents, learned: Documents, dev: Documents, test: Documents) -> Resampling:
+    only = Fit("dev", learned, dev)
+    return Resampling(train, dev, test, [only], only)
 
 
 def _as_they_stand(
@@ -174,8 +186,8 @@ def _check_named(key: str, named: Iterable[str], known: Sequence[str]) -> None:
 
 
 def _labelled(source: Source, settings: CorpusSettings, account: list[SpanEvent]) -> list[Document]:
-    documents = [  # without folds, as another project's prepared corpus may be given as a file
-        spans.with_chosen_labels(without_fold(document), settings.labels, account)
+    documents = [
+        spans.with_chosen_labels(document, settings.labels, account)
         for document in source.documents
         if document.spans is not None and _has_words(document)
     ]

@@ -1,18 +1,22 @@
-"""Takes dev and test, or folds, from train by hash, so that adding documents moves none."""
+"""Draws dev and test, or folds, by a hash of the text, so that adding documents moves none."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
-from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS, NO_FOLD
+from tagloom.corpus.resampling import Documents, Fit, Resampling
 from tagloom.corpus.settings import SplitSettings
-from tagloom.text.document import Document
+from tagloom.corpus.similarity import Words, first_copies
+from tagloom.text.document import Document, Sentence
 from tagloom.text.origin import only_trains
-from tagloom.text.parts import blocks, text_key
+from tagloom.text.parts import cut_at, text_key
+from tagloom.text.segment import segment
 
+MIN_DOCUMENTS = 20  # fewer are too few to draw from, and are cut into blocks of sentences
 BLOCK_SENTENCES = 10
 
 
@@ -24,16 +28,79 @@ class TooSmallError(TagloomError):
         self.notice = notice
 
 
-def split_documents(
-    documents: Sequence[Document],
-    missing: Sequence[str],
-    settings: SplitSettings,
-    notices: list[Message],
-) -> dict[str, list[Document]]:
-    """Train and each `missing` split, none of them empty, in the documents' order."""
-    picked = [each for each in documents if only_trains(each)]
-    documents = [each for each in documents if not only_trains(each)]
-    keys = _keys(documents, settings.by)
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """A document or a part of one. Units with one key are always on the same side."""
+
+    document: Document
+    key: str
+    may_test: bool = True
+
+
+def units_of(
+    own: Documents, added: Documents, needed: int, language: str, by: str | None = None
+) -> list[Unit]:
+    """`needed` is how many keys must have spans. What was added changes none of the user's own."""
+    if by is not None:
+        return [
+            _unit(d, _hash(d.text) if only_trains(d) else _value(d, by)) for d in (*own, *added)
+        ]
+    if len(own) >= MIN_DOCUMENTS:
+        return _with_copies_together([], [*own, *added], 1, language)
+    for size in (BLOCK_SENTENCES, 1):
+        units = _with_copies_together(own, added, size, language)
+        if len({u.key for u in units[: len(units) - len(added)] if u.document.spans}) >= needed:
+            break
+    return units
+
+
+def _with_copies_together(
+    long: Documents, whole: Documents, size: int, language: str
+) -> list[Unit]:
+    """The `long` documents in blocks of `size` sentences, and then the `whole` ones.
+
+    A sentence of a long document, or a whole one, takes the key of its first copy. A block is cut
+    again wherever that changes the key, as it does in a file that lists short records.
+    """
+    sentences = [segment(each, language, respect_spans=True).sentences or () for each in long]
+    keys = [key for each in zip(long, sentences, strict=True) for key in _block_keys(*each, size)]
+    keys += [_hash(each.text) for each in whole]
+    texts: list[Words] = [sentence.words for own in sentences for sentence in own]
+    texts += [
+        [w for s in segment(each, language).sentences or () for w in s.words] for each in whole
+    ]
+    shared = map(keys.__getitem__, first_copies(texts))
+    units = []
+    for document, own in zip(long, sentences, strict=True):
+        keyed = list(islice(shared, len(own))) or [_hash(document.text)]
+        runs = groupby(range(len(keyed)), key=lambda at: (at // size, keyed[at]))
+        firsts = [next(run) for _, run in runs]
+        parts = cut_at(document, [own[at].start for at in firsts[1:]])
+        units += [_unit(part, keyed[at]) for part, at in zip(parts, firsts, strict=True)]
+    return [*units, *map(_unit, whole, shared)]
+
+
+def _block_keys(document: Document, sentences: Sequence[Sentence], size: int) -> Iterator[str]:
+    """For each sentence, the hash of its block."""
+    for first in range(0, len(sentences), size):
+        block = sentences[first : first + size]
+        yield from [_hash(document.text[block[0].start : block[-1].end])] * len(block)
+
+
+def _unit(document: Document, key: str) -> Unit:
+    return Unit(document, key, may_test=not only_trains(document))
+
+
+def _hash(text: str) -> str:
+    return text_key(text).hex()
+
+
+def split_units(
+    units: Sequence[Unit], missing: Sequence[str], settings: SplitSettings, notices: list[Message]
+) -> dict[str, list[Unit]]:
+    """Train and each `missing` split, none of them empty, in the units' order."""
+    tested = [each for each in units if each.may_test]
+    keys = [each.key for each in tested]
     named = {"dev": settings.dev_values, "test": settings.test_values}
     place = {value: split for split in missing for value in named[split]}
     if absent := place.keys() - set(keys):
@@ -48,7 +115,7 @@ def split_documents(
         )
     drawn = [split for split in missing if not named[split]]
     position = {key: _position(key) for key in keys if key not in place}
-    with_spans = {key for key, document in zip(keys, documents, strict=True) if document.spans}
+    with_spans = {each.key for each in tested if each.document.spans}
     usable = {key: at for key, at in position.items() if key in with_spans}
     if len(usable) <= len(drawn):
         raise _too_small(settings.by)
@@ -58,50 +125,64 @@ def split_documents(
         split = "test" if in_test else "dev" if in_dev else "train"
         place[key] = split if split in drawn else "train"
     _fill_empty(place, usable, drawn, notices)
-    splits: dict[str, list[Document]] = {split: [] for split in ("train", *missing)}
-    for key, document in zip(keys, documents, strict=True):
-        splits[place[key]].append(document)
-    splits["train"] += picked
+    splits: dict[str, list[Unit]] = {split: [] for split in ("train", *missing)}
+    for unit in tested:
+        splits[place[unit.key]].append(unit)
+    splits["train"] += [each for each in units if not each.may_test]
     return splits
 
 
-def with_folds(documents: Sequence[Document], settings: SplitSettings) -> list[Document]:
-    """Every fold has spans, so a tiny corpus may get fewer than it asked for."""
-    tested = [each for each in documents if not only_trains(each)]
-    keys = _keys(tested, settings.by)
-    labelled = {key for key, document in zip(keys, tested, strict=True) if document.spans}
+def learned_apart_from(units: Iterable[Unit], unseen: Iterable[Unit]) -> list[Document]:
+    keys = {each.key for each in unseen}
+    return [each.document for each in units if each.key not in keys]
+
+
+def fold_rounds(
+    units: Sequence[Unit],
+    count: int,
+    as_new: Mapping[str | int, Document],
+    by: str | None = None,
+) -> list[Fit]:
+    """Every fold has spans, so a tiny corpus may get fewer than it asked for.
+
+    `as_new` holds the form in which each document is predicted, by its id.
+    """
+    tested = [each for each in units if each.may_test]
+    labelled = {each.key for each in tested if each.document.spans}
     if len(labelled) < 2:
-        raise _too_small(settings.by)
-    fold = {key: int(_position(key) * settings.folds) for key in keys}
-    if len({fold[key] for key in labelled}) < settings.folds:
+        raise _too_small(by)
+    fold = {each.key: int(_position(each.key) * count) for each in tested}
+    if len({fold[key] for key in labelled}) < count:
+        count = min(count, len(labelled))
         in_turn = sorted(fold, key=lambda key: (key not in labelled, _position(key)))
-        fold = {key: at % min(settings.folds, len(labelled)) for at, key in enumerate(in_turn)}
-    in_order = map(fold.__getitem__, keys)
-    return [
-        replace(each, meta={**each.meta, FOLD: NO_FOLD if only_trains(each) else next(in_order)})
-        for each in documents
-    ]
+        fold = {key: at % count for at, key in enumerate(in_turn)}
+    rounds = []
+    for number in range(count):
+        unseen = [each for each in tested if fold[each.key] == number]
+        predicts = [as_new[each.document.id] for each in unseen]
+        rounds.append(Fit(f"fold-{number + 1}", learned_apart_from(units, unseen), predicts))
+    return rounds
+
+
+def in_folds(train: Documents, count: int, *, test_picked: bool) -> Resampling | None:
+    """Folds of prepared training text, for a look at the text itself. None if it is too little.
+
+    The documents may be cut into parts, but their sentences stay as they are, and in order.
+    """
+    units = units_of(train, [], MIN_DOCUMENTS, language="auto")
+    units = [replace(each, may_test=each.may_test or test_picked) for each in units]
+    parts = {each.document.id: each.document for each in units}
+    try:
+        rounds = fold_rounds(units, count, parts)
+    except TooSmallError:
+        return None
+    held_out = [each.document for each in units if each.may_test]
+    return Resampling([*parts.values()], held_out, [], rounds, rounds[-1], "cv")
 
 
 def _too_small(by: str | None) -> TooSmallError:
     notice = Message("too_few_values", {"key": by}) if by else Message("too_few_sentences")
     return TooSmallError(notice)
-
-
-def _keys(documents: Sequence[Document], by: str | None) -> list[str]:
-    """Documents with one key stay together."""
-    return [text_key(each.text).hex() if by is None else _value(each, by) for each in documents]
-
-
-def units_of(documents: Sequence[Document], needed: int, language: str) -> Sequence[Document]:
-    """The documents or, where they are too few to draw from, parts of them."""
-    if len(documents) >= MIN_DOCUMENTS:
-        return documents
-    for size in (BLOCK_SENTENCES, 1):
-        units = [block for document in documents for block in blocks(document, size, language)]
-        if len({text_key(unit.text) for unit in units if unit.spans}) >= needed:
-            break
-    return units
 
 
 def _value(document: Document, key: str) -> str:

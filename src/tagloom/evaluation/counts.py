@@ -8,14 +8,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.folds import FOLD, MIN_DOCUMENTS, fold_count
+from tagloom.corpus.splitting import BLOCK_SENTENCES, MIN_DOCUMENTS
 from tagloom.text.document import Document, labels_of
 from tagloom.text.match_rule import Match
 from tagloom.text.matching import match_spans
 from tagloom.text.scores import Counts, Scores
 from tagloom.text.segment import segment
 
-BLOCK_SENTENCES = 10
 # With fewer of both, a range shows how a few documents vary inside, and little of other documents.
 LEAST_DOCUMENTS, LEAST_SENTENCES = 10, 100
 CORRECT, PREDICTED, GOLD = range(3)
@@ -43,7 +42,7 @@ class SplitCounts:
 class SystemScores:
     match: Match
     labels: tuple[str, ...]
-    splits: Mapping[str, SplitCounts]  # "train" holds out-of-fold predictions
+    splits: Mapping[str, SplitCounts]
 
     def scores(self, split: str, run: str) -> Scores:
         held = self.splits[split]
@@ -61,8 +60,12 @@ def score_system(
     gold: Mapping[str, Sequence[Document]],
     runs: Mapping[str, Mapping[str, Sequence[Document]]],
     match: Match,
+    folds: Mapping[str | int, int] | None = None,
 ) -> SystemScores:
-    """Score each run on the splits that it has. A split with no gold documents is left out."""
+    """Score each run on the splits that it has. A split with no gold documents is left out.
+
+    `folds` has the fold of each document that was predicted out of fold, by its id.
+    """
     predicted = (documents for run in runs.values() for documents in run.values())
     labels = labels_of(chain(*gold.values(), *predicted))
     splits = {}
@@ -71,11 +74,11 @@ def score_system(
         if documents and names:
             unit, starts = _units(documents)
             counts = [_count(documents, runs[name][split], starts, labels, match) for name in names]
-            folds = None
-            if fold_count(documents):
-                folds = np.repeat([each.meta[FOLD] for each in documents], list(map(len, starts)))
+            by_unit = None
+            if folds and documents[0].id in folds:
+                by_unit = np.repeat([folds[d.id] for d in documents], list(map(len, starts)))
             splits[split] = SplitCounts(
-                names, unit, np.stack(counts), folds, len(documents), _too_few(documents)
+                names, unit, np.stack(counts), by_unit, len(documents), _too_few(documents)
             )
     return SystemScores(match, tuple(labels), splits)
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 from tagloom.core.errors import Option, TagloomError, as_flag, options_named
 from tagloom.core.translation import tr
 from tagloom.core.widths import padded
-from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.splitting import MIN_DOCUMENTS
 from tagloom.evaluation.align import align
 from tagloom.evaluation.counts import score_system
 from tagloom.evaluation.verdict import Verdict, judge

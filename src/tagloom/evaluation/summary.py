@@ -1,6 +1,6 @@
 """Every system's scores and verdicts, and the run that each saved model is."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,45 +8,52 @@ import numpy as np
 from pydantic import BaseModel
 
 from tagloom.core.files import read_json, write_json
-from tagloom.corpus.folds import in_fold
+from tagloom.corpus.resampling import Resampling
 from tagloom.evaluation.bootstrap import MEASURES, after_choosing, f1_of, intervals, measures
 from tagloom.evaluation.counts import GOLD, SplitCounts, SystemScores, score_system
 from tagloom.evaluation.estimate import Estimate
 from tagloom.evaluation.mcnemar import McNemar, compare_predictions
 from tagloom.evaluation.verdict import Verdict, judge
 from tagloom.models.predictions import load_spans
-from tagloom.models.systems import System
+from tagloom.models.systems import ONLY_RUN, System
 from tagloom.text.document import Document
 from tagloom.text.match_rule import Match
-from tagloom.text.scores import Counts, inner_recall
+from tagloom.text.scores import inner_recall
 
-SPLIT_NAMES = {"test": "test", "dev": "dev", "train": "cv"}
+SPLITS = ("test", "dev", "cv")
 CLEAR_GAIN = 0.01  # a smaller one changes sign between two dev splits of one small corpus
 STEEP_LEARNING = 1 / 3  # errors fall as a power of the labels, and seldom a higher one
 
 Record = dict[str, Any]
-Gold = Mapping[str, Mapping[str, Sequence[Document]]]  # by corpus, then by split
 
 
 class Result(BaseModel):
-    """One system's. Splits are named as in `SPLIT_NAMES`."""
+    """One system's. It is chosen on dev or cv, and tested on test or, failing that, on cv."""
 
     system: System
     f1: dict[str, dict[str, float]]  # by split, then by run
     scores: list[Record]  # for each split: all labels together, whose label is None, then each
-    estimates: dict[str, Estimate]  # on test, by run
-    test_counts: Counts  # of all runs together
+    estimates: dict[str, Estimate]  # on the tested split, by run
     verdicts: dict[str, Verdict] = {}  # by split, against `system.against`
     mcnemar: McNemar | None = None
     inner_recall: float | None = None  # of test spans that lie inside or across another
 
     @property
-    def dev_f1(self) -> float | None:
-        return float(np.mean(list(self.f1["dev"].values()))) if "dev" in self.f1 else None
+    def held_out_name(self) -> str:
+        return "cv" if "cv" in self.f1 else "dev"
+
+    @property
+    def held_out_f1(self) -> float:
+        return float(np.mean(list(self.f1[self.held_out_name].values())))
 
     @property
     def best_run(self) -> str:
-        return max(self.f1["dev"], key=self.f1["dev"].__getitem__)
+        by_run = self.f1[self.held_out_name]
+        return max(by_run, key=by_run.__getitem__)
+
+    @property
+    def tested_name(self) -> str:
+        return _tested(self.f1)
 
     def rows(self, split: str) -> list[Record]:
         return [row for row in self.scores if row["split"] == split]
@@ -57,8 +64,12 @@ class Result(BaseModel):
         return any(each.too_few for each in self.estimates.values())
 
     @property
+    def test_rows(self) -> list[Record]:
+        return self.rows(self.tested_name)
+
+    @property
     def test(self) -> Record:
-        return self.rows("test")[0]
+        return self.test_rows[0]
 
 
 class Choice(BaseModel):
@@ -89,8 +100,12 @@ class Summary(BaseModel):
 
     @property
     def out_of_fold(self) -> bool:
-        """Whether dev and test are the same text."""
+        """Whether the text on which the models were chosen is also what tests them."""
         return any(choice.corrected for choice in self.models.values())
+
+    @property
+    def held_out_name(self) -> str:
+        return self.saved_as("model")[0].held_out_name
 
     def listed(self) -> list[Result]:
         """Those on the user's own corpus. Two systems have one title only if they are equal."""
@@ -112,32 +127,34 @@ class Summary(BaseModel):
 
 
 def evaluate(
-    systems: Sequence[System], gold: Gold, match: Match, models: Mapping[str, str | None]
+    systems: Sequence[System],
+    corpora: Mapping[str, Resampling],
+    match: Match,
+    models: Mapping[str, str | None],
 ) -> Summary:
-    """Score the systems on the splits of `gold`. `models` is as `layout.MODELS`."""
-    by_name, inner_recalls = {system.name: system for system in systems}, {}
+    """`models` is as `layout.MODELS`."""
+    by_name = {system.name: system for system in systems}
+    plans = {system.name: system.own_rounds(corpora[system.corpus]) for system in systems}
 
-    def score(system: System, fold: int | None) -> SystemScores:
-        splits = {s: in_fold(d, fold) for s, d in gold[system.corpus].items() if system.has(s)}
-        runs = {
-            run: {s: in_fold(load_spans(system.predictions(s, run), s), fold) for s in splits}
-            for run in system.runs
-        }
-        if fold == system.fold:
-            tested = [run["test"] for run in runs.values()]
-            inner_recalls[system.name] = inner_recall(splits["test"], tested, match)
-        return score_system(splits, runs, match)
+    def said(system: System, split: str, plan: Resampling, run: str) -> list[Document]:
+        ids = {each.id for each in plan.scored[split]}
+        return [each for each in load_spans(system.predictions(run), split) if each.id in ids]
 
-    scored = [(system, score(system, system.fold)) for system in systems]
-    bases = {s.name: score(by_name[str(s.against)], s.fold) for s in systems if s.fold is not None}
-    summary = summarise(scored, models, bases)
+    def score(system: System, plan: Resampling) -> SystemScores:
+        runs = {run: {s: said(system, s, plan, run) for s in plan.scored} for run in system.runs}
+        return score_system(plan.scored, runs, match, plan.folds)
+
+    partial = (each for each in systems if each.first_round_only)
+    bases = {each.name: score(by_name[str(each.against)], plans[each.name]) for each in partial}
+    summary = summarise([(each, score(each, plans[each.name])) for each in systems], models, bases)
     for system in systems:
-        summary.results[system.name].inner_recall = inner_recalls[system.name]
+        result, plan = summary.results[system.name], plans[system.name]
+        split, gold = plan.tested_name, plan.scored[plan.tested_name]
+        runs = [said(system, split, plan, run) for run in system.runs]
+        result.inner_recall = inner_recall(gold, runs, match)
         if system.mcnemar_against:
-            pair = (summary.results[system.mcnemar_against].system, system)
-            old, new = (load_spans(each.predictions("test"), "test") for each in pair)
-            test = gold[system.corpus]["test"]
-            summary.results[system.name].mcnemar = compare_predictions(test, old, new, match)
+            before = said(by_name[system.mcnemar_against], split, plan, ONLY_RUN)
+            result.mcnemar = compare_predictions(gold, before, runs[0], match)
     return summary
 
 
@@ -146,21 +163,20 @@ def summarise(
     models: Mapping[str, str | None],
     bases: Mapping[str, SystemScores] | None = None,
 ) -> Summary:
-    """`bases` has, for a system that is scored on one fold, its rival's scores on that fold."""
+    """`bases` has, for a system that is scored on one round, its rival's scores on that round."""
     results = {system.name: _result(system, scores) for system, scores in scored}
     counts = {system.name: scores.splits for system, scores in scored}
     against = {s.name: counts[s.against] for s, _ in scored if s.against in counts}
     against |= {name: scores.splits for name, scores in (bases or {}).items()}
     for family in {system.entry[0] for system, _ in scored}:
-        for split in ("test", "train"):
+        for split in ("test", "cv"):
             pairs = {
                 system.name: (against[system.name][split], scores.splits[split])
                 for system, scores in scored
-                if system.entry[0] == family and system.name in against
-                if split in scores.splits and split in against[system.name]
+                if system.entry[0] == family and system.name in against and split in scores.splits
             }
             for name, verdict in judge(pairs).items():
-                results[name].verdicts[SPLIT_NAMES[split]] = verdict
+                results[name].verdicts[split] = verdict
     own = [each for each in results.values() if each.system.corpus == "a"]
     choices = {}
     for model, kind in models.items():
@@ -169,10 +185,14 @@ def summarise(
         ]
         if not (rivals := _rivals(of_kind)):
             continue
-        best, tested = best_of(rivals), [counts[each.system.name]["test"] for each in rivals]
+        best, tested = _best_of(rivals), [counts[e.system.name][e.tested_name] for e in rivals]
         corrected = None if tested[0].folds is None else _corrected(best, rivals, tested)
         choices[model] = Choice(system=best.system.name, run=best.best_run, corrected=corrected)
     return Summary(match=scored[0][1].match, results=results, models=choices)
+
+
+def _tested(splits: Container[str]) -> str:
+    return next(split for split in SPLITS if split in splits)
 
 
 def _rivals(results: Iterable[Result]) -> list[Result]:
@@ -185,11 +205,11 @@ def _handicap(result: Result) -> float:
     return CLEAR_GAIN if result.system.role == "challenger" else 0.0
 
 
-def best_of(results: Iterable[Result]) -> Result:
-    """By mean dev F. A tie goes to a baseline."""
+def _best_of(rivals: Iterable[Result]) -> Result:
+    """By mean held-out F. A tie goes to a baseline."""
     return max(
-        _rivals(results),
-        key=lambda each: ((each.dev_f1 or 0.0) - _handicap(each), each.system.against is None),
+        rivals,
+        key=lambda each: (each.held_out_f1 - _handicap(each), each.system.against is None),
     )
 
 
@@ -211,20 +231,14 @@ def _corrected(
 
 
 def _result(system: System, scores: SystemScores) -> Result:
-    splits = [split for split in SPLIT_NAMES if split in scores.splits]
     f1 = {
-        SPLIT_NAMES[split]: dict(zip(held.runs, f1_of(held.totals.sum(axis=1)), strict=True))
+        split: dict(zip(held.runs, f1_of(held.totals.sum(axis=1)), strict=True))
         for split, held in scores.splits.items()
     }
-    rows = [row for split in splits for row in _rows(scores, split)]
-    test = scores.splits["test"]
-    return Result(
-        system=system,
-        f1=f1,
-        scores=rows,
-        estimates={run: Estimate.of(test, run) for run in test.runs},
-        test_counts=Counts(*test.totals.sum(axis=(0, 1)).tolist()),
-    )
+    rows = [row for split in SPLITS if split in f1 for row in _rows(scores, split)]
+    tested = scores.splits[_tested(f1)]
+    estimates = {run: Estimate.of(tested, run) for run in tested.runs}
+    return Result(system=system, f1=f1, scores=rows, estimates=estimates)
 
 
 def _rows(system: SystemScores, split: str) -> Iterator[Record]:
@@ -238,7 +252,7 @@ def _rows(system: SystemScores, split: str) -> Iterator[Record]:
     for index, label in enumerate([None, *system.labels]):
         if label is None or totals[:, index].any():
             yield {
-                "split": SPLIT_NAMES[split],
+                "split": split,
                 "label": label,
                 "gold": int(totals[0, index, GOLD]),
             } | {

@@ -11,14 +11,16 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     results = summary.listed()
     heading = tr("system")
     width = max(map(width_of, (heading, *(each.system.title for each in results))))
-    columns = tr("F out of fold") if summary.out_of_fold else "dev F  test F"
+    columns = (
+        tr("F out of fold") if summary.out_of_fold else f"{summary.held_out_name:>3} F  test F"
+    )
     yield f"{padded(heading, width)}  {padded(columns, 17)}  " + tr("verdict, in points of F")
     for result in results:
         test = result.test
         spread = "" if test["f1_sd"] is None else f" ± {100 * test['f1_sd']:.1f}"
         scores = f"{100 * test['f1']:4.1f}{spread}"
         if not summary.out_of_fold:
-            scores = f"{100 * result.rows('dev')[0]['f1']:5.1f}  {scores}"
+            scores = f"{100 * result.rows(summary.held_out_name)[0]['f1']:5.1f}  {scores}"
         if result.too_few:
             scores = "-"
         start = f"{padded(result.system.title, width)}  {scores:17}"
@@ -31,7 +33,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
                 high=100 * each.high,
                 baseline=summary.against(result).title,
             )
-            if split == "cv":
+            if split != result.tested_name:
                 line = tr("{verdict}, cross-validated", verdict=line)
             yield f"{start}  {line}" + ("" if each.seeds_covered else " *")
             start = " " * width_of(start)
@@ -39,7 +41,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             yield start.rstrip()
     if not all(each.seeds_covered for result in results for each in result.verdicts.values()):
         yield tr("* One run of each, so the range does not cover the luck of training.")
-    if summary.out_of_fold and any(each.system.fold is not None for each in results):
+    if summary.out_of_fold and any(each.system.first_round_only for each in results):
         yield tr("The fast model is scored on one fold, which its teacher never saw.")
     for name in {each.system.against for each in results} - {None, *summary.results}:
         yield tr("There are no verdicts against {name}, because `run` does not list it.", name=name)

@@ -97,7 +97,7 @@ def _store(addition: Addition) -> Path | None:
     if numbered_files(folder, ".jsonl") and folder.is_relative_to(project.root):
         name = folder.relative_to(project.root).as_posix()
         if ADDED not in settings.files:
-            replace_settings(project.params, "corpus", {"files": {**settings.files, ADDED: name}})
+            replace_settings(project.params, {"corpus": {"files": {**settings.files, ADDED: name}}})
         track(project.root, [name])
     return path
 

@@ -6,7 +6,6 @@ from typing import Literal
 
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, CORRECTS, HISTORY, Entry
-from tagloom.corpus.folds import FOLD
 from tagloom.corpus.merge import Version
 from tagloom.corpus.overlay import Labelled
 from tagloom.formats.containers.files import bad_input, shown
@@ -161,5 +160,5 @@ def _as_new(returned: Returned, ids: set[str]) -> Document:
     while str(name) in ids:
         name = f"{ADDED}:{name}"
     ids.add(str(name))
-    own_keys = (NOTE, FOLD, BATCH, HISTORY, CORRECTS)
+    own_keys = (NOTE, BATCH, HISTORY, CORRECTS)
     return replace(document, id=name, meta={k: v for k, v in meta.items() if k not in own_keys})

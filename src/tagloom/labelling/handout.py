@@ -15,7 +15,6 @@ from tagloom.labelling.offers import offered
 from tagloom.labelling.state import CorpusState
 from tagloom.labelling.workbook import SHEET_FORMATS, write_sheet
 from tagloom.project.data import track
-from tagloom.project.project import read_marker
 from tagloom.text.document import Document
 from tagloom.text.origin import BATCH
 from tagloom.text.store import CHECKED_FOR
@@ -60,8 +59,7 @@ def hand_out(
             write_sheet(target, format, marked, labels)
         else:
             write_corpus(target, marked, format)
-    if read_marker(project):
-        track(project.root, [project.offered.relative_to(project.root).as_posix()])
+    track(project.root, [project.offered.relative_to(project.root).as_posix()])
     return list(_how_to_go_on(format, target, labels, any(each.fixes for each in documents)))
 
 

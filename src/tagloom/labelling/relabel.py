@@ -23,7 +23,7 @@ def relabel(state: CorpusState, old: Sequence[str], new: str) -> Iterator[str]:
     changes: dict[str, object] = {"label_map": {k: v for k, v in label_map.items() if k != v}}
     if settings.labels:
         changes["labels"] = [*dict.fromkeys(new if e in old else e for e in settings.labels)]
-    replace_settings(state.project.params, "corpus", changes)
+    replace_settings(state.project.params, {"corpus": changes})
     for label in old:
         values = {"old": label, "new": new, "count": counts[label]}
         if counts[new] or old[1:]:

@@ -1,58 +1,15 @@
-"""The kinds of tagger. A new one is a package that writes a `System`, and an entry here."""
+"""The kinds of tagger, by the names that saved models hold."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from tagloom.core.errors import TagloomError
-from tagloom.core.messages import Wording
 from tagloom.core.translation import tr
-from tagloom.models.crf.wording import WORDS as CRF_WORDS
-from tagloom.models.ensemble.tagger import EnsembleTagger
-from tagloom.models.ensemble.wording import WORDS as ENSEMBLE_WORDS
-from tagloom.models.fast.wording import WORDS as FAST_WORDS
-from tagloom.models.neural.wording import WORDS as NEURAL_WORDS
-from tagloom.models.predictions import Loading, Predictor
-
-
-@dataclass(frozen=True)
-class Kind:
-    # From a `tagger` folder. Each imports its library when called, so a CRF needs no torch.
-    load: Callable[[Path, Loading], Predictor]
-    words: Wording
-    one_core: bool  # so bulk tagging runs a process for each core
-    timed_words: int  # about what it tags in a second
-
-
-def _crf(folder: Path, loading: Loading) -> Predictor:
-    from tagloom.models.crf.tagger import CrfTagger
-
-    return CrfTagger.load(folder)
-
-
-def _neural(folder: Path, loading: Loading) -> Predictor:
-    from tagloom.models.neural.tagger import NeuralTagger
-
-    return NeuralTagger.load(folder, loading)
-
-
-def _fast(folder: Path, loading: Loading) -> Predictor:
-    from tagloom.models.fast.student import Student
-    from tagloom.models.fast.tagger import FastTagger
-
-    return FastTagger(Student.load(folder))
-
-
-def _ensemble(folder: Path, loading: Loading) -> Predictor:
-    return EnsembleTagger(folder, lambda name, member: kind_of(name, member).load(member, loading))
-
-
-KINDS = {
-    "crf": Kind(_crf, CRF_WORDS, one_core=True, timed_words=20_000),
-    "fast": Kind(_fast, FAST_WORDS, one_core=True, timed_words=20_000),
-    "neural": Kind(_neural, NEURAL_WORDS, one_core=False, timed_words=1_500),
-    "ensemble": Kind(_ensemble, ENSEMBLE_WORDS, one_core=False, timed_words=1_000),
-}
+from tagloom.models.crf.kind import CRF
+from tagloom.models.ensemble.kind import ensemble_of
+from tagloom.models.fast.kind import FAST
+from tagloom.models.neural.kind import NEURAL
+from tagloom.models.protocol import Kind
+from tagloom.models.systems import System
 
 
 def kind_of(name: str, folder: Path) -> Kind:
@@ -66,3 +23,10 @@ def kind_of(name: str, folder: Path) -> Kind:
             )
         )
     return KINDS[name]
+
+
+KINDS = {"crf": CRF, "neural": NEURAL, "fast": FAST, "ensemble": ensemble_of(kind_of)}
+
+
+def described(system: System) -> str:
+    return KINDS[system.kind].describe(system)

@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagloom.core.files import atomic_path
 from tagloom.models.lattice import Indices, Scores, best_paths, legal_starts, legal_transitions
-from tagloom.text.document import Document, Span
+from tagloom.text.document import Document, Span, sentences_of
 from tagloom.text.store import load_documents, save_documents
+from tagloom.text.tags import spans_to_tags
 from tagloom.text.words import in_layer, with_word_spans, word_spans_of
 
 FORMAT_VERSION = 1
@@ -36,23 +36,22 @@ class SentencePrediction:
         return (self, *self.inner)[min(depth, len(self.inner))]
 
 
-class Predictor(Protocol):
-    """A trained tagger of any kind."""
-
-    @property
-    def labels(self) -> Sequence[str]: ...
-
-    def predict(self, documents: Sequence[Document]) -> Iterable[SentencePrediction]:
-        """For each of `sentences_of(documents)`."""
-
-
-@dataclass(frozen=True)
-class Loading:
-    """How to open a tagger's encoders."""
-
-    encoder: str | None = None  # another place for them
-    int8: bool = False  # where that is faster
-    opened: dict[Any, Any] = field(default_factory=dict)  # so that an ensemble's members share one
+def from_spans(spans: Sequence[Span], length: int, tags: Sequence[str]) -> SentencePrediction:
+    """A span's tags get its score as their probability, and O gets the rest."""
+    rest = sorted(spans, key=lambda span: (span.start - span.end, span))
+    layers: list[SentencePrediction] = []
+    while rest or not layers:
+        marginals, shown = np.zeros((length, len(tags)), np.float32), list[Span]()
+        # As in training, a layer repeats the one above wherever it has no span of its own.
+        for span in (*rest, *(layers[-1].spans if layers else ())):
+            if all(span.end <= other.start or other.end <= span.start for other in shown):
+                shown.append(span)
+                own = spans_to_tags([span], length)[span.start : span.end]
+                marginals[range(span.start, span.end), list(map(tags.index, own))] = span.score or 0
+        marginals[:, 0] = 1 - marginals.sum(axis=1)
+        layers.append(SentencePrediction(tuple(sorted(shown)), marginals))
+        rest = [span for span in rest if span not in shown]
+    return replace(layers[0], spans=tuple(sorted(spans)), inner=tuple(layers[1:]))
 
 
 def with_raw_scores(
@@ -188,24 +187,21 @@ def _column(name: str, depth: int) -> str:
     return f"{name}_{depth + 1}" if depth else name
 
 
-def load_predictions(
-    folder: Path, split: str, layer: int = 0
-) -> tuple[list[str], list[SentencePrediction]]:
-    """The tags, and a flat prediction for each sentence of the split."""
+def load_predictions(folder: Path, split: str) -> tuple[list[str], list[SentencePrediction]]:
+    """The tags, and a prediction for each sentence, with its outermost spans alone."""
     import pyarrow.parquet as pq
 
     documents = load_documents(folder / f"{split}.jsonl")
     table = pq.read_table(folder / f"{split}.parquet")
     tags: list[str] = json.loads(table.schema.metadata[b"tagloom"])["tags"]
-    if layer := min(layer, table.num_columns // 2 - 1):
-        documents = in_layer(documents, layer)
-    stored = table[_column("marginals", layer)].combine_chunks().flatten()
-    marginals = stored.to_numpy().reshape(-1, len(tags))
-    dissent = table[_column("dissent", layer)].to_numpy()
-    lengths = [len(sentence) for each in documents for sentence in each.sentences or ()]
-    predictions, start = [], 0
-    for spans, length in zip(word_spans_of(documents), lengths, strict=True):
-        words = slice(start, start + length)
-        predictions.append(SentencePrediction(spans, marginals[words], dissent[words]))
-        start += length
-    return tags, predictions
+    cuts = np.cumsum([len(sentence) for sentence in sentences_of(documents)])[:-1]
+
+    def layer(depth: int) -> Iterator[SentencePrediction]:
+        stored = table[_column("marginals", depth)].combine_chunks().flatten()
+        marginals = np.split(stored.to_numpy().reshape(-1, len(tags)), cuts)
+        dissent = np.split(table[_column("dissent", depth)].to_numpy(), cuts)
+        spans = word_spans_of(in_layer(documents, depth) if depth else documents)
+        return map(SentencePrediction, spans, marginals, dissent)
+
+    layers = zip(*map(layer, range(table.num_columns // 2)), strict=True)
+    return tags, [replace(outer, inner=tuple(inner)) for outer, *inner in layers]

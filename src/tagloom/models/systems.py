@@ -1,10 +1,9 @@
 """A system: any trained tagger with its predictions, in the one folder shape that all share.
 
-system.json                 a `System`
-runs/RUN/tagger/            what a saved model holds
-runs/RUN/apart/             with folds: the same, from all but one fold
-runs/RUN/dev.*, test.*      predictions, as `save_predictions` writes them
-folds/RUN/train.*           the same for the training split, out of fold; optional
+system.json                     a `System`
+runs/RUN/tagger/                the final fit, which a saved model holds
+runs/RUN/first-round/           the first round's tagger, where that is another fit
+runs/RUN/dev.*, cv.*, test.*    predictions, as `save_predictions` writes them
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from pydantic import BaseModel
 
 from tagloom.core.files import read_json, write_json
 from tagloom.core.messages import Message
+from tagloom.corpus.resampling import Resampling
 
 DESCRIPTION = "system.json"
 ONLY_RUN = "1"
@@ -26,31 +26,40 @@ class System(BaseModel):
     name: str  # unique in a project
     title: str  # as people see it
     kind: str  # a key of `KINDS`
-    about: list[Message]  # worded by its kind
     entry: tuple[str, ...]  # its place in reports/summary.json. The first key is its family
-    # A candidate may be saved as a model, a challenger only if it is clearly the best on dev,
+    # A candidate may be saved as a model, a challenger only if it is clearly the best,
     # and a reference never. A student is saved only as the model of its own kind.
     role: Literal["candidate", "challenger", "reference", "student"] = "candidate"
     corpus: Literal["a", "b"] = "a"  # on which it is scored
-    fold: int | None = None  # if it is scored on this fold alone
+    first_round_only: bool = False  # it is fitted once, and scored on that round's documents
     against: str | None = None  # the system that its verdict compares it with
     mcnemar_against: str | None = None
     runs: list[str] = [ONLY_RUN]
-    settings: dict[str, dict[str, Any]] = {}  # by run, for the model card
+    settings: dict[str, dict[str, Any]] = {}  # by run, for its description and the model card
     curves: dict[str, list[dict[str, int | float]]] = {}  # of learning, by seed
     unusable: Message | None = None  # why it cannot tag new text
 
     def tagger(self, run: str = ONLY_RUN) -> Path:
         return self.folder / "runs" / run / "tagger"
 
-    def apart(self, run: str = ONLY_RUN) -> Path:
-        return self.folder / "runs" / run / "apart"
+    def first_round_tagger(self, run: str = ONLY_RUN) -> Path:
+        return self.predictions(run) / "first-round"
 
-    def predictions(self, split: str, run: str = ONLY_RUN) -> Path:
-        return predictions_in(self.folder, split, run)
+    def predictions(self, run: str = ONLY_RUN) -> Path:
+        return self.folder / "runs" / run
 
-    def has(self, split: str) -> bool:
-        return (self.predictions(split, self.runs[0]) / f"{split}.jsonl").is_file()
+    def own_rounds(self, plan: Resampling) -> Resampling:
+        """As much of its corpus's resampling as it goes through."""
+        return plan.first_round_only() if self.first_round_only else plan
+
+    @property
+    def may_be_saved(self) -> bool:
+        return self.role != "reference" and self.corpus == "a"
+
+    @property
+    def is_candidate(self) -> bool:
+        """Whether it learned the user's own labels in the usual way, and so may speak on them."""
+        return self.role == "candidate" and self.corpus == "a"
 
     def save(self) -> None:
         write_json(self.folder / DESCRIPTION, self.model_dump(mode="json", exclude={"folder"}))
@@ -58,14 +67,6 @@ class System(BaseModel):
     @classmethod
     def load(cls, folder: Path) -> Self:
         return cls(folder=folder, **read_json(folder / DESCRIPTION))
-
-
-def folds_in(system: Path) -> Path:
-    return system / "folds"
-
-
-def predictions_in(system: Path, split: str, run: str = ONLY_RUN) -> Path:
-    return (folds_in(system) if split == "train" else system / "runs") / run
 
 
 def list_systems(folder: Path, names: Sequence[str]) -> None:

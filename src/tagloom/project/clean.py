@@ -24,7 +24,7 @@ from tagloom.tagging.manifest import MANIFEST
 
 _KEY = "[0-9a-f]{32}"
 _SHARD = re.compile(rf"{_KEY}/{_KEY}\.parquet")
-_CHECKPOINT = re.compile(rf"{_KEY}(/fold\.json|(-head|/[^/]+)?\.safetensors)")
+_CHECKPOINT = re.compile(rf"{_KEY}(/(fold|network)\.json|(-head|/[^/]+)?\.safetensors)")
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def find_waste(project: Layout, everything: bool) -> Waste:
         run for path in cache.folder.glob("runs/*/*/*") for run in locked_stages(path).values()
     ]
     planned = planned_steps(project, load_params(project.params))
-    final = [*map(project.model, MODELS), project.made, project.summary(), project.corpus]
+    final = [*map(project.model, MODELS), project.made, project.summary, project.corpus]
     final += [project.held_out]  # for `history`
     final += [project.settings]  # small, and `review export` reads them
 

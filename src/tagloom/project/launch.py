@@ -26,7 +26,7 @@ from tagloom.project.history.runs import record
 from tagloom.project.intake import edited_originals
 from tagloom.project.lock import locked_stages
 from tagloom.project.params import Params, load_params
-from tagloom.project.project import outermost, read_marker
+from tagloom.project.project import outermost
 from tagloom.project.steps import planned_steps
 from tagloom.project.tools import DVC, NOT_STORED, environment, known_failure, mend_git
 from tagloom.project.update import update
@@ -36,9 +36,8 @@ _SECONDS_TO_STOP = 10
 
 def run_pipeline(project: Layout, verbose: bool) -> None:
     """The caller holds the project."""
-    if marker := read_marker(project):
-        for notice in update(project, marker):
-            print(notice)
+    for notice in update(project):
+        print(notice)
     params = _load_params(project)
     if not params.corpus.files.keys() & {"train", "added"}:
         raise TagloomError(no_labels_yet())
@@ -48,14 +47,12 @@ def run_pipeline(project: Layout, verbose: bool) -> None:
         display = Display(planned_steps(project, params), log, verbose)
         for notice in (*set_edits_aside(project), *_mend(project), *_warnings(project, paths)):
             display.say(notice)
-        if marker:
-            track(project.root, paths)
+        track(project.root, paths)
         status = _reproduce(project, display)
         if not status:
             with atomic_path(project.last_lock) as draft:
                 shutil.copyfile(project.lock, draft)
-        if not status and marker:
-            record(project, this_run(project, Summary.load(project.summary())))
+            record(project, this_run(project, Summary.load(project.summary)))
     display.finish(tr("failed") if status else None)
     if status:
         said = "\n".join(display.last_lines)

@@ -9,12 +9,13 @@ from tagloom.project.plan import Plan
 
 
 def load_steps(folder: Path, plan: Plan) -> list[dict[str, Any]]:
-    """Without those of variants and seeds that were dropped, whose records stay on disk."""
+    """Without the steps that were off, or of dropped variants and seeds, whose records stay."""
     wanted = {"variant": plan.run, "seed": list(map(str, plan.seeds))}
     return [
         step
         for step in map(read_json, sorted(folder.glob("*.json")))
-        if all(each in wanted.get(name, [each]) for name, each in step["arguments"].items())
+        if step
+        and all(each in wanted.get(name, [each]) for name, each in step["arguments"].items())
     ]
 
 

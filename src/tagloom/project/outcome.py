@@ -10,20 +10,19 @@ from tagloom.evaluation.counts import LEAST_DOCUMENTS
 from tagloom.evaluation.curve.forecast import Curve, forecast, lacking_labels, lacking_text
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.table import summary_lines
-from tagloom.models.kinds import KINDS
 from tagloom.project.history.change import change_since_last, change_text
 from tagloom.project.speed import measure_speeds
 
 
 def describe_outcome(project: Layout) -> Iterator[str]:
-    summary, speeds = Summary.load(project.summary()), measure_speeds(project)
+    summary, speeds = Summary.load(project.summary), measure_speeds(project)
     paths = {name: typed(project.model(name)) for name in summary.models}
     heading = tr("saved model")
     width = max(map(width_of, [heading, *paths.values()]))
     tested = summary.estimate("model")
     if not tested.too_few:
         yield from ("", *summary_lines(summary))
-    score, best = (tr("F"), tr("chosen")) if summary.out_of_fold else ("test F", tr("best on dev"))
+    score, best = tr("F") if summary.out_of_fold else "test F", tr("chosen")
     scores = {name: str(summary.estimate(name)) for name in paths}
     score_width = max(map(width_of, scores.values()))
     speed = padded(tr("words a second"), 14, right=True)
@@ -34,8 +33,9 @@ def describe_outcome(project: Layout) -> Iterator[str]:
         result, run = summary.saved_as(name)
         system = result.system
         if system.unusable:
-            reason = KINDS[system.kind].words(system.unusable)
-            yield f"{padded(path, width)}  " + tr("holds no model. {reason}", reason=reason)
+            yield f"{padded(path, width)}  " + tr(
+                "holds no model. {reason}", reason=system.unusable
+            )
             continue
         usable.append(path)
         rate = f"{speeds[name]:,}" if name in speeds else "-"
@@ -81,5 +81,5 @@ def _outlook(project: Layout, summary: Summary) -> Iterator[str]:
     if expected := forecast(points, summary.headline("model")["f1"]):
         yield str(expected)
     counts = read_json(project.corpus_report / "summary.json")["a"]["labels"]
-    if lacking := lacking_labels(summary.saved_as("model")[0].rows("test"), counts):
+    if lacking := lacking_labels(summary.saved_as("model")[0].test_rows, counts):
         yield lacking_text(lacking)

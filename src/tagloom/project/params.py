@@ -12,8 +12,9 @@ from ruamel.yaml.constructor import ConstructorError, RoundTripConstructor
 from ruamel.yaml.error import YAMLError
 
 from tagloom.core.errors import TagloomError
+from tagloom.core.messages import Message
 from tagloom.core.translation import tr
-from tagloom.corpus.settings import CorpusSettings
+from tagloom.corpus.settings import CorpusSettings, SplitSettings
 from tagloom.encoders.settings import EncoderSettings
 from tagloom.evaluation.review.settings import ReviewSettings
 from tagloom.models.augment.settings import VoteSettings
@@ -61,13 +62,9 @@ class Params(Plan):
 
     @property
     def rules_out_refit(self) -> str | None:
-        """The first setting that needs dev to be held out of all training."""
-        needs = {
-            tr("corpus sharing"): self.shares,
-            "`recipe: paper`": any(self.variants[n].train.recipe == "paper" for n in self.run),
-            "`folds`": self.folds,
-        }
-        return next((name for name, needed in needs.items() if needed), None)
+        """The setting that needs dev to be held out of all training."""
+        uses_paper = any(self.variants[name].train.recipe == "paper" for name in self.run)
+        return "`recipe: paper`" if uses_paper else None
 
     @property
     def rules_out_folds(self) -> str | None:
@@ -83,24 +80,27 @@ class Params(Plan):
         )
 
     @property
-    def holds_out(self) -> bool:
-        asks_for_folds = self.corpus.split.folds and "dev" not in self.corpus.files
-        return not asks_for_folds or bool(self.rules_out_folds)
+    def split_in_force(self) -> SplitSettings:
+        split = self.corpus.split
+        folds = 0 if self.rules_out_folds or "dev" in self.corpus.files else split.folds
+        refit = split.refit and not self.rules_out_refit
+        return split.model_copy(update={"folds": folds, "refit": refit})
 
     @property
-    def probes(self) -> bool:
-        """For some language."""
-        encoders = [self.variants[name].encoder for name in self.run]
-        return any(each.shortlist(code)[1:] for each in encoders for code in each.by_language)
-
-    @property
-    def teaches(self) -> bool:
-        wanted = "archive" in self.corpus.files if self.fast.enabled is None else self.fast.enabled
-        return wanted and bool(self.run)
-
-    @property
-    def combines(self) -> bool:
-        return self.ensemble.enabled and bool(self.run)
+    def reasons_off(self) -> dict[str, Message | None]:
+        """For each switch of the pipeline, why it is off. None where it is on."""
+        wants_fast = (
+            "archive" in self.corpus.files if self.fast.enabled is None else self.fast.enabled
+        )
+        reasons = {
+            "glossary": not self.has_glossary and "no_glossary",
+            "sharing": not self.shares
+            and ("no_second_corpus" if self.sharing.enabled else "disabled"),
+            "variants": not self.run and "no_variants",
+            "ensemble": not (self.ensemble.enabled and self.run) and "ensemble_off",
+            "fast": not (wants_fast and self.run) and "fast_off",
+        }
+        return {switch: Message(code) if code else None for switch, code in reasons.items()}
 
 
 def load_params(path: Path) -> Params:
@@ -254,6 +254,8 @@ def _explain(error: Mapping[str, Any]) -> tuple[Location, str]:
             "machine makes the same model. Set that to `auto`, which goes by the teacher's size, "
             "or to a number of words."
         )
+    if where in (("folds",), ("crf", "folds")):
+        return where, tr("delete this key. To cross-validate, set `corpus.split.folds`.")
     if error["type"] == "extra_forbidden":
         return where, tr("unknown key{hint}", hint=_hint(str(where[-1]), _keys_at(where[:-1])))
     message = validation_text(error)

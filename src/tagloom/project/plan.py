@@ -9,7 +9,6 @@ from tagloom.core.translation import tr
 class Plan(Settings):
     run: list[str] = Field(default=["baseline"])
     seeds: list[NonNegativeInt] = Field(default=[1], min_length=1)
-    folds: NonNegativeInt = 0
 
     @field_validator("run", "seeds")
     @classmethod
@@ -17,10 +16,3 @@ class Plan(Settings):
         if len(set(values)) < len(values):
             raise ValueError(tr("an entry is repeated; list each once"))
         return values
-
-    @field_validator("folds")
-    @classmethod
-    def _two_or_none(cls, folds: int) -> int:
-        if folds == 1:
-            raise ValueError(tr("use 2 or more folds, or 0 for no cross-validation"))
-        return folds

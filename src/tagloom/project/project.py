@@ -1,10 +1,6 @@
 """Finds a project, and makes sure that one version of the code runs it."""
 
 import hashlib
-import os
-import signal
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,14 +11,14 @@ from pydantic import BaseModel
 
 from tagloom.core.errors import TagloomError, room_for
 from tagloom.core.files import read_json
-from tagloom.core.installed import PACKAGE, project_pipeline, release
+from tagloom.core.installed import project_pipeline, release
 from tagloom.core.layout import Layout
 from tagloom.core.privacy import private_project
 from tagloom.core.scratch import exit_on_terminate
 from tagloom.core.stored import StoredFormat
 from tagloom.core.translation import marked, tr
 
-FORMAT_VERSION = 2  # a project of format 1 holds a copy of the stages and the library
+FORMAT_VERSION = 3  # `update` says how the earlier ones differ
 _MARKER_FILE = StoredFormat(
     FORMAT_VERSION, marked("Restore it: git checkout -- tagloom-project.json")
 )
@@ -40,7 +36,7 @@ class Marker(BaseModel):
         return cls(version=FORMAT_VERSION, tagloom=release(), files=files)
 
 
-def _is_project(folder: Layout) -> bool:
+def is_project(folder: Layout) -> bool:
     is_checkout = folder.pipeline.is_file() and (folder.own_code / "tagloom").is_dir()
     return folder.marker.is_file() or is_checkout
 
@@ -49,7 +45,7 @@ def find_project(start: Path) -> Layout:
     """The project or checkout at `start` or above it."""
     here = start.resolve()
     for project in map(Layout, (here, *here.parents) if here.is_dir() else ()):
-        if _is_project(project):
+        if is_project(project):
             return project
     raise TagloomError(
         tr(
@@ -58,21 +54,6 @@ def find_project(start: Path) -> Layout:
             here=here,
         )
     )
-
-
-def current_project() -> Layout:
-    """For a command that changes a project's corpus, which the checkout keeps in git."""
-    project = find_project(Path())
-    marker = read_marker(project)
-    if marker is None:
-        raise TagloomError(
-            tr("This is Tagloom's own checkout. Make a project with `tagloom init`.")
-        )
-    if marker.version < FORMAT_VERSION:
-        raise TagloomError(
-            tr("This project runs on an older Tagloom. Run `tagloom init --update`.")
-        )
-    return project
 
 
 def read_marker(project: Layout) -> Marker | None:
@@ -113,36 +94,10 @@ def require_this_pipeline(project: Layout) -> None:
         )
 
 
-def run_on_own_code(project: Layout, verbose: bool) -> int | None:
-    """Hand the whole command to the project's own copy of Tagloom, if it has one that is not
-    this one. Returns its exit status."""
-    marker = read_marker(project)
-    if (marker and marker.version > 1) or PACKAGE.parent == project.own_code.resolve():
-        return None
-    if not (project.own_code / "tagloom/__main__.py").is_file():
-        raise TagloomError(
-            tr("{own_code} is incomplete. Run `tagloom init --update`.", own_code=project.own_code)
-        )
-    if marker:
-        print(
-            tr(
-                "This project runs on its own copy of Tagloom {release}. `tagloom init --update` "
-                "moves it to {installed}.",
-                release=marker.tagloom,
-                installed=release(),
-            )
-        )
-    command = [sys.executable, "-P", "-m", "tagloom", "run", str(project.root)]
-    command += ["--verbose"] if verbose and not marker else []
-    with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(project.own_code)}) as copy:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the copy answers Ctrl-C
-        return copy.wait()
-
-
 def outermost(project: Layout) -> Layout:
     """The project that a quick/ belongs to, or else the project itself."""
     around = Layout(project.root.resolve().parent)
-    return around if around.quick == project.root.resolve() and _is_project(around) else project
+    return around if around.quick == project.root.resolve() and is_project(around) else project
 
 
 @contextmanager

@@ -12,7 +12,8 @@ from ruamel.yaml.comments import CommentedMap
 from tagloom.core.files import atomic_text
 from tagloom.core.installed import template_folder
 
-USER_DEFAULTS = Path(__file__).with_name("user-defaults.yaml")
+STARTING_POINTS = Path(__file__).with_name("starting-points.yaml")
+REMOVED = object()  # as a value in `edited`'s changes
 
 
 def _yaml() -> YAML:
@@ -23,21 +24,23 @@ def _yaml() -> YAML:
 
 
 def params_text(choices: Mapping[str, Any], *, own_corpus: bool) -> str:
-    """`choices` holds keys of params.yaml. For a user's corpus, USER_DEFAULTS go in first."""
+    """`choices` holds keys of params.yaml. The starting points that apply go in first."""
     text = (template_folder() / "params.yaml").read_text(encoding="utf-8")
-    if own_corpus:
-        usual, glossary, folds = _yaml().load_all(USER_DEFAULTS.read_text(encoding="utf-8"))
-        files = choices.get("corpus", {}).get("files", ())
-        text = edited(text, usual)
-        if "glossary" in files:
-            text = edited(text, glossary)
-        if "dev" not in files and not choices.get("other", {}).get("files"):
-            text = edited(text, folds)
+    files, other = (choices.get(each, {}).get("files", ()) for each in ("corpus", "other"))
+    applies = {
+        "sample": not own_corpus,
+        "own_corpus": own_corpus,
+        "glossary": own_corpus and "glossary" in files,
+        "one_round": own_corpus and ("dev" in files or other),
+    }
+    for name, changes in _yaml().load(STARTING_POINTS.read_text(encoding="utf-8")).items():
+        if applies[name]:
+            text = edited(text, changes)
     return edited(text, choices)
 
 
-def replace_settings(params: Path, section: str, values: Mapping[str, object]) -> None:
-    text = edited(params.read_text("utf-8"), {section: values})
+def replace_settings(params: Path, changes: Mapping[str, Any]) -> None:
+    text = edited(params.read_text("utf-8"), changes)
     with atomic_text(params) as stream:
         stream.write(text)
 
@@ -55,7 +58,7 @@ def edited(text: str, changes: Mapping[str, Any]) -> str:
             for key in own:
                 _set(keys, key, changes)
                 del remaining[key]
-            paragraph = _dumped(keys)
+            paragraph = _dumped(keys) if keys else ""
         paragraphs.append(paragraph)
     return "\n".join([*paragraphs, *(_dumped({key: changes[key]}) for key in remaining)])
 
@@ -63,7 +66,9 @@ def edited(text: str, changes: Mapping[str, Any]) -> str:
 def _set(target: CommentedMap, key: str, changes: Mapping[str, Any]) -> None:
     present, value = target.get(key), changes[key]
     is_whole = key in ("files", "label_map")
-    if not is_whole and value and isinstance(value, Mapping) and isinstance(present, Mapping):
+    if value is REMOVED:
+        del target[key]
+    elif not is_whole and value and isinstance(value, Mapping) and isinstance(present, Mapping):
         for inner in value:
             _set(target[key], inner, value)
     else:

@@ -15,7 +15,7 @@ from tagloom.text.document import Document, sentences_of
 
 
 def measure_speeds(project: Layout) -> dict[str, int]:
-    """Words a second for each model, on the start of the dev text. Each is measured once."""
+    """Words a second for each model, on the start of the held-out text. Each is measured once."""
     known = read_json(project.speeds) if project.speeds.is_file() else {}
     keys = {}
     for name in MODELS:
@@ -23,7 +23,9 @@ def measure_speeds(project: Layout) -> dict[str, int]:
             if (project.model(name) / MANIFEST).is_file():
                 model = Model(project.model(name))
                 if (key := model.manifest.fingerprint) not in known:
-                    known[key] = _words_a_second(model, Prepared(project.corpus).split("dev"))
+                    known[key] = _words_a_second(
+                        model, Prepared(project.corpus).resampling.held_out
+                    )
                 keys[name] = key
         except TagloomError as error:
             logging.getLogger("tagloom").warning(
@@ -33,9 +35,9 @@ def measure_speeds(project: Layout) -> dict[str, int]:
     return {name: known[key] for name, key in keys.items()}
 
 
-def _words_a_second(model: Model, dev: Sequence[Document]) -> int:
-    texts, words = _first_words(dev, model.kind.timed_words)
-    model.tag_chunk(_first_words(dev, 1)[0])  # loading is not tagging
+def _words_a_second(model: Model, held_out: Sequence[Document]) -> int:
+    texts, words = _first_words(held_out, model.kind.timed_words)
+    model.tag_chunk(_first_words(held_out, 1)[0])  # loading is not tagging
     started = time.perf_counter()
     model.tag_chunk(texts)
     return max(1, round(words / (time.perf_counter() - started)))

@@ -6,6 +6,7 @@ from typing import Any
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
+from tagloom.core.switch import switched_stages
 from tagloom.core.translation import tr
 from tagloom.project.params import Params, read_yaml
 
@@ -33,12 +34,13 @@ def planned_steps(project: Layout, params: Params) -> dict[str, str | None]:
             value = value[key]
         return list(map(str, value))
 
-    steps = {}
+    switches = switched_stages(project).items()
+    steps, off = {}, {name for name, (switch, _) in switches if params.reasons_off[switch]}
     for name, entry in read_yaml(project.pipeline).get("stages", {}).items():
         stage = entry.get("do", entry)
         axes = {f"item.{axis}": values(each) for axis, each in entry.get("matrix", {}).items()}
         axes |= {"key": values(entry["foreach"])} if "foreach" in entry else {}
-        shown = getattr(params, stage.get("meta", {}).get("when", ""), True)
+        shown = name not in off
         desc = stage.get("desc")
         for chosen in product(*axes.values()):
             title = tr(desc) if shown and desc else None

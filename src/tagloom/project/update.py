@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tagloom.core.errors import TagloomError
-from tagloom.core.files import atomic_path, digest_of, write_json
+from tagloom.core.files import atomic_path, digest_of, remove, write_json
 from tagloom.core.installed import project_pipeline
 from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
 from tagloom.project.edits import set_aside
 from tagloom.project.links import stop_linking
-from tagloom.project.project import CODE_FOLDERS, Marker, held, read_marker
+from tagloom.project.params import read_yaml
+from tagloom.project.project import CODE_FOLDERS, Marker, held, is_project, read_marker
+from tagloom.project.project_params import REMOVED, replace_settings
 
 SHOW_VERSIONS = "!/reports/versions.json\n"  # in .gitignore
 
@@ -24,7 +26,7 @@ def write_pipeline(project: Layout) -> None:
 
 def update_project(root: Path) -> list[str]:
     project = Layout(root)
-    if (marker := read_marker(project)) is None:
+    if not is_project(project):
         raise TagloomError(
             tr(
                 "{root} has no {marker}, so `tagloom init` did not make it. Run `tagloom init "
@@ -34,17 +36,21 @@ def update_project(root: Path) -> list[str]:
             )
         )
     with held(project):
-        return list(update(project, marker)) or [tr("The project is up to date.")]
+        return list(update(project)) or [tr("The project is up to date.")]
 
 
-def update(project: Layout, marker: Marker) -> Iterator[str]:
+def update(project: Layout) -> Iterator[str]:
     """Yields what the user should know. Repeating it after a kill finishes the job."""
+    if (marker := read_marker(project)) is None:  # The checkout is its own release.
+        return
     if stop_linking(project):
         yield tr("The files in data/ and out/ are now copies, and no longer links to DVC's cache.")
     now = Marker.installed()
     if project.first_offers.is_file():  # It is the user's data, and .tagloom/ may be deleted.
         project.offered.mkdir(parents=True, exist_ok=True)
         shutil.move(project.first_offers, project.offered / "000.json")
+    if marker.version < 3:
+        yield from _drop_second_folds(project)
     if marker.files == now.files and project.pipeline.is_file():
         if marker == now:
             return
@@ -61,14 +67,30 @@ def update(project: Layout, marker: Marker) -> Iterator[str]:
             path.unlink(missing_ok=True)
         if marker.version == 1:
             yield from _drop_own_code(project)
+        remove(project.made)  # or the report would list stages that are gone
         write_pipeline(project)
     yield tr(
-        "The project now runs on Tagloom {release}. Its settings and data are unchanged.",
+        "The project now runs on Tagloom {release}. Its data and results are unchanged.",
         release=now.tagloom,
     )
 
 
+def _drop_second_folds(project: Layout) -> Iterator[str]:
+    """Up to format 2, `folds` and `crf.folds` cross-validated beside `corpus.split.folds`."""
+    given = read_yaml(project.params)
+    if "folds" in (given.get("crf") or ()):
+        replace_settings(project.params, {"crf": {"folds": REMOVED}})
+    if "folds" in given:
+        replace_settings(project.params, {"folds": REMOVED})
+    if given.get("folds"):
+        yield tr(
+            "The top-level `folds` was taken out of params.yaml. To cross-validate, set "
+            "`corpus.split.folds`."
+        )
+
+
 def _drop_own_code(project: Layout) -> Iterator[str]:
+    """Format 1 held a copy of the stages and the library."""
     for top in {project.root / Path(name).parts[0] for name in CODE_FOLDERS}:
         for path in sorted([top, *top.rglob("*")], reverse=True):
             if path.name == "__pycache__":

@@ -22,7 +22,7 @@ class Advice:
 
 
 def advise(results: Results) -> Advice:
-    headline, (whole, *rows) = results.summary.headline("model"), results.chosen.rows("test")
+    headline, (whole, *rows) = results.summary.headline("model"), results.chosen.test_rows
     too_few = results.chosen.too_few
     tested = [row for row in rows if row["gold"]]
     judged = [row for row in tested if row["gold"] >= LEAST_TESTED] or tested

@@ -12,11 +12,12 @@ from tagloom.core.translation import current_locale, tr
 from tagloom.corpus.describe import count_lines, notice_lines
 from tagloom.evaluation.curve.forecast import lacking_text
 from tagloom.evaluation.summary import Record
+from tagloom.models.kinds import described
 from tagloom.project.history.change import change_text
 from tagloom.report.advice import advise
 from tagloom.report.examples import choose_examples, described_place
 from tagloom.report.mistakes import KINDS, RIGHT, count_confusions
-from tagloom.report.results import Results, described
+from tagloom.report.results import Results
 from tagloom.tagging.thresholds import step_for
 
 MAX_BYTES = 4_900_000

@@ -14,7 +14,8 @@ from tagloom.report.results import Results
 def _systems(results: Results) -> Iterator[Record]:
     for result in results.summary.listed():
         scores = {key: result.test[key] for key in ("f1", "f1_low", "f1_high")}
-        yield {"system": result.system.title, **scores, "dev_f1": result.rows("dev")[0]["f1"]}
+        held_out = {f"{result.held_out_name}_f1": result.rows(result.held_out_name)[0]["f1"]}
+        yield {"system": result.system.title, **scores, **held_out}
 
 
 def _curves(results: Results) -> Iterator[Record]:

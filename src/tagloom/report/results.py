@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tagloom.core.messages import Message
-from tagloom.core.translation import tr
 from tagloom.evaluation.curve.forecast import Curve, Forecast, forecast, lacking_labels
 from tagloom.evaluation.review.findings import Finding
 from tagloom.evaluation.summary import Record, Result, Summary
 from tagloom.evaluation.verdict import Verdict
-from tagloom.models.kinds import KINDS
 from tagloom.models.systems import System
 from tagloom.project.history.runs import Change
 from tagloom.report.mistakes import Outcome
@@ -28,7 +26,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Results:
     summary: Summary
-    outcomes: list[Outcome]  # of out/model, on dev
+    outcomes: list[Outcome]  # of out/model, on the held-out text
     corpora: Record  # reports/corpus/summary.json
     sharing_off: Message | None
     joint_labels: list[Record]
@@ -63,7 +61,7 @@ class Results:
 
     @property
     def lacking(self) -> dict[str, int]:
-        return lacking_labels(self.chosen.rows("test"), self.corpora["a"]["labels"])
+        return lacking_labels(self.chosen.test_rows, self.corpora["a"]["labels"])
 
     @property
     def comparisons(self) -> list[Comparison]:
@@ -78,10 +76,5 @@ class Results:
         """By stage, then by variant."""
         seconds: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for step in self.steps:
-            if not (self.sharing_off and step["stage"].startswith("share_")):
-                seconds[step["stage"]][step["arguments"].get("variant", "")] += step["seconds"]
+            seconds[step["stage"]][step["arguments"].get("variant", "")] += step["seconds"]
         return seconds
-
-
-def described(system: System) -> str:
-    return tr(", ").join(map(KINDS[system.kind].words, system.about))

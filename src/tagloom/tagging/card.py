@@ -33,14 +33,14 @@ def _points(scores: Mapping[str, float]) -> list[str | None]:
 
 def _score_rows(manifest: Manifest) -> Iterator[list[object]]:
     for split, scores in manifest.scores.items():
-        # The row `expected` is of the test documents too.
-        estimate = Estimate.model_validate(manifest.scores.get("test", {}) | scores)
+        # The row `expected` is of the tested documents too.
+        estimate = Estimate.model_validate(manifest.tested | scores)
         yield [split, *_points({} if estimate.too_few else scores)[:2], estimate]
 
 
 def render_card(manifest: Manifest, about: str) -> str:
     measures = [tr("Precision"), tr("Recall"), tr("F")]
-    test = manifest.scores.get("test", {})
+    test = manifest.tested
     by_label = {} if test.get("too_few") else test.get("by_label", {})
     settings = json.dumps(manifest.settings, ensure_ascii=False, indent=2)
     scored = tr("Of this one model, by {match} match. It was chosen on dev.", match=manifest.match)
@@ -49,7 +49,7 @@ def render_card(manifest: Manifest, about: str) -> str:
             "By {match} match, on documents that neither it nor its teacher learned from.",
             match=manifest.match,
         )
-    elif manifest.folds == 1:
+    elif manifest.refit:
         scored = tr(
             "By {match} match. This model learned from train and dev. It was chosen on dev, as "
             "tagged by a model that learned from train alone.",
@@ -58,13 +58,13 @@ def render_card(manifest: Manifest, about: str) -> str:
     elif manifest.folds:
         scored = tr(
             "By {match} match. This model learned from all the training text. It was chosen on "
-            "dev, which is that text in {folds} folds, each tagged by a model that learned from "
+            "cv, which is that text in {folds} folds, each tagged by a model that learned from "
             "the others.",
             match=manifest.match,
             folds=manifest.folds,
         )
     if "expected" in manifest.scores:
-        scored += " " + tr("So is test. The row `expected` allows for the luck of being chosen.")
+        scored += " " + tr("The row `expected` allows for the luck of being chosen.")
     sizes = {split: each for split, each in manifest.data.items() if each["documents"]}
     parts = [
         "# " + tr("Model card: {name}", name=_plain(manifest.name)),
@@ -84,7 +84,7 @@ def render_card(manifest: Manifest, about: str) -> str:
             "text."
         ),
         "## " + tr("Labels"),
-        tr("Scores are on the test split."),
+        tr("Scores are on the {split} split.", split="test" if "test" in manifest.scores else "cv"),
         _table(
             [tr("Label"), *measures],
             ([label, *_points(by_label.get(label, {}))] for label in manifest.labels),
@@ -102,8 +102,9 @@ def render_card(manifest: Manifest, about: str) -> str:
         ),
         "## " + tr("Span scores"),
         tr(
-            "A span's `score` is the chance that it is right, fitted on dev. The expected "
-            "calibration error is the mean gap between that chance and the share that was right."
+            "A span's `score` is the chance that it is right, fitted on held-out text. The "
+            "expected calibration error is the mean gap between that chance and the share that "
+            "was right."
         ),
         _table(
             [

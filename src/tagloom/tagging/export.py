@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.core.files import atomic_folder, write_json
-from tagloom.core.translation import tr
-from tagloom.corpus.folds import fold_count, in_fold
+from tagloom.core.messages import Message
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.estimate import Estimate
-from tagloom.models.kinds import KINDS
+from tagloom.models.kinds import described
 from tagloom.models.predictions import load_spans
 from tagloom.models.systems import System
 from tagloom.tagging.calibration import calibration_error, fit_calibration, precision_steps
@@ -73,26 +72,23 @@ def export_model(
     int8: bool = False,
 ) -> None:
     """Of a system that cannot tag new text, the folder holds only a note that says why."""
-    words = KINDS[system.kind].words
     if system.unusable:
-        export_nothing(destination, words(system.unusable))
+        export_nothing(destination, system.unusable)
         return
-    scores, outcomes = {}, {}
-    held_out = {split: in_fold(corpus.split(split), system.fold) for split in ("dev", "test")}
-    predicted = {split: load_spans(system.predictions(split, run), split) for split in held_out}
-    for split, gold in held_out.items():
+    plan, scores, outcomes = system.own_rounds(corpus.resampling), {}, {}
+    predicted = {split: load_spans(system.predictions(run), split) for split in plan.scored}
+    for split, gold in plan.scored.items():
         outcomes[split] = span_outcomes(gold, predicted[split], match)
-        if gold:
-            found = score_documents(gold, predicted[split], match)
-            by_label = {
-                label: _measures(each) | {"spans": each.gold}
-                for label, each in found.by_label.items()
-            }
-            estimate = Estimate.measured(gold, predicted[split], match).model_dump()
-            scores[split] = _measures(found) | estimate | {"by_label": by_label}
+        found = score_documents(gold, predicted[split], match)
+        by_label = {
+            label: _measures(each) | {"spans": each.gold} for label, each in found.by_label.items()
+        }
+        estimate = Estimate.measured(gold, predicted[split], match).model_dump()
+        scores[split] = _measures(found) | estimate | {"by_label": by_label}
     if corrected:
         scores["expected"] = dict(corrected)
-    calibration = fit_calibration(*outcomes["dev"])
+    held_out = plan.held_out_name
+    calibration = fit_calibration(*outcomes[held_out])
     errors = {
         split: {
             "spans": len(raw),
@@ -114,22 +110,23 @@ def export_model(
             name=system.name,
             match=match,
             data=corpus.sizes,
-            folds=fold_count(held_out["dev"]),
+            folds=len(set(plan.folds.values())),
+            refit=held_out == "dev" and plan.final is not plan.rounds[0],
             scores=scores,
             calibration_error=errors,
             held_out=held_out_by_label(
-                held_out["dev"], predicted["dev"], outcomes["dev"], corpus.labels, calibration
+                plan.held_out, predicted[held_out], outcomes[held_out], corpus.labels, calibration
             ),
             settings=_without_paths(system.settings[run]),
             int8=int8,
             made_with=dict(made_with),
         )
         write_json(draft / MANIFEST, manifest.model_dump())
-        card = render_card(manifest, tr(", ").join(map(words, system.about)))
+        card = render_card(manifest, described(system))
         (draft / CARD).write_bytes(card.encode())
 
 
-def export_nothing(destination: Path, reason: str) -> None:
+def export_nothing(destination: Path, reason: Message) -> None:
     with atomic_folder(destination) as draft:
         (draft / NO_MODEL_NOTE).write_bytes(f"{reason}\n".encode())
 

@@ -84,13 +84,19 @@ class Manifest(BaseModel):
     name: str
     match: str
     data: dict[str, Any]
-    folds: int = 0  # where dev is training text, tagged out of fold. 1 is `split.refit`
+    folds: int = 0  # of cross-validation
+    refit: bool = False  # whether it learned from dev too
     scores: dict[str, Any]
     calibration_error: dict[str, Any]
     held_out: dict[str, HeldOut] = {}  # by label
     settings: dict[str, Any]
-    int8: bool = False  # whether dev F held with the encoder in 8-bit integers
+    int8: bool = False  # whether held-out F held with the encoder in 8-bit integers
     made_with: dict[str, str] = {}
+
+    @property
+    def tested(self) -> dict[str, Any]:
+        """The scores on test or, where there is no such split, out of fold."""
+        return dict(self.scores.get("test") or self.scores.get("cv", {}))
 
     @property
     def fingerprint(self) -> str:

@@ -1,4 +1,4 @@
-"""A loaded model folder, which tags documents as the pipeline tagged its dev and test text."""
+"""A loaded model folder, which tags documents as the pipeline tagged its held-out text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -9,7 +9,8 @@ from threading import Lock
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 from tagloom.models.kinds import kind_of
-from tagloom.models.predictions import Loading, Predictor, SentencePrediction
+from tagloom.models.predictions import SentencePrediction
+from tagloom.models.protocol import Loading, Predictor, predictions_of
 from tagloom.tagging.manifest import ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER, read_manifest
 from tagloom.text.document import Document, Sentence, Span
 from tagloom.text.segment import segment
@@ -80,7 +81,7 @@ class Model:
         language, affixes = self.manifest.language, self.manifest.affixes
         with self._lock:
             segmented = [segment(document, language, affixes) for document in documents]
-            found = iter(self._predictor.predict([each for each in segmented if each.sentences]))
+            found = predictions_of(self._predictor, [each for each in segmented if each.sentences])
             return [
                 (sentences, list(islice(found, len(sentences))))
                 for sentences in (each.sentences or () for each in segmented)

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from tagloom.core.outputs import check_outside, writing
 from tagloom.encoders.locate import folder_of
-from tagloom.models.neural.blueprint import MANIFEST_FILE, packed_in, read_manifest
+from tagloom.encoders.record import EncoderRecord
+from tagloom.models.neural.blueprint import packed_in
+from tagloom.models.protocol import Loading
 from tagloom.tagging.manifest import CARD, ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER
 from tagloom.tagging.model import Model
 
@@ -21,16 +23,15 @@ def pack_model(model: Model, destination: Path) -> None:
         for name in (MANIFEST, *card, *model.manifest.files):
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(model.folder / name, draft / name)
-        for described in sorted((draft / TAGGER_FOLDER).rglob(MANIFEST_FILE)):
-            _copy_encoder(described.parent, model.encoder_source, draft / ENCODERS_FOLDER)
+        for record in model.kind.encoders(draft / TAGGER_FOLDER, Loading(model.encoder_source)):
+            _copy_encoder(record, draft / ENCODERS_FOLDER)
         Model(draft).load_weights()  # a fault shows here, and not where there is no network
         outputs.publish()
 
 
-def _copy_encoder(tagger: Path, source: str | None, encoders: Path) -> None:
+def _copy_encoder(record: EncoderRecord, encoders: Path) -> None:
     from tagloom.models.neural.tagger import open_encoder
 
-    record = read_manifest(tagger, source).encoder
     if (copy := packed_in(encoders, record.sha256)).exists():
         return
     found = open_encoder(record).record

@@ -23,7 +23,7 @@ class Receipt(BaseModel):
 
     @classmethod
     def of(cls, manifest: Manifest, filtered: bool = False) -> Self:
-        tested = manifest.scores.get("test", {}).get("by_label", {})
+        tested = manifest.tested.get("by_label", {})
         return cls(
             fingerprint=manifest.fingerprint,
             language=manifest.language,

@@ -82,10 +82,15 @@ def blocks(document: Document, size: int, language: str) -> Iterator[Document]:
     The spans must have no white space at their edges.
     """
     sentences = segment(document, language, respect_spans=True).sentences or ()
-    cuts = [0, *(sentence.start for sentence in sentences[size::size])]
-    if len(cuts) == 1:
+    return cut_at(document, [sentence.start for sentence in sentences[size::size]])
+
+
+def cut_at(document: Document, cuts: Sequence[int]) -> Iterator[Document]:
+    """The parts between those offsets, as documents that know their place in the source."""
+    if not cuts:
         yield document
         return
-    for number, (start, end) in enumerate(pairwise([*cuts, len(document.text)]), 1):
-        block = renamed(excerpt(document, start, end), f"{document.id}#{number}")
-        yield replace(block, meta={**block.meta, SOURCE_START: start})
+    for number, (start, end) in enumerate(pairwise([0, *cuts, len(document.text)]), 1):
+        part = renamed(excerpt(document, start, end), f"{document.id}#{number}")
+        shift = document.meta.get(SOURCE_START, 0) + start
+        yield replace(part, meta={**part.meta, SOURCE_START: shift})

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from tagloom.models.crf.training import CrfTraining
 
 from tagloom.core.errors import TagloomError
 from tagloom.models.crf import tagger as tagger_module
@@ -17,7 +18,6 @@ from tagloom.models.crf.learner import encode_problems, examples_of, fit_all
 from tagloom.models.crf.model import DESCRIPTION_FILE, WEIGHTS_FILE, CrfModel
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
-from tagloom.models.crf.training import CrfTraining
 from tagloom.models.lattice import tag_marginals
 from tagloom.text.document import Document, Sentence, Span
 from tagloom.text.tags import may_follow, tag_set, tags_to_spans

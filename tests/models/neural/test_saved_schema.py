@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 from pydantic import create_model
+from tagloom.models.neural.export import export_neural
 
 from tagloom import Tagger
 from tagloom.core.files import read_json, write_json
 from tagloom.core.settings import Settings
 from tagloom.models.neural.blueprint import Manifest, read_manifest
-from tagloom.models.neural.export import export_neural
 from tagloom.models.neural.settings import TrainSettings, Variant
 from tests.models.neural.test_training import prepared
 

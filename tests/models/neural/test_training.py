@@ -5,10 +5,11 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from tagloom.corpus.folds import sentence_folds
+from tagloom.models.neural.export import export_neural
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import read_json, write_json
-from tagloom.corpus.folds import sentence_folds
 from tagloom.encoders.encoder import Encoder
 from tagloom.encoders.extract import extract
 from tagloom.encoders.store import VectorStore
@@ -21,7 +22,6 @@ from tagloom.models.neural import batches, head_first, runs, train
 from tagloom.models.neural.batches import EpochPlanner
 from tagloom.models.neural.decode import predict_views
 from tagloom.models.neural.dev import count_spans
-from tagloom.models.neural.export import export_neural
 from tagloom.models.neural.network import load_network
 from tagloom.models.neural.runs import VariantRuns
 from tagloom.models.neural.schedule import Plateau, Progress

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from tagloom.models.sharing.status import why_off
 
 from benchmarks.pseudo import make_pseudo_corpora
 from tagloom import Tagger
@@ -20,7 +21,6 @@ from tagloom.formats.registry import read_corpus
 from tagloom.models.crf.tagger import CrfTagger
 from tagloom.models.fast.teacher import no_teacher
 from tagloom.models.sharing.joint import project
-from tagloom.models.sharing.status import why_off
 from tagloom.text.document import Document, Sentence, Span, labels_of, sentences_of
 from tagloom.text.store import load_documents, save_documents
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tagloom.corpus.folds import MIN_DOCUMENTS
+from tagloom.corpus.resampling import sentence_numbers
+from tagloom.corpus.splitting import in_folds
 from tagloom.evaluation.curve.forecast import Point
 from tagloom.models.crf.fitting import fit
 from tagloom.models.crf.learner import encode_problems, examples_of
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
 from tagloom.text.document import Document, Span, labels_of, sentences_of
-from tagloom.text.origin import only_trains
 from tagloom.text.scores import Counts
 from tagloom.text.words import word_spans_of
 
@@ -39,21 +39,20 @@ def better_curve(train: Sequence[Document], linear: Learner | None) -> list[Poin
 
 def measure_curve(train: Sequence[Document], learn: Learner) -> list[Point]:
     """`train` has flat spans. Whole documents are drawn, as new labels come in those."""
-    sizes = [len(document.sentences or ()) for document in train]
+    if (plan := in_folds(train, FOLDS, test_picked=False)) is None:
+        return []
+
+    def numbers(documents: Sequence[Document]) -> Numbers:
+        return np.array(sentence_numbers(plan.train, documents), np.intp)
+
     words = np.array(list(map(len, sentences_of(train))))
-    may_test = np.repeat([not only_trains(each) for each in train], sizes)
-    units = np.repeat(np.arange(len(train)), sizes)
-    if len(train) < MIN_DOCUMENTS:
-        units = np.arange(len(words)) * MIN_DOCUMENTS // len(words)
     chance, gold = np.random.default_rng(1), word_spans_of(train)
-    testable = chance.permutation(np.unique(units[may_test]))
     trials: list[Trial] = []
-    for held in np.array_split(testable, FOLDS):
-        tested = np.isin(units, held) & may_test
-        rest = chance.permutation(np.unique(units[~tested]))
+    for fold in plan.rounds:
+        shuffled = [fold.learns[at] for at in chance.permutation(len(fold.learns))]
         for share in SHARES:
-            learned = np.isin(units, rest[: round(share * len(rest))]) & ~tested
-            trials.append((np.flatnonzero(learned), np.flatnonzero(tested)))
+            part = shuffled[: round(share * len(shuffled))]
+            trials.append((numbers(part), numbers(fold.predicts)))
     if not all(len(side) for trial in trials for side in trial):
         return []
     counts = np.zeros((len(SHARES), 4), np.int64)
@@ -63,7 +62,10 @@ def measure_curve(train: Sequence[Document], learn: Learner) -> list[Point]:
             [(len(g & f), len(f), len(g)) for g, f in pairs], 0
         )
         counts[number % len(SHARES), 3] += words[learned].sum()
-    return [Point(words=n // FOLDS, f1=round(Counts(*own).f1, 4)) for *own, n in counts.tolist()]
+    return [
+        Point(words=n // len(plan.rounds), f1=round(Counts(*own).f1, 4))
+        for *own, n in counts.tolist()
+    ]
 
 
 def crf_learner(train: Sequence[Document]) -> Learner:

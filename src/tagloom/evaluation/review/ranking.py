@@ -28,7 +28,7 @@ Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True)
-class HeldOut:
+class ReviewedSplit:
     """A split, and what models that never trained on it say about its words."""
 
     documents: Sequence[Document]
@@ -38,7 +38,7 @@ class HeldOut:
 
 
 def rank(
-    splits: Mapping[str, HeldOut], tags: Sequence[str], known: Sequence[Document]
+    splits: Mapping[str, ReviewedSplit], tags: Sequence[str], known: Sequence[Document]
 ) -> list[Finding]:
     """Most suspect first. `known` holds the splits' documents, and any others to compare with."""
     findings: list[Finding] = []
@@ -62,7 +62,7 @@ class _Reviewer:
         self._finder = PlaceFinder(tags)
         self._phrases = PhraseIndex(known, tags)
 
-    def review(self, name: str, split: HeldOut, depth: int) -> Iterator[Finding]:
+    def review(self, name: str, split: ReviewedSplit, depth: int) -> Iterator[Finding]:
         documents = in_layer(split.documents, depth)
         sentences = [(d, sentence) for d in documents for sentence in d.sentences or ()]
         if not sentences or not split.opinions:

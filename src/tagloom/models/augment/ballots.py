@@ -9,7 +9,7 @@ from safetensors.numpy import load_file, save_file
 from tagloom.core.files import atomic_path
 from tagloom.models.augment.vote import Ballot, ballots_of
 
-HELD_OUT_FILE = "held-out.safetensors"  # beside a network that trained on every fold
+HELD_OUT_FILE = "held-out.safetensors"  # in a trained run's folder
 
 
 def save_ballots(path: Path, ballots: Sequence[Ballot]) -> None:

@@ -1,19 +1,20 @@
 """From prepared corpora to a variant's examples."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import atomic_folder, write_json
 from tagloom.core.translation import tr
-from tagloom.corpus.folds import fold_count, own_folds
+from tagloom.corpus.resampling import Documents, Resampling, sentence_numbers
 from tagloom.encoders.passage import Passage
 from tagloom.models.augment.examples import (
-    FOLDS_FILE,
+    FITS_FILE,
     NO_SENTENCE,
     PADS_FILE,
     Example,
+    FitSentences,
     save_examples,
     save_scheme,
 )
@@ -25,75 +26,92 @@ from tagloom.models.augment.scheme import Side, TagScheme, joint_scheme, own_sch
 from tagloom.models.augment.settings import ViewSettings
 from tagloom.models.augment.view import NO_ORIGIN, Excerpt, passages_of
 from tagloom.models.sharing.joint import parse_label
-from tagloom.text.document import SPLITS, Document, Span, labels_of, sentences_of
+from tagloom.text.document import Document, Span, labels_of, sentences_of
 from tagloom.text.glossary import GLOSSARY_FILE, Terms
 from tagloom.text.tags import spans_to_tags, tag_set
 from tagloom.text.words import in_layer, word_spans_of
 
-Documents = Sequence[Document]
+
+@dataclass(frozen=True)
+class Examples:
+    scheme: TagScheme
+    parts: dict[str, list[Example]]
+
+    def save(self, folder: Path) -> None:
+        save_scheme(folder, self.scheme)
+        for name, examples in self.parts.items():
+            save_examples(folder, name, examples)
 
 
 @dataclass(frozen=True)
 class VariantExamples:
-    scheme: TagScheme
+    own: Examples
     pads: list[Excerpt]
-    parts: dict[str, list[Example]]  # the splits, and "extra"
-    folds: dict[str, list[int]] = field(default_factory=dict)
+    fits: list[FitSentences]
+    joint: dict[str, Examples] = field(default_factory=dict)  # what each fit trains on instead
 
     def passages(self) -> list[Passage]:
-        return passages_of(each.view for part in self.parts.values() for each in part)
+        parts = (part for each in (self.own, *self.joint.values()) for part in each.parts.values())
+        return passages_of(each.view for part in parts for each in part)
 
     def save(self, folder: Path, glossary: Terms | None = None) -> None:
         with atomic_folder(folder) as draft:
-            save_scheme(draft, self.scheme)
             write_json(draft / PADS_FILE, self.pads)
-            write_json(draft / FOLDS_FILE, self.folds)
+            write_json(draft / FITS_FILE, list(map(asdict, self.fits)))
             write_json(draft / GLOSSARY_FILE, glossary or {})
-            for name, examples in self.parts.items():
-                save_examples(draft, name, examples)
+            self.own.save(draft)
+            for fit, examples in self.joint.items():
+                examples.save(draft / fit)
 
 
 def build_examples(
-    splits: Mapping[str, Documents],
+    corpus: Resampling,
     labels: Sequence[str],
     settings: ViewSettings,
-    joint: tuple[Documents, Documents] | None = None,
+    joint: Mapping[str, tuple[Documents, Documents]] | None = None,
     layers: int = 1,
 ) -> VariantExamples:
-    """`joint` is both training splits in the joint scheme, where the variant uses corpus B."""
-    plan = ViewPlan.of(settings)
-    _refuse_short_cycles(splits["train"], plan)
-    pads = find_pads(splits["train"], plan)
+    """Where the variant uses corpus B, `joint` has each fit's two corpora in the joint scheme."""
+    plan, tags = ViewPlan.of(settings), tag_set(labels)
+    _refuse_short_cycles(corpus.train, plan)
+    pads = find_pads(corpus.train, plan)
     maker = ViewMaker(plan, pads)
-    own_tags = tag_set(labels)
-    side: Side = "network" if joint is None else "a"
+    side: Side = "a" if joint else "network"
+    splits = {"train": corpus.train, "held-out": corpus.held_out, "test": corpus.test}
     parts = {
-        split: list(_examples(splits[split], maker, own_tags, side, layers)) for split in SPLITS
+        name: list(_examples(each, maker, tags, side, layers)) for name, each in splits.items()
     }
-    parts["extra"] = list(_swapped(splits["train"], plan, own_tags, side))
-    if joint is None:
-        folds = {
-            name: own_folds(each).tolist() for name, each in splits.items() if fold_count(each)
-        }
-        return VariantExamples(
-            own_scheme(labels).model_copy(update={"layers": layers}), pads, parts, folds
+    parts["extra"] = list(_swapped(corpus.train, plan, tags, side))
+    own = Examples(own_scheme(labels).model_copy(update={"layers": layers}), parts)
+
+    def with_other(joint_a: Documents, joint_b: Documents) -> Examples:
+        restored_b, train = [_restored_to_b(document) for document in joint_b], parts["train"]
+        labels_b = labels_of(restored_b)
+        if settings.other == "heads":
+            scheme = two_head_scheme(labels, labels_b)
+        else:
+            pairs = {name: parse_label(name) for name in labels_of([*joint_a, *joint_b])}
+            scheme = joint_scheme(_covering(pairs, labels, labels_b), labels, labels_b)
+        if settings.other == "joint":
+            train = _relabelled(train, corpus.train, joint_a, scheme.tags)
+            other = _examples(joint_b, maker, scheme.tags, "network")
+        else:
+            other = _examples(restored_b, maker, tag_set(labels_b), "b")
+        extra = [*parts["extra"], *(replace(each, sentence=NO_SENTENCE) for each in other)]
+        return Examples(
+            scheme.model_copy(update={"layers": layers}), {"train": train, "extra": extra}
         )
 
-    joint_a, joint_b = joint
-    restored_b = [_restored_to_b(document) for document in joint_b]
-    labels_b = labels_of(restored_b)
-    if settings.other == "heads":
-        scheme = two_head_scheme(labels, labels_b)
-    else:
-        pairs = {name: parse_label(name) for name in labels_of([*joint_a, *joint_b])}
-        scheme = joint_scheme(_covering(pairs, labels, labels_b), labels, labels_b)
-    if settings.other == "joint":
-        parts["train"] = _relabelled(parts["train"], splits["train"], joint_a, scheme.tags)
-        other = _examples(joint_b, maker, scheme.tags, "network")
-    else:
-        other = _examples(restored_b, maker, tag_set(labels_b), "b")
-    parts["extra"] += [replace(example, sentence=NO_SENTENCE) for example in other]
-    return VariantExamples(scheme.model_copy(update={"layers": layers}), pads, parts)
+    fits = [
+        FitSentences(
+            fit.name,
+            sentence_numbers(corpus.train, fit.learns),
+            sentence_numbers(corpus.held_out, fit.predicts),
+        )
+        for fit in corpus.fits
+    ]
+    by_fit = {fit: with_other(*corpora) for fit, corpora in (joint or {}).items()}
+    return VariantExamples(own, pads, fits, by_fit)
 
 
 def _refuse_short_cycles(train: Documents, plan: ViewPlan) -> None:

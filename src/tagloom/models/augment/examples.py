@@ -10,7 +10,7 @@ from tagloom.models.augment.scheme import Side, TagScheme
 from tagloom.models.augment.view import Excerpt, View, passages_of
 
 PADS_FILE = "pads.json"
-FOLDS_FILE = "folds.json"  # each sentence's fold, for the splits that have them
+FITS_FILE = "fits.json"
 NO_SENTENCE = -1
 
 
@@ -22,6 +22,24 @@ class Example:
     sentence: int  # its number in corpus A's split, or NO_SENTENCE for corpus B
     donors: tuple[int, ...] = ()  # other training sentences whose labels it shows
     inner: tuple[tuple[int, ...], ...] = ()  # deeper layers' targets in A's tags, where known
+
+
+@dataclass(frozen=True)
+class FitSentences:
+    """A `Fit`, by the numbers of its sentences, so that training needs only the views."""
+
+    name: str
+    learns: list[int]  # in the part "train"
+    predicts: list[int]  # in the part "held-out"
+
+
+def load_fits(folder: Path) -> list[FitSentences]:
+    return [FitSentences(**each) for each in read_json(folder / FITS_FILE)]
+
+
+def training_folder(views: Path, fit: str) -> Path:
+    """Joint labels differ from fit to fit, so such a fit has a scheme and examples of its own."""
+    return views / fit if (views / fit).is_dir() else views
 
 
 def save_examples(folder: Path, part: str, examples: Sequence[Example]) -> None:
@@ -41,7 +59,7 @@ def save_examples(folder: Path, part: str, examples: Sequence[Example]) -> None:
 
 
 def load_examples(folder: Path, part: str) -> list[Example]:
-    """`part` is a split, or "extra": what is trained on and never tagged."""
+    """`part` is "train", "held-out", "test", or "extra": what is trained on and never tagged."""
     stored = read_json(folder / f"{part}.json")
     passages = [tuple(passage) for passage in stored["passages"]]
     examples = []

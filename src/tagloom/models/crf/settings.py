@@ -16,7 +16,6 @@ class CrfSettings(Settings):
     l1: float = Field(default=0.05, ge=0)  # lbfgs only
     l2: float = Field(default=0.05, ge=0)  # lbfgs only
     pos: bool = False  # raw text has no parts of speech, so such a model is never exported
-    folds: int = Field(default=4, ge=2, le=100)
 
     @property
     def passes(self) -> int:

@@ -1,49 +1,51 @@
-"""Writes a CRF as a system."""
+"""The CRF as a learner, and its description as a system."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from tagloom.core.messages import Message
-from tagloom.corpus.folds import APART, fold_count
-from tagloom.models.crf.model import CrfModel
+from tagloom.corpus.resampling import Fit
+from tagloom.models.crf.learner import examples_of, fit_all
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
-from tagloom.models.crf.training import OutOfFold
-from tagloom.models.predictions import save_predictions
 from tagloom.models.systems import ONLY_RUN, System
-from tagloom.text.document import Document
+from tagloom.text.glossary import Glossary
+from tagloom.text.words import in_layer
 
 NAME = "crf"
 
 
-def save_crf(
-    folder: Path,
-    model: CrfModel,
-    settings: CrfSettings,
-    scored: Mapping[str, Sequence[Document]],
-    held_out: OutOfFold | None = None,
-    /,
-    **differences: Any,
-) -> None:
+@dataclass(frozen=True)
+class CrfLearner:
+    labels: Sequence[str]
+    settings: CrfSettings
+    layers: int = 1
+    glossary: Glossary | None = None
+
+    def fit(self, fits: Sequence[Fit]) -> list[CrfTagger]:
+        """Each layer of nested spans has a CRF of its own."""
+        sets = [
+            examples_of(in_layer(fit.learns, depth) if depth else fit.learns)
+            for fit in fits
+            for depth in range(self.layers)
+        ]
+        flat = [each.answering(self.labels) for each in fit_all(sets, self.settings, self.glossary)]
+        return [
+            CrfTagger(replace(flat[at], inner=tuple(flat[at + 1 : at + self.layers])))
+            for at in range(0, len(flat), self.layers)
+        ]
+
+
+def crf_system(folder: Path, crf: CrfSettings, /, **differences: Any) -> System:
     """`differences` are the fields of `System` that are not those of the corpus's own CRF."""
-    system = System(
+    return System(
         folder=folder,
         name=NAME,
         title=NAME,
         kind="crf",
-        about=[Message("alone")],
         entry=(NAME,),
-        settings={ONLY_RUN: {NAME: settings.model_dump()}},
-        unusable=Message("needs_pos") if settings.pos else None,
+        settings={ONLY_RUN: {NAME: crf.model_dump()}},
+        unusable=Message("needs_pos") if crf.pos else None,
     ).model_copy(update=differences)
-    tagger = CrfTagger(model)
-    for split, documents in scored.items():
-        folded = held_out.predictions if held_out and fold_count(documents) else None
-        found = folded or tagger.predict(documents)
-        save_predictions(system.predictions(split), split, documents, tagger.tags, found)
-    if system.role != "reference" and system.corpus == "a":
-        model.save(system.tagger())
-    if held_out:
-        held_out.models[APART].save(system.apart())
-    system.save()

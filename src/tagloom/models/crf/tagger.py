@@ -32,7 +32,7 @@ USUAL_TAGS = 16  # a model with more gets fewer words of each, and so takes the 
 
 
 class CrfTagger:
-    """A `Predictor`. The pipeline and a saved model both tag through it."""
+    """The pipeline and a saved model both tag through it."""
 
     def __init__(self, model: CrfModel) -> None:
         self.model = model
@@ -48,6 +48,9 @@ class CrfTagger:
     @classmethod
     def load(cls, folder: Path) -> "CrfTagger":
         return cls(CrfModel.load(Path(folder)))
+
+    def save(self, folder: Path) -> None:
+        self.model.save(folder)
 
     def tag(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with predicted spans in place of their own."""

@@ -1,6 +1,7 @@
 """Tags with a student. The pipeline and a saved model both go through it."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -20,6 +21,9 @@ class FastTagger:
         self._student, self.labels, self.tags = student, student.labels, tag_set(student.labels)
         self._rows: dict[str, int] = {}
         self._cache = np.empty((CACHED_WORDS, len(student.weights["word_bias"])), np.float32)
+
+    def save(self, folder: Path) -> None:
+        self._student.save(folder)
 
     def predict(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
         for batch in in_order_batches(sentences_of(documents), BATCH_WORDS):

@@ -1,4 +1,4 @@
-"""The system that teaches, as a tagger that has seen none of the text that tests its student."""
+"""The system that teaches. It is its first round's tagger, so that round can test the student."""
 
 import shutil
 from pathlib import Path
@@ -7,11 +7,12 @@ from typing import Self
 from pydantic import BaseModel
 
 from tagloom.core.files import read_json, write_json
-from tagloom.corpus.folds import APART, fold_count, in_fold
-from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.resampling import Resampling
+from tagloom.encoders.device import int8_is_faster
 from tagloom.models.fast.teaching import first_words
 from tagloom.models.kinds import KINDS
-from tagloom.models.predictions import Loading, Predictor, load_spans
+from tagloom.models.predictions import load_spans
+from tagloom.models.protocol import Loading, Predictor, predictions_of
 from tagloom.models.systems import System
 from tagloom.text.match_rule import Match
 from tagloom.text.scores import score_documents
@@ -26,7 +27,6 @@ class Teacher(BaseModel):
     name: str
     title: str
     kind: str
-    fold: int | None  # the one that it never saw, where there are folds
     # Whether that is faster here, and dev F holds. It is for `tag`: lessons are never in int8, or
     # they would depend on the CPU.
     int8: bool
@@ -35,30 +35,21 @@ class Teacher(BaseModel):
         return KINDS[self.kind].load(folder / _TAGGER, loading)
 
     @classmethod
-    def load(cls, folder: Path) -> Self | None:
-        """None where the fast model is off."""
-        stored = read_json(folder / _DESCRIPTION)
-        return None if stored is None else cls(**stored)
+    def load(cls, folder: Path) -> Self:
+        return cls(**read_json(folder / _DESCRIPTION))
 
 
-def no_teacher(folder: Path) -> None:
-    write_json(folder / _DESCRIPTION, None)
-
-
-def appoint(folder: Path, system: System, run: str, corpus: Prepared, match: Match) -> None:
-    from tagloom.encoders.device import int8_is_faster  # only now is torch needed
-
-    dev = corpus.split("dev")
-    fold = APART if fold_count(dev) else None
-    source = system.tagger(run) if fold is None else system.apart(run)
+def appoint(folder: Path, system: System, run: str, plan: Resampling, match: Match) -> None:
+    first = plan.rounds[0]
+    source = system.tagger(run) if first is plan.final else system.first_round_tagger(run)
     shutil.copytree(source, folder / _TAGGER, copy_function=shutil.copyfile)
     tries = not KINDS[system.kind].one_core and int8_is_faster()
-    teacher = Teacher(name=system.name, title=system.title, kind=system.kind, fold=fold, int8=tries)
+    teacher = Teacher(name=system.name, title=system.title, kind=system.kind, int8=tries)
     if tries:
-        gold = first_words(iter(in_fold(dev, fold)), CHECKED_WORDS)
-        exact = in_fold(load_spans(system.predictions("dev", run), "dev"), fold)[: len(gold)]
-        found = teacher.predictor(folder, Loading(int8=True)).predict(gold)
-        rough = with_word_spans(gold, (each.spans for each in found))
+        gold = first_words(iter(first.predicts), CHECKED_WORDS)
+        said = {each.id: each for each in load_spans(system.predictions(run), plan.held_out_name)}
+        found = predictions_of(teacher.predictor(folder, Loading(int8=True)), gold)
+        exact, rough = [said[d.id] for d in gold], with_word_spans(gold, (e.spans for e in found))
         before, after = (score_documents(gold, each, match).f1 for each in (exact, rough))
         teacher.int8 = after >= before - MOST_INT8_LOSS
     write_json(folder / _DESCRIPTION, teacher.model_dump())

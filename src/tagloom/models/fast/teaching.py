@@ -14,7 +14,7 @@ from tagloom.models.fast.altered import Alterer, Words
 from tagloom.models.fast.lessons import Lesson
 from tagloom.models.fast.pieces import Pieces
 from tagloom.models.fast.settings import Teaching
-from tagloom.models.predictions import Loading, Predictor
+from tagloom.models.protocol import Loading, Predictor, predictions_of
 from tagloom.text.document import Document, Sentence, Span, sentences_of
 from tagloom.text.parts import text_key
 from tagloom.text.segment import segment
@@ -36,7 +36,8 @@ def _key(words: Iterable[str]) -> bytes:
 
 def unseen_text(sample: Iterable[Document], corpus: Prepared) -> Iterator[Document]:
     """Without a sentence of any split, and without repeats."""
-    labelled = [each for split in corpus.splits().values() for each in split]
+    plan = corpus.resampling
+    labelled = [*plan.train, *plan.held_out, *plan.test]
     # A file's own sentences may be cut elsewhere than the same text is in the archive.
     raw = (segment(Document(0, each.text), corpus.language) for each in labelled)
     seen = {_key(sentence.words) for sentence in sentences_of(chain(labelled, raw))}
@@ -79,7 +80,7 @@ class Course:
             while chunk := first_words(
                 unread, min(CHUNK_WORDS, min(up_to, self.most_words) - self.words)
             ):
-                found = self.teacher.predict(chunk)
+                found = predictions_of(self.teacher, chunk)
                 for sentence, each in zip(sentences_of(chunk), found, strict=True):
                     tables = [each.layer(depth).marginals for depth in range(self.layers)]
                     lessons.append(Lesson(sentence.words, np.stack(tables, 1).astype(np.float16)))

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -12,13 +13,16 @@ from torch import nn
 from tagloom.core.batching import in_order_batches
 from tagloom.core.progress import progress_bar
 from tagloom.core.translation import tr
+from tagloom.corpus.resampling import Fit
 from tagloom.encoders.device import best_device
 from tagloom.encoders.dropout import Dropout
-from tagloom.models.fast.lessons import Lesson, word_count
+from tagloom.models.fast.lessons import Lesson, gold_lessons, mixed, word_count
 from tagloom.models.fast.pieces import Floats, Pieces
 from tagloom.models.fast.settings import FastSettings
 from tagloom.models.fast.student import Student, feature_rows, features_of
+from tagloom.models.fast.tagger import FastTagger
 from tagloom.models.neural.bilstm import BiLstm
+from tagloom.text.tags import tag_set
 
 SPELLING_WIDTH = 48
 MOST_FEATURES, LEAST_USES = 20_000, 4
@@ -79,6 +83,22 @@ class Network(nn.Module):
             "output_bias": self.output.bias,
         }
         return {name: each.detach().cpu().contiguous().numpy() for name, each in named.items()}
+
+
+@dataclass(frozen=True)
+class StudentLearner:
+    taught: Sequence[Lesson]  # by the teacher
+    pieces: Pieces
+    labels: list[str]
+    layers: int
+    settings: FastSettings
+
+    def fit(self, fits: Sequence[Fit]) -> Iterator[FastTagger]:
+        for fit in fits:
+            lessons = mixed(
+                gold_lessons(fit.learns, tag_set(self.labels), self.layers), self.taught
+            )
+            yield FastTagger(train_student(lessons, self.pieces, self.labels, self.settings))
 
 
 def train_student(

@@ -15,7 +15,7 @@ FORMAT_VERSION = 2
 MANIFEST_FILE = "neural.json"
 BLUEPRINT_FILE = "network.json"  # in a trained run's folder
 WEIGHTS_FILE = "weights.safetensors"
-APART_FILE = "apart.safetensors"  # in a trained run's folder: of the network without a fold
+FINAL, FIRST_ROUND = "final", "first-round"  # the networks that a trained run keeps
 
 
 class Head(Stored):

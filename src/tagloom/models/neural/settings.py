@@ -55,12 +55,3 @@ class Variant(Settings):
     encoder: EncoderSettings = EncoderSettings()
     train: TrainSettings = TrainSettings()
     vote: VoteSettings = VoteSettings()
-
-
-class FoldSettings(Settings):
-    """All that cross-validation reads. With no folds it reads nothing, and never reruns."""
-
-    folds: NonNegativeInt = 0
-    seeds: list[int] = Field(default=[])
-    train: TrainSettings | None = None
-    vote: VoteSettings | None = None

@@ -21,7 +21,8 @@ from tagloom.models.augment.vote import vote
 from tagloom.models.neural.blueprint import network_folder, read_manifest
 from tagloom.models.neural.decode import predict_views
 from tagloom.models.neural.network import Network, ReadVectors, load_network
-from tagloom.models.predictions import Loading, SentencePrediction
+from tagloom.models.predictions import SentencePrediction
+from tagloom.models.protocol import Loading
 from tagloom.text.document import Document
 
 POSITIONS_IN_MEMORY = 40_000  # about 250 MB of a base encoder's vectors

@@ -15,7 +15,6 @@ from tagloom.encoders.device import best_device, number_format
 from tagloom.encoders.record import EncoderRecord
 from tagloom.models.augment.examples import Example
 from tagloom.models.augment.scheme import TagScheme
-from tagloom.models.neural.balance import balance
 from tagloom.models.neural.batches import EpochPlanner, in_turns
 from tagloom.models.neural.blueprint import Blueprint, Head
 from tagloom.models.neural.checkpoint import TrainingState, restore_checkpoint, save_checkpoint
@@ -70,7 +69,7 @@ def train_network(
     planner = EpochPlanner(examples, settings, seed, by_passage=network.tuned is not None)
     paper = settings.recipe == "paper"
     schedule = Plateau(settings) if paper else OneCycle(settings, planner.batch_count)
-    if not paper:  # one view of each sentence serves for the curve and the balance
+    if not paper:  # one view of each sentence serves for the curve
         dev = list({example.sentence: example for example in reversed(dev)}.values())
     saved_at = time.monotonic()
     total = schedule.epochs * planner.batch_count
@@ -99,8 +98,6 @@ def train_network(
                 saved_at = time.monotonic()
     if state.best_weights:
         network.load_state_dict(state.best_weights)
-    if settings.balance and dev:
-        balance(network, list(scored_batches(network, dev, read)))
     checkpoint.unlink(missing_ok=True)
     return network.eval(), progress.curve
 

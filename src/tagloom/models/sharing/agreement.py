@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,26 +29,23 @@ from tagloom.text.tags import OUTSIDE
 NO_SPAN = label_name(None, None)
 
 
-def dice_by_label(first: Sequence[Document], second: Sequence[Document]) -> dict[str, float]:
+def dice_by_label(pairs: Sequence[tuple[Document, Document]]) -> dict[str, float]:
     """Twice the spans that both give a label, over all the spans that either gives it."""
     both = Counter(
-        span.label
-        for one, other in zip(first, second, strict=True)
-        for span in set(one.spans or ()) & set(other.spans or ())
+        span.label for one, other in pairs for span in set(one.spans or ()) & set(other.spans or ())
     )
-    given = label_counts(first) + label_counts(second)
+    given = label_counts(chain(*pairs))
     return {label: 2 * both[label] / count for label, count in given.items()}
 
 
-def measure_agreement(
+def two_opinions(
     corpora: Corpora, candidates: Relabelled, settings: CrfSettings
-) -> dict[str, float]:
-    """Each candidate's agreement on the dev text of both corpora. Dev labels play no part."""
+) -> list[tuple[Document, Document]]:
+    """The held-out text of both corpora, as each one's tagger reads it. Its labels play no part."""
     models = fit_all([corpora[side].examples(candidates[side]) for side in SIDES], settings)
-    unseen = [*corpora["a"].dev, *corpora["b"].dev]
-    dice = dice_by_label(*(CrfTagger(model).tag(unseen) for model in models))
-    labels = sorted(label_counts([*candidates["a"], *candidates["b"]]))
-    return {label: dice.get(label, 0.0) for label in labels}
+    unseen = [*corpora["a"].held_out, *corpora["b"].held_out]
+    first, second = (CrfTagger(model).tag(unseen) for model in models)
+    return list(zip(first, second, strict=True))
 
 
 def adopt(agreement: Mapping[str, float], counts: Counter[str], threshold: float) -> set[str]:
@@ -108,12 +106,13 @@ def settle_labels(
     corpora: Corpora,
     candidates: Relabelled,
     step_one: Mapping[Side, tuple[Sequence[str], Sequence[SentencePrediction]]],
-    settings: CrfSettings,
+    dice: Mapping[str, float],
     threshold: float,
 ) -> tuple[Relabelled, dict[str, dict[str, Any]]]:
     """Both corpora in the adopted labels, and what was decided for each candidate."""
-    agreement = measure_agreement(corpora, candidates, settings)
-    adopted = adopt(agreement, label_counts([*candidates["a"], *candidates["b"]]), threshold)
+    counts = label_counts([*candidates["a"], *candidates["b"]])
+    agreement = {label: dice.get(label, 0.0) for label in sorted(counts)}
+    adopted = adopt(agreement, counts, threshold)
     joint, became = {}, {label: Counter[str]() for label in agreement}
     for side in SIDES:
         joint[side], changes = replace_rejected(candidates[side], side, adopted, *step_one[side])
@@ -122,9 +121,9 @@ def settle_labels(
             became[label] += replacements
     return joint, {
         label: {
-            "agreement": dice,
+            "agreement": share,
             "adopted": label in adopted,
             "became": dict(became[label].most_common()),
         }
-        for label, dice in agreement.items()
+        for label, share in agreement.items()
     }

@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from tagloom.core.messages import Message
 from tagloom.models.crf.learner import fit_all
 from tagloom.models.crf.model import CrfModel
 from tagloom.models.crf.settings import CrfSettings
-from tagloom.models.crf.system import NAME, save_crf
+from tagloom.models.crf.system import NAME, crf_system
 from tagloom.models.sharing.corpora import Corpora, Relabelled
 from tagloom.models.sharing.joint import SIDES, Side, check_reversible, label_in
-from tagloom.models.systems import ONLY_RUN
+from tagloom.models.sharing.settings import SharingSettings
+from tagloom.models.systems import ONLY_RUN, System
 from tagloom.text.document import Document, Span
 
 CONDITIONS = ("org", "trans", "trans_plus", "concat", "oracle")
@@ -56,34 +55,27 @@ def fit_conditions(
     }
 
 
-def save_conditions(
+def condition_system(
     folder: Path,
-    models: Mapping[str, Mapping[Side, CrfModel]],
+    name: str,
+    side: Side,
     corpora: Corpora,
-    settings: CrfSettings,
-    sharing: Mapping[str, Any],
-) -> None:
-    """A system for each condition, on each corpus that has a test split."""
-    described = {ONLY_RUN: {NAME: settings.model_dump(), "sharing": dict(sharing)}}
-    for side in (each for each in SIDES if corpora[each].test):
-        names = {name: f"{NAME} + {name}" + " (b)" * (side == "b") for name in CONDITIONS}
-        # Where some of A is kept out, `org` is weaker than the CRF that sharing would replace.
-        weakened = side == "a" and bool(corpora["a"].leaks)
-        for name, by_side in models.items():
-            alone = name == "org"
-            role = "candidate" if alone and side == "b" else "reference"
-            save_crf(
-                folder / side / f"{CONDITIONS.index(name)}-{name}",
-                by_side[side],
-                settings,
-                corpora[side].scored,
-                name=names[name],
-                title=NAME if alone and not weakened else f"{NAME} + {name}",
-                about=[Message(name)],
-                entry=("sharing", side, name),
-                role="challenger" if name in _STEP_BEFORE else role,
-                corpus=side,
-                against=None if alone else NAME if weakened else names["org"],
-                mcnemar_against=names.get(_STEP_BEFORE.get(name, "")),
-                settings=described,
-            )
+    crf: CrfSettings,
+    sharing: SharingSettings,
+) -> System:
+    names = {each: f"{NAME} + {each}" + " (b)" * (side == "b") for each in CONDITIONS}
+    alone = name == "org"
+    # Where some of A is kept out, `org` is weaker than the CRF that sharing would replace.
+    weakened = side == "a" and bool(corpora["a"].leaks)
+    return crf_system(
+        folder / side / f"{CONDITIONS.index(name)}-{name}",
+        crf,
+        name=names[name],
+        title=NAME if alone and not weakened else f"{NAME} + {name}",
+        entry=("sharing", side, name),
+        role="challenger" if name in _STEP_BEFORE else "reference",
+        corpus=side,
+        against=None if alone else NAME if weakened else names["org"],
+        mcnemar_against=names.get(_STEP_BEFORE.get(name, "")),
+        settings={ONLY_RUN: {NAME: crf.model_dump(), "sharing": sharing.model_dump()}},
+    )

@@ -1,10 +1,11 @@
 """The two corpora as the sharing chain sees them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from tagloom.core.files import read_json, write_json
+from tagloom.core.layout import Layout
+from tagloom.core.switch import why_off, write_off
 from tagloom.corpus.prepared import Prepared
 from tagloom.models.crf.learner import Example, examples_of
 from tagloom.models.sharing.joint import SIDES, Side, opposite
@@ -13,23 +14,18 @@ from tagloom.text.document import Document
 from tagloom.text.store import load_documents, save_documents
 from tagloom.text.words import in_layer
 
-_LEAKS = "leaks.json"
-
 # Each corpus's training documents, whole and in order, with spans of some scheme.
 Relabelled = Mapping[Side, Sequence[Document]]
 
 
 @dataclass(frozen=True)
 class SharedCorpus:
+    """One corpus, as one fit of corpus A may see it."""
+
     train: Sequence[Document]
-    dev: Sequence[Document]
-    test: Sequence[Document]
+    held_out: Sequence[Document]
     labels: Sequence[str]
     leaks: Sequence[Leak] = ()
-
-    @property
-    def scored(self) -> dict[str, Sequence[Document]]:
-        return {"dev": self.dev, "test": self.test}
 
     def examples(self, relabelled: Sequence[Document] | None = None) -> list[Example]:
         """What a learner may see of the training split, or of a relabelled copy of it."""
@@ -39,22 +35,27 @@ class SharedCorpus:
 Corpora = Mapping[Side, SharedCorpus]
 
 
-def load_corpora(a: Path, b: Path, leaks: Path | None = None) -> Corpora:
-    """Two prepared corpora, with the leaks that `save_leaks` wrote, or else newly found."""
-    corpora: dict[Side, SharedCorpus] = {}
-    for side, prepared in zip(SIDES, map(Prepared, (a, b)), strict=True):
-        train, dev, test = prepared.splits().values()
-        train = in_layer(train, 0) if prepared.layers > 1 else train
-        corpora[side] = SharedCorpus(train, dev, test, prepared.labels)
-    if leaks is None:
-        found = {s: find_leaks(corpora[s].train, corpora[opposite(s)].scored) for s in SIDES}
-    else:
-        found = {s: [Leak(**leak) for leak in read_json(leaks / _LEAKS)[s]] for s in SIDES}
-    return {side: replace(corpora[side], leaks=found[side]) for side in SIDES}
+def corpora_by_fit(a: Prepared, b: Prepared) -> dict[str, Corpora]:
+    """The chain runs for each of A's fits, so that joint labels owe nothing to held-out ones."""
+    own, other, by_fit = a.resampling, b.resampling, dict[str, Corpora]()
+    for fit in own.fits:
+        train = in_layer(fit.learns, 0) if a.layers > 1 else fit.learns
+        scored = {own.held_out_name: fit.predicts, "test": own.test}
+        by_fit[fit.name] = {
+            "a": SharedCorpus(train, fit.predicts, a.labels, find_leaks(train, other.scored)),
+            "b": SharedCorpus(
+                other.train, other.held_out, b.labels, find_leaks(other.train, scored)
+            ),
+        }
+    return by_fit
 
 
-def save_leaks(folder: Path, corpora: Corpora) -> None:
-    write_json(folder / _LEAKS, {s: [asdict(leak) for leak in corpora[s].leaks] for s in SIDES})
+def fits_to_share(project: Layout, output: Path) -> dict[str, Corpora]:
+    """The fits that a later step works on. If the first step found no work, `output` says why."""
+    if reason := why_off(project.cross_predict):
+        write_off(output, reason)
+        return {}
+    return corpora_by_fit(Prepared(project.corpus), Prepared(project.other))
 
 
 def predicted_by_other(folder: Path, side: Side) -> Path:

@@ -5,11 +5,6 @@ from pydantic import Field
 from tagloom.core.settings import Settings
 
 
-class SharingInputs(Settings):
-    """What cross-prediction reads, so that a change to any other key does not rerun it."""
-
+class SharingSettings(Settings):
     enabled: bool = True
-
-
-class SharingSettings(SharingInputs):
     threshold: float = Field(default=0.4, ge=0, le=1)

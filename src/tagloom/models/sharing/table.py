@@ -1,7 +1,7 @@
 """What the user reads: how the two schemes relate, and both corpora in each scheme."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
@@ -58,10 +58,10 @@ def write_label_table(folder: Path, rows: Sequence[Mapping[str, Any]]) -> None:
     write_csv(folder / "labels.csv", COLUMNS, ([_cell(row[c]) for c in COLUMNS] for row in rows))
 
 
-def write_leaks(folder: Path, corpora: Corpora) -> None:
+def write_leaks(folder: Path, fits: Iterable[Corpora]) -> None:
     header = ["corpus", *(field.name for field in fields(Leak)[1:])]
-    rows = ([side, *astuple(leak)[1:]] for side in SIDES for leak in corpora[side].leaks)
-    write_csv(folder / "leakage.csv", header, rows)
+    rows = ((s, *astuple(leak)[1:]) for corpora in fits for s in SIDES for leak in corpora[s].leaks)
+    write_csv(folder / "leakage.csv", header, dict.fromkeys(rows))
 
 
 def write_corpora(folder: Path, joint: Relabelled) -> None:

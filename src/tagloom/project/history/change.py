@@ -6,18 +6,30 @@ from datetime import datetime
 
 from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
-from tagloom.corpus.folds import FOLD, fold_count
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.evaluation.counts import score_system
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.verdict import judge
+from tagloom.models.predictions import load_spans
 from tagloom.project.cache import Cache, md5_of
 from tagloom.project.history.runs import Change, Run, label_map_of, recorded_runs
 from tagloom.text.document import Document, Span, labels_of
 from tagloom.text.label_names import LabelNames
 from tagloom.text.match_rule import Match
-from tagloom.text.store import load_documents
+from tagloom.text.store import load_documents, save_documents
+
+FOLD = "tagloom_fold"  # in the metadata of a prediction that was made out of fold
+
+
+def save_held_out(project: Layout, summary: Summary) -> None:
+    """Keep what the saved system said of the tested text, for later runs to compare with."""
+    (result, run), folds = summary.saved_as("model"), Prepared(project.corpus).resampling.folds
+    predicted = [
+        replace(each, meta={**each.meta, FOLD: folds[each.id]}) if each.id in folds else each
+        for each in load_spans(result.system.predictions(run), result.tested_name)
+    ]
+    save_documents(project.held_out, predicted)
 
 
 def change_since_last(project: Layout, match: Match) -> Change | None:
@@ -26,7 +38,8 @@ def change_since_last(project: Layout, match: Match) -> Change | None:
     earlier = next((run for run in reversed(recorded_runs(project)) if run.held_out != own), None)
     if earlier is None or not (stored := Cache(project).place_of(earlier.held_out)).is_file():
         return None
-    gold = Prepared(project.corpus).split("test")
+    plan = Prepared(project.corpus).resampling
+    gold = plan.scored[plan.tested_name]
     before = _in_todays_names(load_documents(stored), project, earlier)
     return compare(gold, before, load_documents(project.held_out), match, earlier.number)
 
@@ -70,11 +83,11 @@ def compare(
             return None
         truth, old, new = (_with_only(shared, each) for each in (truth, old, new))
     # Folds show the luck of training only where both runs had the same ones, all in use.
-    folds = {each.meta.get(FOLD) for each in truth}
-    same = all(a.meta.get(FOLD) == b.meta.get(FOLD) for a, b in zip(truth, old, strict=True))
-    if not (same and len(folds) == fold_count(truth) > 1):
-        truth = [replace(each, meta={}) for each in truth]
-    counts = [score_system({"test": truth}, {"1": {"test": each}}, match) for each in (old, new)]
+    folds = {each.id: each.meta[FOLD] for each in new if FOLD in each.meta}
+    same = [each.meta.get(FOLD) for each in old] == [*folds.values()]
+    if not (same and set(folds.values()) == {each.meta.get(FOLD) for each in after}):
+        folds = {}
+    counts = [score_system({"test": truth}, {"1": {"test": e}}, match, folds) for e in (old, new)]
     verdict = judge({"": (counts[0].splits["test"], counts[1].splits["test"])})[""]
     return Change.model_validate(verdict.record() | {"against": against, "documents": len(truth)})
 

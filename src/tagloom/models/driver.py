@@ -1,0 +1,27 @@
+"""Takes any learner through a corpus's rounds and its final fit, and writes it as a system."""
+
+from tagloom.corpus.resampling import Resampling, sentence_numbers
+from tagloom.models.predictions import SentencePrediction, save_predictions
+from tagloom.models.protocol import Learner, predictions_of
+from tagloom.models.systems import ONLY_RUN, System
+from tagloom.text.tags import tag_set
+
+
+def run_rounds(system: System, learner: Learner, plan: Resampling, run: str = ONLY_RUN) -> None:
+    """Two taggers are kept: the final one, and the first round's, which may teach a student."""
+    plan = system.own_rounds(plan)
+    kept = {plan.rounds[0]: system.first_round_tagger(run), plan.final: system.tagger(run)}
+    folder, held_out = system.predictions(run), dict[int, SentencePrediction]()
+    for fit, tagger in zip(plan.fits, learner.fit(plan.fits), strict=True):
+        tags = tag_set(tagger.labels)
+        if fit.predicts:
+            numbers = sentence_numbers(plan.held_out, fit.predicts)
+            held_out.update(zip(numbers, predictions_of(tagger, fit.predicts), strict=True))
+        if fit is plan.final and plan.test:
+            save_predictions(folder, "test", plan.test, tags, predictions_of(tagger, plan.test))
+        if fit in kept and system.may_be_saved:
+            tagger.save(kept[fit])
+    if plan.held_out:
+        in_order = (held_out[number] for number in range(len(held_out)))
+        save_predictions(folder, plan.held_out_name, plan.held_out, tags, in_order)
+    system.save()
