@@ -28,7 +28,8 @@ def _is_text(node: object) -> bool:
 
 
 def _parsed(path: Path) -> Outline:
-    wording, imports = [], []
+    wording: list[str] = []
+    imports: list[str] = []
 
     def spelt(node: object) -> str:
         """Unlike `ast.dump`, it is the same in each version of Python."""
