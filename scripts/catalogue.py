@@ -4,10 +4,8 @@ Run it as `python -m scripts.catalogue`, then fill in each empty `msgstr`.
 """
 
 import io
-import re
 import sys
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 from babel.messages.catalog import Catalog, Message
@@ -15,6 +13,8 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 from jinja2.ext import babel_extract
 from ruamel.yaml import YAML
+
+from tagloom.core.wording import TEMPLATES, TERMS
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "src/tagloom"
@@ -48,14 +48,6 @@ def _in_calls() -> Iterator[English]:
             yield from (message for _, message, _, _ in found)
 
 
-def _in_wordings() -> Iterator[str]:
-    for path in PACKAGE.rglob("wording.py"):
-        module = import_module(".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts))
-        tables = (each for name, each in vars(module).items() if re.fullmatch("[A-Z]+", name))
-        for table in tables:
-            yield from table.values() if isinstance(table, dict) else table
-
-
 def _step_titles() -> Iterator[str]:
     for entry in YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].values():
         if title := entry.get("do", entry).get("desc"):
@@ -63,7 +55,7 @@ def _step_titles() -> Iterator[str]:
 
 
 def gathered() -> set[English]:
-    return {*_in_calls(), *_in_wordings(), *_step_titles()}
+    return {*_in_calls(), *TEMPLATES.values(), *TERMS, *_step_titles()}
 
 
 def stored() -> Catalog:

@@ -133,7 +133,7 @@ def test_only_stages_that_write_words_depend_on_wording():
         for stage in (entry.get("do", entry) for entry in stages)
         if {"out/code/wording.json", "out/code/locale.json"} & set(stage["deps"])
     }
-    assert writers == {"prepare", "review", "export", "report"}
+    assert writers == {"prepare", "review", "export", "export_crf", "report"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere no variable moves the cache")

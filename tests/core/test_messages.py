@@ -8,10 +8,8 @@ from tagloom.core.errors import as_key
 from tagloom.core.messages import Message
 from tagloom.core.translation import in_locale
 from tagloom.core.wording import TEMPLATES
-from tagloom.models.kinds import KINDS
 
 CODE_NAMES = ("code", "refusal", "reason")  # what the source calls a variable that holds one
-OF_KINDS = [code for kind in KINDS.values() for code in getattr(kind, "words", ())]
 
 
 def test_an_option_is_named_as_the_caller_names_it():
@@ -77,6 +75,5 @@ def test_every_code_in_the_source_has_a_template():
     nodes = [node for path in source_files() for node in ast.walk(ast.parse(path.read_bytes()))]
     used = {pattern for node in given_as_codes(nodes) for pattern in patterns_of(node)}
     assert {"one_run", "too_few_.*", "text_taken", "discontinuous", "long_span"} <= used
-    known = [*TEMPLATES, *OF_KINDS]
     codes = (code for each in used for code in each.split("+"))
-    assert not [code for code in codes if not any(re.fullmatch(code, each) for each in known)]
+    assert not [code for code in codes if not any(re.fullmatch(code, each) for each in TEMPLATES)]
