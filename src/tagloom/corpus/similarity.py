@@ -66,7 +66,7 @@ def first_copies(texts: Sequence[Words]) -> list[int]:
 
     Case, width, punctuation and the values of numbers make no difference, so that the shortest
     texts have near-copies too. Where most of the texts would be joined, they are written to one
-    template, as new ones will be. Then only those that are equal count.
+    template, as new ones will be. Of those, only the ones that are equal count.
     """
     if not texts:
         return []
@@ -85,8 +85,11 @@ def first_copies(texts: Sequence[Words]) -> list[int]:
             low, high = sorted((first(place), first(other)))
             earlier[high] = low
     firsts = list(map(first, range(len(texts))))
-    is_one_template = 2 * max(Counter(firsts).values()) > len(texts)
-    return _first_equal(folded) if is_one_template else firsts
+    [(commonest, count)] = Counter(firsts).most_common(1)
+    if 2 * count <= len(texts):
+        return firsts
+    both = zip(firsts, _first_equal(folded), strict=True)
+    return [equal if near == commonest else near for near, equal in both]
 
 
 def _first_equal(texts: Sequence[Words]) -> list[int]:
