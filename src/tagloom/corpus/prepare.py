@@ -117,25 +117,25 @@ def prepare_corpus(
 
     def units(split: str) -> list[Unit]:
         """A file that the user named for a split is taken as it is, so its keys join nothing."""
-        given = drawn.get(split) or [Unit(each, f"\0{split}") for each in unique[split]]
+        given = drawn.get(split) or [Unit(each, split, split) for each in unique[split]]
         return [replace(u, document=d) for u, d in zip(given, unique[split], strict=False)]
 
-    tested = {each.key for each in units("test")}
-    train = [each for each in units("train") if each.key not in tested]
+    train, dev, test = map(units, SPLITS)
     if folded:
         as_new = {each.id: each for each in cut_again("train", False) if not only_trains(each)}
-        rounds = fold_rounds(train, settings.split.folds, as_new, settings.split.by)
-        final = Fit(FINAL, [each.document for each in train])
+        rounds = fold_rounds(train, settings.split.folds, as_new, settings.split.by, test)
+        final = Fit(FINAL, learned_apart_from(train, test))
         resampling = Resampling(
             unique["train"], [*as_new.values()], unique["test"], rounds, final, "cv"
         )
     else:
-        learned = learned_apart_from(train, units("dev"))
+        learned = learned_apart_from(train, [*dev, *test])
         resampling = _with_dev(unique["train"], learned, unique["dev"], unique["test"])
         if fill_splits and settings.split.refit:
-            dev = list(cut_again("dev", True))
-            final = Fit(FINAL, [*(each.document for each in train), *dev])
-            resampling = replace(resampling, train=[*unique["train"], *dev], final=final)
+            again = list(cut_again("dev", True))
+            both = [*train, *(replace(u, document=d) for u, d in zip(dev, again, strict=True))]
+            final = Fit(FINAL, learned_apart_from(both, test))
+            resampling = replace(resampling, train=[*unique["train"], *again], final=final)
     return PreparedCorpus(
         language, unique, account, unlabelled, empty, [*notices], layers, affixes, resampling
     )

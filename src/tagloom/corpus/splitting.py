@@ -34,6 +34,8 @@ class Unit:
 
     document: Document
     key: str
+    # Copies and near-copies share this. It is the key too, unless `split.by` gives that.
+    copy_key: str
     may_test: bool = True
 
 
@@ -41,17 +43,36 @@ def units_of(
     own: Documents, added: Documents, needed: int, language: str, by: str | None = None
 ) -> list[Unit]:
     """`needed` is how many keys must have spans. What was added changes none of the user's own."""
-    if by is not None:
-        return [
-            _unit(d, _hash(d.text) if only_trains(d) else _value(d, by)) for d in (*own, *added)
-        ]
-    if len(own) >= MIN_DOCUMENTS:
-        return _with_copies_together([], [*own, *added], 1, language)
+    if by is not None or len(own) >= MIN_DOCUMENTS:
+        units = _with_copies_together([], [*own, *added], 1, language)
+        return [replace(u, key=_value(u.document, by)) if by and u.may_test else u for u in units]
+    repeats, new = _repeats_and_new(added, own, language)
     for size in (BLOCK_SENTENCES, 1):
-        units = _with_copies_together(own, added, size, language)
-        if len({u.key for u in units[: len(units) - len(added)] if u.document.spans}) >= needed:
+        units = _with_copies_together([*own, *repeats], new, size, language)
+        if len({u.key for u in units[: len(units) - len(new)] if u.document.spans}) >= needed:
             break
     return units
+
+
+def _repeats_and_new(
+    added: Documents, own: Documents, language: str
+) -> tuple[list[Document], list[Document]]:
+    """A document that mostly repeats sentences of `own` must be cut as those are, to join them."""
+    if not (own and added):
+        return [], [*added]
+    known = [each.words for document in own for each in _sentences(document, language)]
+    sentences = [_sentences(each, language) for each in added]
+    firsts = first_copies([*known, *(each.words for held in sentences for each in held)])
+    is_known = (first < len(known) for first in firsts[len(known) :])
+    repeats, new = list[Document](), list[Document]()
+    for document, held in zip(added, sentences, strict=True):
+        known_words = sum(len(each) for each in held if next(is_known))
+        (repeats if 2 * known_words > sum(map(len, held)) else new).append(document)
+    return repeats, new
+
+
+def _sentences(document: Document, language: str) -> Sequence[Sentence]:
+    return segment(document, language, respect_spans=True).sentences or ()
 
 
 def _with_copies_together(
@@ -62,7 +83,7 @@ def _with_copies_together(
     A sentence of a long document, or a whole one, takes the key of its first copy. A block is cut
     again wherever that changes the key, as it does in a file that lists short records.
     """
-    sentences = [segment(each, language, respect_spans=True).sentences or () for each in long]
+    sentences = [_sentences(each, language) for each in long]
     keys = [key for each in zip(long, sentences, strict=True) for key in _block_keys(*each, size)]
     keys += [_hash(each.text) for each in whole]
     texts: list[Words] = [sentence.words for own in sentences for sentence in own]
@@ -88,7 +109,7 @@ def _block_keys(document: Document, sentences: Sequence[Sentence], size: int) ->
 
 
 def _unit(document: Document, key: str) -> Unit:
-    return Unit(document, key, may_test=not only_trains(document))
+    return Unit(document, key, key, may_test=not only_trains(document))
 
 
 def _hash(text: str) -> str:
@@ -133,8 +154,11 @@ def split_units(
 
 
 def learned_apart_from(units: Iterable[Unit], unseen: Iterable[Unit]) -> list[Document]:
-    keys = {each.key for each in unseen}
-    return [each.document for each in units if each.key not in keys]
+    keys = {each.copy_key for each in unseen}
+    learned = [each.document for each in units if each.copy_key not in keys]
+    if not any(each.spans for each in learned):
+        raise _too_small(None)
+    return learned
 
 
 def fold_rounds(
@@ -142,6 +166,7 @@ def fold_rounds(
     count: int,
     as_new: Mapping[str | int, Document],
     by: str | None = None,
+    test: Sequence[Unit] = (),
 ) -> list[Fit]:
     """Every fold has spans, so a tiny corpus may get fewer than it asked for.
 
@@ -160,7 +185,8 @@ def fold_rounds(
     for number in range(count):
         unseen = [each for each in tested if fold[each.key] == number]
         predicts = [as_new[each.document.id] for each in unseen]
-        rounds.append(Fit(f"fold-{number + 1}", learned_apart_from(units, unseen), predicts))
+        learns = learned_apart_from(units, [*unseen, *test])
+        rounds.append(Fit(f"fold-{number + 1}", learns, predicts))
     return rounds
 
 
