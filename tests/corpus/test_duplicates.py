@@ -1,7 +1,8 @@
 import random
 from itertools import pairwise
 
-from tagloom.corpus.duplicates import NEAR, find_duplicates
+from tagloom.corpus.duplicates import find_duplicates
+from tagloom.corpus.similarity import NEAR
 from tagloom.text.document import Document
 from tagloom.text.segment import segment
 

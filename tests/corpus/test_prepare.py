@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
-from tagloom.corpus.folds import FOLD
 
 from tagloom.core.errors import TagloomError
 from tagloom.corpus.describe import corpus_counts
@@ -215,7 +214,7 @@ def test_a_folder_of_split_folders_gives_those_splits(tmp_path):
 
 
 def folds_of(corpus):
-    return {each.id: each.meta[FOLD] for each in corpus.splits["train"]}
+    return corpus.resampling.folds
 
 
 def test_with_folds_every_document_trains_and_tests_and_more_move_none():
@@ -226,8 +225,8 @@ def test_with_folds_every_document_trains_and_tests_and_more_move_none():
     assert len(after) == 500
     assert before.items() <= after.items()
     assert all(70 < list(after.values()).count(fold) < 130 for fold in range(5))
-    for scored in corpus.scored.values():
-        assert {each.id: each.meta[FOLD] for each in scored} == after
+    assert list(corpus.resampling.scored) == ["cv"]
+    assert [each.id for each in corpus.resampling.final.learns] == [e.id for e in documents[::-1]]
 
 
 def test_copies_and_groups_share_a_fold():
@@ -243,10 +242,12 @@ def test_copies_and_groups_share_a_fold():
 def test_a_test_file_stays_out_of_the_folds_and_a_dev_file_replaces_them():
     train, own = [report(number) for number in range(40)], [report(n) for n in range(40, 50)]
     corpus = prepared(train, others={"test": own}, split={"folds": 5})
-    assert list(folds_of(corpus)) == [each.id for each in corpus.scored["dev"]]
-    assert list(folds_of(corpus)) == [each.id for each in train]
-    assert [(each.id, each.meta) for each in corpus.scored["test"]] == [(e.id, {}) for e in own]
-    assert not prepared(train, others={"dev": own}, split={"folds": 5}).out_of_fold
+    scored = corpus.resampling.scored
+    assert [each.id for each in scored["cv"]] == [each.id for each in train]
+    assert folds_of(corpus).keys() == {each.id for each in train}
+    assert [(each.id, each.meta) for each in scored["test"]] == [(e.id, {}) for e in own]
+    with_dev = prepared(train, others={"dev": own}, split={"folds": 5})
+    assert (list(with_dev.resampling.scored), folds_of(with_dev)) == (["dev", "test"], {})
 
 
 def test_a_tiny_corpus_gets_fewer_folds_and_one_sentence_is_refused():
@@ -262,5 +263,6 @@ def test_a_tiny_corpus_gets_fewer_folds_and_one_sentence_is_refused():
 def test_dev_is_cut_around_its_spans_to_train_and_without_them_to_be_scored():
     dev = [Document("d", "The feedpump tripped.", (Span(8, 12, "Part"),))]
     corpus = prepared([report(n) for n in range(30)], others={"dev": dev}, split={"refit": True})
-    assert sentences_of(corpus.refit)[0].words == ("The", "feed", "pump", "tripped", ".")
-    assert sentences_of(corpus.scored["dev"])[0].words == ("The", "feedpump", "tripped", ".")
+    learned, scored = corpus.resampling.final.learns, corpus.resampling.scored["dev"]
+    assert sentences_of(learned)[-1].words == ("The", "feed", "pump", "tripped", ".")
+    assert sentences_of(scored)[0].words == ("The", "feedpump", "tripped", ".")
