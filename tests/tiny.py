@@ -58,7 +58,7 @@ def record_of_width(width):
     return EncoderRecord.of(dict(EncoderSettings(), sha256="", width=width))
 
 
-def save_encoder(folder, kind="bert", seed=0, words=(), tokenizer=None):
+def save_encoder(folder, kind="bert", seed=0, words=(), tokenizer=None, **settings):
     """A three-layer encoder with random weights, whose limit is 24 pieces."""
     import torch
     import transformers
@@ -82,7 +82,7 @@ def save_encoder(folder, kind="bert", seed=0, words=(), tokenizer=None):
         max_position_embeddings=24,
         pad_token_id=0,
         initializer_range=0.1,
-        **{inner: 64},
+        **{inner: 64} | settings,
     )
     torch.manual_seed(seed)
     transformers.AutoModel.from_config(config).save_pretrained(folder)

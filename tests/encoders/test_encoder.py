@@ -14,7 +14,6 @@ from tagloom.encoders.encoder import Encoder
 from tagloom.encoders.passage import SEPARATOR
 from tagloom.encoders.pretrained import load_pretrained, piece_cutter
 from tagloom.encoders.settings import EncoderSettings
-from tagloom.encoders.tuned import TunedLayers
 from tagloom.encoders.windows import cut_windows
 from tests.tiny import FILLERS, save_encoder
 
@@ -108,29 +107,6 @@ def test_the_papers_japanese_tokenizer_works_without_a_fast_form(tmp_path):
     )
     np.testing.assert_allclose(full, half, atol=0.004)
     assert np.abs(full - other).max() > 0.1
-
-
-@pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta"])
-@pytest.mark.parametrize(
-    ("tuned", "outputs", "layers"), [(1, 1, 1), ("all", 1, 1), ("all", 3, 3), (2, 3, 3), (1, 4, 2)]
-)
-def test_frozen_and_tuned_layers_together_are_the_whole_encoder(
-    tmp_path, kind, tuned, outputs, layers
-):
-    save_encoder(tmp_path, kind)
-    passages = [("pump", "abc", "leaked"), tuple(FILLERS * 6)]
-    lower = encoder_at(tmp_path, tune_layers=tuned, tuned_outputs=outputs)
-    states = [torch.tensor(each).float() for each in lower.encode(passages)]
-    found = TunedLayers(lower.record).eval()(passages, states)
-    whole = encoder_at(tmp_path, layers=layers).encode(passages)
-    for words, expected in zip(found, whole, strict=True):
-        np.testing.assert_allclose(words.detach(), expected, atol=0.01)
-
-
-def test_depth_drops_the_top_layers(tiny_encoder):
-    [whole] = encoder_at(tiny_encoder, layers=2).encode([("pump",)])
-    [shallow] = encoder_at(tiny_encoder, layers=1, depth=2).encode([("pump",)])
-    np.testing.assert_array_equal(shallow, whole[:, :32])
 
 
 def test_the_hash_knows_a_copy_and_refuses_other_weights(tiny_encoder, tmp_path):

@@ -14,8 +14,11 @@ from tagloom.core.files import read_json
 from tagloom.encoders import kernels
 from tagloom.encoders.device import frozen_format
 from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.int8 import Int8Linear
 from tagloom.encoders.settings import EncoderSettings
-from tests.models.neural.test_training import prepared
+from tagloom.encoders.tuned import TunedLayers
+from tests.encoders.test_tuned import TAGGED, encoder_at, tags_of, trained, vectors_of
+from tests.tiny import save_encoder
 
 CPU = torch.device("cpu")
 FEATURES = torch.cpu.get_capabilities()
@@ -132,12 +135,21 @@ def test_int8_gives_way_to_float32_without_the_private_calls(broken_kernels, tin
     np.testing.assert_array_equal(rough, exact)
 
 
-def test_a_wide_network_trains_without_the_private_calls(broken_kernels, tiny_encoder, tmp_path):
-    wide = {"recipe": "paper", "projection": None, "hidden": 4, "epochs": 3, "learning_rate": 0.3}
-    variant, _, runs = prepared(tmp_path, tiny_encoder, train=wide)
-    runs.train(variant.train, 1, tmp_path / "trained")
-    first, *_, last = read_json(tmp_path / "trained/curve.json")
-    assert last["dev_loss"] < first["dev_loss"]
+def test_a_wide_network_trains_without_the_private_calls(broken_kernels, tiny_encoder):
+    network, read = trained(encoder_at(tiny_encoder), 30, projection=None)
+    assert network.head.is_wide
+    assert tags_of(network, read) == list(TAGGED.values())
+
+
+@needs("avx2")
+@pytest.mark.parametrize(("kind", "quantised"), [("bert", True), ("mpnet", False)])
+def test_tuned_layers_tag_in_int8_only_where_the_frozen_ones_do(kind, quantised, claim, tmp_path):
+    claim("avx512_vnni")
+    below = encoder_at(save_encoder(tmp_path, kind), "int8", tune_layers=1)
+    tuned = TunedLayers(below.record).eval()
+    tuned.freeze(int8_with=below)
+    assert any(isinstance(each, Int8Linear) for each in tuned.modules()) == quantised
+    assert vectors_of(tuned, below).isfinite().all()
 
 
 def test_no_other_module_makes_a_private_torch_call():

@@ -12,19 +12,13 @@ from tagloom.core.batching import equal_length_batches, filled_batches
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 from tagloom.encoders.device import best_device, frozen_format
-from tagloom.encoders.end_to_end import ROW_MULTIPLE, lay_end_to_end
+from tagloom.encoders.end_to_end import lay_end_to_end
 from tagloom.encoders.int8 import CALIBRATION, quantise
 from tagloom.encoders.kernels import pack
+from tagloom.encoders.layers import Layers, is_separable, layer_plan
 from tagloom.encoders.passage import Passage
 from tagloom.encoders.pieces import needs_spaces
-from tagloom.encoders.pretrained import (
-    SEPARABLE,
-    fingerprint,
-    keep_layers,
-    layer_plan,
-    load_pretrained,
-    piece_cutter,
-)
+from tagloom.encoders.pretrained import fingerprint, load_pretrained, piece_cutter
 from tagloom.encoders.record import EncoderPlan, EncoderRecord
 from tagloom.encoders.settings import EncoderSettings
 from tagloom.encoders.windows import Window
@@ -35,9 +29,10 @@ _FLOAT16_MAX = float(np.finfo(np.float16).max)
 
 
 class Encoder:
-    """Gives a row for each word: its first piece in the last few layers, side by side.
+    """Gives (words, record.width) for a passage: each word's first piece in the last few layers.
 
-    Where top layers are fine-tuned, it gives their input instead: a row for each piece.
+    Where top layers are fine-tuned, it gives (pieces, record.width) for `TunedLayers` to go on
+    from: the frozen layers' output if the encoder is separable, or else rows of its embeddings.
     """
 
     def __init__(self, settings: EncoderSettings | EncoderRecord) -> None:
@@ -60,29 +55,27 @@ class Encoder:
         weights = model.num_parameters(exclude_embeddings=True)
         self._work_a_piece = weights * depth // model.config.num_hidden_layers
         self.work = 0  # the pieces read so far, times the weights of every layer that they pass
-        if frozen < model.config.num_hidden_layers:
-            keep_layers(model, 0, frozen)
-        self._by_piece = frozen < depth
-        self._layers = 1 if self._by_piece else min(plan.layers, frozen + 1)
-        width = self._layers * model.config.hidden_size
+        separable, self._by_piece = is_separable(model), frozen < depth
+        self._table = model.get_input_embeddings()
+        self._layers: Layers | None = None
+        if separable or not self._by_piece:
+            self._layers = Layers(model, 0, frozen, 1 if self._by_piece else plan.layers)
+        width = self._layers.width if self._layers else self._table.weight.shape[1]
         spaces = recorded.adds_spaces if recorded else needs_spaces(tokenizer)
         found = dict(plan, revision=revision, sha256=sha256, width=width, adds_spaces=spaces)
         self.record = EncoderRecord.of(found)
         self._cutter = piece_cutter(model, tokenizer, adds_spaces=spaces)
         self._device = best_device()
         self._embedding_spread: tuple[torch.Tensor, torch.Tensor] | None = None
-        # Other architectures may read a Linear layer's weights without calling it.
-        known = model.config.model_type in SEPARABLE
-        self.dtype = frozen_format(plan.precision, self._device, can_quantise=known)
-        self._model, self._table = model, model.get_input_embeddings()
+        self.dtype = frozen_format(plan.precision, self._device, can_quantise=separable)
         self._embeddings: nn.Module | None = None  # set where windows are laid end to end
         if self.dtype == torch.int8:
             quantise(model, lambda: self.encode(CALIBRATION))
         else:
-            model.to(self._device, self.dtype)
-            if known:
+            (model if self._layers else self._table).to(self._device, self.dtype)
+            if separable:
                 pack(model, self.dtype, self._device)
-        if known and self._device.type == "cpu":
+        if separable and self._device.type == "cpu":
             self._embeddings = lay_end_to_end(model)
 
     def size_of(self, passage: Passage) -> tuple[int, int]:
@@ -109,7 +102,7 @@ class Encoder:
 
     def _encode(self, windows: list[Window]) -> list[NDArray[np.float16]]:
         lengths = [len(window.pieces) for window in windows]
-        layers = self._run(windows, lengths)  # each (pieces, width)
+        layers = self._run(windows)  # each (pieces, width)
         starts = np.cumsum([0, *lengths])
         if self._by_piece:
             return np.split(_to_float16(layers[0]), starts[1:])[:-1]
@@ -121,24 +114,14 @@ class Encoder:
         vectors = _to_float16(torch.cat([states[firsts] for states in layers], dim=1))
         return np.split(vectors, np.cumsum([len(each.first_pieces) for each in windows])[:-1])
 
-    def _run(self, windows: list[Window], lengths: list[int]) -> list[torch.Tensor]:
-        hidden = not self._by_piece
+    def _run(self, windows: list[Window]) -> list[torch.Tensor]:
+        if self._layers is None:
+            return [self._look_up(windows).flatten(0, 1)]
         if self._embeddings is None:
-            output = self._model(inputs_embeds=self._look_up(windows), output_hidden_states=hidden)
-        else:
-            embedded = [
-                self._embeddings(None, inputs_embeds=self._look_up(list(run))).flatten(0, 1)
-                for _, run in groupby(windows, key=lambda window: len(window.pieces))
-            ]
-            filler = -sum(lengths) % ROW_MULTIPLE
-            joined = nn.functional.pad(torch.cat(embedded), (0, 0, 0, filler))[None]
-            output = self._model(
-                inputs_embeds=joined,
-                window_lengths=lengths + [1] * filler,
-                output_hidden_states=hidden,
-            )
-        layers = output.hidden_states[-self._layers :] if hidden else [output.last_hidden_state]
-        return [states.flatten(0, 1) for states in layers]
+            return self._layers.padded(self._look_up(windows).unbind())
+        runs = (list(run) for _, run in groupby(windows, key=lambda window: len(window.pieces)))
+        embedded = (self._embeddings(None, inputs_embeds=self._look_up(run)) for run in runs)
+        return self._layers.end_to_end([window for run in embedded for window in run], fill=True)
 
     def _look_up(self, windows: list[Window]) -> torch.Tensor:
         pieces = torch.tensor([window.pieces for window in windows])  # (windows, pieces)

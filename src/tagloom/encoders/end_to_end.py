@@ -1,4 +1,4 @@
-"""Runs a SEPARABLE model's layers on windows laid end to end, as one long row of pieces.
+"""Runs a separable model's layers on windows laid end to end, as one long row of pieces.
 
 No layer then works on padding, and a batch can hold windows of any length.
 """

@@ -1,4 +1,4 @@
-"""Loads a Hugging Face encoder, names it by a hash, and finds its layers."""
+"""Loads a Hugging Face encoder, and names it by a hash."""
 
 import hashlib
 import json
@@ -6,18 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from torch import nn
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 from tagloom.encoders.failures import explained
 from tagloom.encoders.locate import check_encoder_exists
 from tagloom.encoders.pieces import PieceCutter
-from tagloom.encoders.record import EncoderPlan
 
 MAX_WINDOW = 512  # attention grows with the square of this
-# Their layers can be run apart from one another, with nothing after the last.
-SEPARABLE = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")
 
 
 class Pretrained(NamedTuple):
@@ -60,7 +56,7 @@ def load_pretrained(name: str, revision: str | None = None) -> Pretrained:
     if model.config.is_encoder_decoder:
         model = model.get_encoder()
     if getattr(model, "pooler", None) is not None:
-        model.pooler = None  # unused, and random where the checkpoint has none
+        model.pooler = torch.nn.Identity()  # it is unused, and random if the checkpoint has none
     return Pretrained(model.eval().requires_grad_(False), tokenizer, revision)
 
 
@@ -82,35 +78,3 @@ def fingerprint(model: Any, tokenizer: Any) -> str:
     tensors = (weights.detach().contiguous().numpy() for weights in model.parameters())
     digest.update(b"".join(sorted(hashlib.sha256(each).digest() for each in tensors)))
     return digest.hexdigest()
-
-
-def layer_plan(model: Any, plan: EncoderPlan) -> tuple[int, int]:
-    """How many layers stay frozen, and how many run in all."""
-    total: int = model.config.num_hidden_layers
-    depth = plan.depth or total
-    tuned = depth if plan.tune_layers == "all" else plan.tune_layers
-    if not tuned <= depth <= total:
-        raise TagloomError(
-            tr(
-                "{name} has {total} layers. Lower `encoder.depth` or `encoder.tune_layers`.",
-                name=plan.name,
-                total=total,
-            )
-        )
-    if (tuned or depth < total) and model.config.model_type not in SEPARABLE:
-        raise TagloomError(
-            tr(
-                "`encoder.depth` and `encoder.tune_layers` work with {kinds}, and {name} is "
-                "{model_type}. Remove them, or change the encoder.",
-                kinds=", ".join(SEPARABLE),
-                name=plan.name,
-                model_type=model.config.model_type,
-            )
-        )
-    return depth - tuned, depth
-
-
-def keep_layers(model: Any, start: int, stop: int) -> None:
-    """Drop all but these layers of a SEPARABLE model."""
-    stack = model.transformer if model.config.model_type == "distilbert" else model.encoder
-    stack.layer = nn.ModuleList(stack.layer[start:stop])

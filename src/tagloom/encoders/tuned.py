@@ -1,63 +1,88 @@
-"""An encoder's top layers, trained on the stored output of the frozen ones."""
+"""An encoder's top layers, trained on the stored output of its frozen part."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import nn
 
+from tagloom.core.batching import equal_length_batches
+from tagloom.encoders.device import best_device, number_format
 from tagloom.encoders.dropout import Dropout
-from tagloom.encoders.end_to_end import ROW_MULTIPLE, lay_end_to_end
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.end_to_end import lay_end_to_end
+from tagloom.encoders.int8 import CALIBRATION, quantise
 from tagloom.encoders.kernels import pack
+from tagloom.encoders.layers import Layers, is_separable, layer_plan, layers_between
 from tagloom.encoders.passage import Passage
-from tagloom.encoders.pretrained import keep_layers, layer_plan, load_pretrained, piece_cutter
+from tagloom.encoders.pretrained import load_pretrained, piece_cutter
 from tagloom.encoders.record import EncoderRecord
 
 WINDOWS_AT_ONCE_PIECES = 4096  # bounds the memory of one call; a long passage takes several
 
 
 class TunedLayers(nn.Module):
+    """Its parameters are the tuned layers' alone, so nothing else is trained or saved.
+
+    Unless the encoder is separable, its frozen layers run here too, without dropout.
+    """
+
     def __init__(self, record: EncoderRecord) -> None:
         super().__init__()
-        model, tokenizer, _ = load_pretrained(record.name, record.revision)
-        self._cutter = piece_cutter(model, tokenizer, adds_spaces=record.adds_spaces)
-        frozen, depth = layer_plan(model, record)
-        keep_layers(model, frozen, depth)
-        self._outputs = min(record.tuned_outputs, depth - frozen + 1)  # their input counts as one
-        self.width = self._outputs * record.width
-        lay_end_to_end(model)
-        for name, each in list(model.named_modules()):
+        whole, tokenizer, _ = load_pretrained(record.name, record.revision)
+        self._cutter = piece_cutter(whole, tokenizer, adds_spaces=record.adds_spaces)
+        self._separable = is_separable(whole)
+        self._precision, self._dtype = record.precision, torch.float32
+        frozen, depth = layer_plan(whole, record)
+        # Saved weights are named from here, and a separable encoder's by their place in it.
+        self.model = whole if self._separable else layers_between(whole, frozen, depth)
+        outputs = min(record.tuned_outputs, depth - frozen + 1)  # their input counts as one
+        self._layers = Layers(whole, frozen if self._separable else 0, depth, outputs)
+        self.width = self._layers.width
+        if self._separable:
+            lay_end_to_end(whole)
+        whole.to(best_device())
+        for name, each in list(self.model.named_modules()):
             if isinstance(each, nn.Dropout):
-                model.set_submodule(name, Dropout(each.p))
-        self.model = model.requires_grad_(True)
-        self._dtype = torch.float32
+                self.model.set_submodule(name, Dropout(each.p))
+        self.model.requires_grad_(True)
 
-    def freeze(self, dtype: torch.dtype, device: torch.device) -> None:
-        """For tagging only, in that number format."""
-        self._dtype = dtype
-        pack(self.model.to(dtype), dtype, device)
+    def freeze(self, int8_with: Encoder | None = None) -> None:
+        """For tagging only. Given the frozen part below them, the layers run in int8 if it does."""
+        if int8_with is not None and int8_with.dtype == torch.int8:
+            states = [torch.from_numpy(each).float() for each in int8_with.encode(CALIBRATION)]
+            quantise(self, lambda: self(CALIBRATION, states))
+            return
+        device = best_device()
+        self._dtype = number_format(self._precision, device)
+        self._layers.model.to(self._dtype)
+        if self._separable:
+            pack(self.model, self._dtype, device)
 
     def forward(
         self, passages: Sequence[Passage], states: Sequence[torch.Tensor]
     ) -> list[torch.Tensor]:
-        """For each passage, from its (pieces, width) states to a vector for each word."""
+        """For each passage, from what `Encoder` gave for its pieces to (words, self.width)."""
         cut = [self._cutter.windows(passage) for passage in passages]
         windows = [window for each in cut for window in each]
-        inputs = torch.split(torch.cat(list(states)), [len(window.pieces) for window in windows])
-        step = max(1, WINDOWS_AT_ONCE_PIECES // max(map(len, inputs)))
-        outputs = [
-            output
-            for first in range(0, len(inputs), step)
-            for output in self._run(inputs[first : first + step])
-        ]
-        words = [out[window.first_pieces] for out, window in zip(outputs, windows, strict=True)]
+        lengths = [len(window.pieces) for window in windows]
+        inputs = torch.split(torch.cat(list(states)).to(self._dtype), lengths)
+        outputs: dict[int, torch.Tensor] = {}
+        for batch in self._batches(lengths):
+            outputs.update(zip(batch, self._run([inputs[at] for at in batch]), strict=True))
+        words = [outputs[at][window.first_pieces] for at, window in enumerate(windows)]
         return list(torch.split(torch.cat(words), [len(passage) for passage in passages]))
 
-    def _run(self, inputs: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
-        joined, lengths = torch.cat(list(inputs)).to(self._dtype), [len(each) for each in inputs]
-        narrow = torch.is_autocast_enabled("cpu") or self._dtype != torch.float32
-        if narrow and (spare := -len(joined) % ROW_MULTIPLE):
-            joined, lengths = nn.functional.pad(joined, (0, 0, 0, spare)), [*lengths, spare]
-        layers = self.model(
-            inputs_embeds=joined[None], window_lengths=lengths, output_hidden_states=True
-        ).hidden_states[-self._outputs :]
-        return torch.split(torch.cat(layers, dim=2)[0].float(), lengths)[: len(inputs)]
+    def _batches(self, lengths: list[int]) -> Iterable[Sequence[int]]:
+        # Padding reaches the words of some encoders, and a text's tags must not depend on others.
+        if not self.training and not self._separable:
+            return equal_length_batches(lengths, WINDOWS_AT_ONCE_PIECES)
+        step, windows = max(1, WINDOWS_AT_ONCE_PIECES // max(lengths)), range(len(lengths))
+        return (windows[first : first + step] for first in windows[::step])
+
+    def _run(self, windows: Sequence[torch.Tensor]) -> Sequence[torch.Tensor]:
+        if self._separable:
+            narrow = torch.is_autocast_enabled("cpu") or self._dtype != torch.float32
+            outputs = self._layers.end_to_end(windows, fill=narrow)
+        else:
+            outputs = self._layers.padded(windows)
+        return torch.split(torch.cat(outputs, dim=1).float(), [len(each) for each in windows])

@@ -11,9 +11,7 @@ from hypothesis import strategies as st
 from tagloom.models.augment.examples import Example
 from tagloom.models.augment.scheme import BARRED, joint_scheme, own_scheme, two_head_scheme
 from tagloom.models.augment.view import NO_ORIGIN, whole
-from tagloom.models.neural.blueprint import Blueprint, Head
-from tagloom.models.neural.decode import decode
-from tagloom.models.neural.loss import summed_loss
+from tagloom.models.neural.blueprint import Blueprint, HeadSizes
 from tagloom.models.neural.network import Network
 from tagloom.text.tags import may_follow
 from tests.tiny import record_of_width
@@ -25,15 +23,15 @@ ORIGINS = [(0,), (0, 1, 2), (1, 2, NO_ORIGIN), (NO_ORIGIN, 0, 1), (2, NO_ORIGIN,
 
 def random_network(scheme, seed):
     torch.manual_seed(seed)
-    head = Head(projection=4, hidden=4, spelling=False)
+    head = HeadSizes(projection=4, hidden=4, spelling=False)
     network = Network(Blueprint(scheme=scheme, encoder=record_of_width(4), head=head))
-    for weights in network.crf.parameters():
+    for weights in network.head.crf.parameters():
         weights.data += torch.randn_like(weights)
     return network.requires_grad_(False)
 
 
 def path_scores(network, emissions):
-    crf, tags = network.crf, network.blueprint.scheme.tags
+    crf, tags = network.head.crf, network.blueprint.scheme.tags
     start, end, move = (
         each.numpy() for each in (crf.start_transitions, crf.end_transitions, crf.transitions)
     )
@@ -57,7 +55,7 @@ def path_scores(network, emissions):
 def test_decoding_finds_the_best_legal_path_and_its_marginals(scheme, origins, seed):
     network = random_network(scheme, seed)
     emissions = 3 * torch.randn(3, len(origins), len(scheme.tags))
-    ballots = decode(network, emissions, [whole(("w",) * len(each), each) for each in origins])
+    ballots = network.head.decode(emissions, [whole(("w",) * len(each), each) for each in origins])
     for at, (origin, ballot) in enumerate(zip(origins, ballots, strict=True)):
         scores = {
             path: score
@@ -98,4 +96,4 @@ def test_the_loss_sums_over_every_path_that_restores_to_the_gold_one(scheme, gol
         expected += np.logaddexp.reduce([score for path, score in read if BARRED not in path])
         expected -= np.logaddexp.reduce([score for path, score in read if path == targets])
     examples = [Example(whole(("w",) * len(t), range(len(t))), t, side, 0) for side, t in golds]
-    assert summed_loss(network, emissions, examples).item() == pytest.approx(expected, abs=1e-3)
+    assert network.head.loss(emissions, examples).item() == pytest.approx(expected, abs=1e-3)

@@ -10,7 +10,7 @@ from tagloom.models.neural.export import export_neural
 from tagloom import Tagger
 from tagloom.core.files import read_json, write_json
 from tagloom.core.settings import Settings
-from tagloom.models.neural.blueprint import Manifest, read_manifest
+from tagloom.models.neural.blueprint import NeuralManifest, read_manifest
 from tagloom.models.neural.settings import TrainSettings, Variant
 from tests.models.neural.test_training import prepared
 
@@ -64,7 +64,7 @@ def test_exactly_this_is_stored_even_with_a_new_setting(f, stored_f, tiny_encode
 def test_loading_and_tagging_use_no_settings_type(name, monkeypatch):
     assert Variant in settings_types()
     names = {each.__name__ for each in settings_types()}
-    assert names.isdisjoint([Manifest.__name__, *Manifest.model_json_schema()["$defs"]])
+    assert names.isdisjoint([NeuralManifest.__name__, *NeuralManifest.model_json_schema()["$defs"]])
     for each in settings_types():
         monkeypatch.setattr(each, "__pydantic_validator__", None)  # so none can be made
     tagger = Tagger.load(STORED / name / "model", encoder=STORED / "neural-v1/encoder")

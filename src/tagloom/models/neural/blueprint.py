@@ -18,7 +18,7 @@ WEIGHTS_FILE = "weights.safetensors"
 FINAL, FIRST_ROUND = "final", "first-round"  # the networks that a trained run keeps
 
 
-class Head(Stored):
+class HeadSizes(Stored):
     projection: PositiveInt | None  # None is as wide as the vectors
     hidden: PositiveInt
     spelling: bool
@@ -29,11 +29,11 @@ class Blueprint(Stored):
 
     scheme: TagScheme
     encoder: EncoderRecord
-    head: Head
+    head: HeadSizes
     glossary: Terms = Field(default={})
 
 
-class Manifest(Blueprint):
+class NeuralManifest(Blueprint):
     version: int = FORMAT_VERSION
     networks: PositiveInt
     views: ViewPlan
@@ -49,14 +49,14 @@ def packed_in(encoders: Path, sha256: str) -> Path:
     return encoders.expanduser() / sha256[:16]
 
 
-def read_manifest(folder: Path, encoder: str | None = None) -> Manifest:
+def read_manifest(folder: Path, encoder: str | None = None) -> NeuralManifest:
     """`encoder` says where the same encoder is now, or names a folder of packed ones."""
     stored = _MANIFEST_FORMAT.load(folder / MANIFEST_FILE, dict)
     if encoder and (packed := packed_in(Path(encoder), stored["encoder"]["sha256"])).is_dir():
         encoder = str(packed)
     if encoder not in (None, stored["encoder"]["name"]):
         stored["encoder"] |= {"name": str(encoder), "revision": None}
-    return Manifest.of(stored)
+    return NeuralManifest.of(stored)
 
 
 def _from_version_1(fields: Fields, path: Path) -> Fields:

@@ -6,8 +6,7 @@ import torch
 
 from tagloom.models.augment.examples import Example
 from tagloom.models.augment.vote import Ballot
-from tagloom.models.neural.decode import decode, emissions_of
-from tagloom.models.neural.loss import summed_loss
+from tagloom.models.neural.decode import emissions_of
 from tagloom.models.neural.network import Network, ReadVectors
 from tagloom.text.scores import Counts, count_tagged
 
@@ -21,7 +20,7 @@ def scored_batches(network: Network, dev: Sequence[Example], read: ReadVectors) 
 
 @torch.no_grad()
 def mean_loss(network: Network, batches: Sequence[Scored]) -> float:
-    total = sum(summed_loss(network, emissions, batch).item() for batch, emissions in batches)
+    total = sum(network.head.loss(emissions, batch).item() for batch, emissions in batches)
     return total / sum(len(batch) for batch, _ in batches)
 
 
@@ -34,7 +33,7 @@ def decoded(network: Network, batches: Sequence[Scored]) -> list[Ballot]:
     return [
         ballot
         for batch, emissions in batches
-        for ballot in decode(network, emissions, [each.view for each in batch])
+        for ballot in network.head.decode(emissions, [each.view for each in batch])
     ]
 
 

@@ -5,23 +5,24 @@ from dataclasses import replace
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
+from torchcrf import CRF
 
 from tagloom.models.augment.examples import Example
 from tagloom.models.augment.scheme import BARRED, Side, TagScheme
-from tagloom.models.neural.network import FORBIDDEN, Network
 
+# As good as impossible, and finite, which keeps gradients finite too.
+FORBIDDEN = -1e3
 # Of a sentence in a deeper layer. Few have spans that nest, and with equal weights a short run
 # learns only to repeat the layer above.
 NESTED_WEIGHT, FLAT_WEIGHT = 2.5, 0.5
 
 
 def summed_loss(
-    network: Network, emissions: torch.Tensor, examples: Sequence[Example]
+    crf: CRF, scheme: TagScheme, emissions: torch.Tensor, examples: Sequence[Example]
 ) -> torch.Tensor:
     """The loss of each example in each layer that it has, added up."""
-    scheme = network.blueprint.scheme
-    outer, *deeper = network.by_layer(emissions)
-    loss = _layer_loss(network, outer, examples)
+    outer, *deeper = emissions.chunk(scheme.layers, dim=2)
+    loss = _layer_loss(crf, scheme, outer, examples)
     side: Side = "network" if scheme.tags == scheme.own_tags else "a"
     for depth, scores in enumerate(deeper):
         by_weight: dict[float, dict[int, Example]] = {}
@@ -33,12 +34,12 @@ def summed_loss(
         for weight, group in by_weight.items():
             longest = max(len(each.targets) for each in group.values())
             chosen = scores[:longest, list(group)]
-            loss = loss + weight * _layer_loss(network, chosen, list(group.values()))
+            loss = loss + weight * _layer_loss(crf, scheme, chosen, list(group.values()))
     return loss
 
 
 def _layer_loss(
-    network: Network, emissions: torch.Tensor, examples: Sequence[Example]
+    crf: CRF, scheme: TagScheme, emissions: torch.Tensor, examples: Sequence[Example]
 ) -> torch.Tensor:
     """`emissions` is (positions, examples, tags).
 
@@ -50,16 +51,16 @@ def _layer_loss(
     mask = targets >= 0
     targets = targets.clamp(min=0)
     if all(example.side == "network" for example in examples):
-        likelihood: torch.Tensor = network.crf(emissions, targets, mask)
+        likelihood: torch.Tensor = crf(emissions, targets, mask)
         return -likelihood
 
-    meanings = _meanings(network.blueprint.scheme, examples).to(emissions.device)
+    meanings = _meanings(scheme, examples).to(emissions.device)
     restores = meanings == targets[:, :, None]  # (positions, examples, tags)
     possible = emissions.masked_fill(meanings == BARRED, FORBIDDEN)
     right = emissions.masked_fill(~restores, FORBIDDEN)
     # Any one right path has the same score under both, which leaves their two normalisers.
     path = restores.int().argmax(dim=2)
-    loss: torch.Tensor = network.crf(right, path, mask) - network.crf(possible, path, mask)
+    loss: torch.Tensor = crf(right, path, mask) - crf(possible, path, mask)
     return loss
 
 

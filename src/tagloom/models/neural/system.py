@@ -12,7 +12,7 @@ from tagloom.models.neural.blueprint import (
     FINAL,
     MANIFEST_FILE,
     WEIGHTS_FILE,
-    Manifest,
+    NeuralManifest,
     network_folder,
 )
 from tagloom.models.neural.settings import Variant
@@ -64,7 +64,7 @@ class Voters:
     def save(self, folder: Path) -> None:
         voting = self.variant.model_dump(mode="json", include={"views", "vote"})
         blueprint = read_json(self.networks[0] / BLUEPRINT_FILE)
-        manifest = Manifest.of(blueprint | voting | {"networks": len(self.networks)})
+        manifest = NeuralManifest.of(blueprint | voting | {"networks": len(self.networks)})
         write_json(folder / MANIFEST_FILE, manifest.model_dump(exclude={"scheme": {"as_b"}}))
         shutil.copyfile(self.networks[0] / PADS_FILE, folder / PADS_FILE)
         for number, source in enumerate(self.networks):

@@ -16,11 +16,10 @@ from tagloom.encoders.record import EncoderRecord
 from tagloom.models.augment.examples import Example
 from tagloom.models.augment.scheme import TagScheme
 from tagloom.models.neural.batches import EpochPlanner, in_turns
-from tagloom.models.neural.blueprint import Blueprint, Head
+from tagloom.models.neural.blueprint import Blueprint, HeadSizes
 from tagloom.models.neural.checkpoint import TrainingState, restore_checkpoint, save_checkpoint
 from tagloom.models.neural.dev import mean_loss, scored_batches, span_counts
 from tagloom.models.neural.head_first import head_examples, head_settings, untuned_vectors
-from tagloom.models.neural.loss import summed_loss
 from tagloom.models.neural.network import Network, ReadVectors
 from tagloom.models.neural.schedule import OneCycle, Plateau, Progress
 from tagloom.models.neural.settings import TrainSettings
@@ -38,9 +37,9 @@ def new_state(
     glossary: Terms | None = None,
 ) -> TrainingState:
     torch.manual_seed(seed)
-    head = Head.of(settings)
+    head = HeadSizes.of(settings)
     network = Network(Blueprint(scheme=scheme, encoder=encoder, head=head, glossary=glossary or {}))
-    network.dropout.p, network.output_dropout.p = settings.dropout, settings.output_dropout
+    network.dropout.p, network.head.output_dropout.p = settings.dropout, settings.output_dropout
     network.drops_by_word = settings.recipe == "paper"
     network.to(best_device())
     return TrainingState(network, settings, _optimiser(network, settings), Progress(), {})
@@ -123,15 +122,15 @@ def _train_head(
     train_network(
         head, sample, [], vectors.__getitem__, seed, own, tr("head first: {title}", title=tr(title))
     )
-    network.load_state_dict(head.network.state_dict(), strict=False)
+    network.head.load_state_dict(head.network.head.state_dict())
 
 
 def _optimiser(network: Network, settings: TrainSettings) -> torch.optim.Optimizer:
-    layers = (network.projection, network.lstm, network.output, network.spelling, network.glossary)
-    head = [p for layer in layers if layer is not None for p in layer.parameters()]
+    undecayed = network.head.undecayed()
+    head = [each for each in network.head.parameters() if each not in set(undecayed)]
     groups = [
         {"params": head, "peak": settings.learning_rate},
-        {"params": network.crf.parameters(), "peak": settings.learning_rate, "weight_decay": 0.0},
+        {"params": undecayed, "peak": settings.learning_rate, "weight_decay": 0.0},
     ]
     if network.tuned is not None:
         groups.append(
@@ -149,10 +148,10 @@ def update(
     network, optimiser, settings = state.network.train(), state.optimiser, state.settings
     views = [example.view for example in batch]
     total = 0.0
-    for turn in in_turns(views, by_passage=network.tuned is not None, wide=network.is_wide):
+    for turn in in_turns(views, by_passage=network.tuned is not None, wide=network.head.is_wide):
         with _training_precision(state):
             emissions = network(views[turn], read)
-        loss = summed_loss(network, emissions, batch[turn]) / len(batch)
+        loss = network.head.loss(emissions, batch[turn]) / len(batch)
         torch.autograd.backward(loss)
         total += loss.item()
     if not math.isfinite(total):
