@@ -27,7 +27,7 @@ from tagloom.evaluation.verdict import Verdict
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.models.predictions import load_spans
 from tagloom.project.project_params import edited
-from tagloom.tagging.model import Model, chunks_of, spans_from
+from tagloom.tagging.model import Model, chunks_of
 from tagloom.text.document import SPLITS, Document
 from tagloom.text.parts import excerpt
 from tagloom.text.scores import score_documents
@@ -79,7 +79,7 @@ def given_files(folder: Path) -> list[str]:
 
 
 def tagged_by(model: Model, documents: Sequence[Document]) -> list[Document]:
-    found = (spans_from(each) for chunk in chunks_of(documents) for each in model.tag_chunk(chunk))
+    found = (each.spans for chunk in chunks_of(documents) for each in model.tag_chunk(chunk))
     return [replace(d, spans=tuple(spans)) for d, spans in zip(documents, found, strict=True)]
 
 

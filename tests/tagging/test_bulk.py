@@ -141,7 +141,7 @@ def test_a_resume_with_another_model_is_refused(unfinished, tag, many_lines, mod
         tag(many_lines, "-o", "out.jsonl", model=model_copy)
 
 
-@pytest.mark.parametrize(("record", "message"), [('{"version": 2}', "version"), ("{", "damaged")])
+@pytest.mark.parametrize(("record", "message"), [('{"version": 3}', "version"), ("{", "damaged")])
 def test_an_unknown_journal_is_refused(unfinished, tag, record, message):
     (unfinished / "run.json").write_text(record)
     with pytest.raises(TagloomError, match=message):

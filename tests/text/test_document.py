@@ -1,7 +1,7 @@
 """A span's identity, and the relations that depend on it."""
 
 import pickle
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 from hypothesis import given
@@ -13,7 +13,7 @@ from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
 from tagloom.formats.registry import read_corpus, write_corpus
-from tagloom.text.document import Document, Relation, Span
+from tagloom.text.document import Document, Fix, Guesses, Relation, Span
 from tagloom.text.parts import excerpt
 from tagloom.text.segment import segment
 from tagloom.text.spans import fit_for_training, with_chosen_labels
@@ -32,6 +32,20 @@ def test_id_and_attributes_change_neither_equality_nor_repr():
     assert not plain < WORN and not plain > WORN
     assert repr(WORN) == "Span(start=5, end=9, label='Fault', score=None)"
     assert pickle.loads(pickle.dumps(WORN)).row() == WORN.row()
+
+
+def test_the_quick_copies_forget_no_field():
+    sentences = segment(LINKED, "en").sentences
+    given = (1, "pump worn", (PUMP, WORN), (), {"a": 1}, "f", 2, (WORN,), (Fix((), (), ""),))
+    full = Document(*given, (HAS,), frozenset({"Part"}))
+
+    def values(document):
+        return [getattr(document, each.name) for each in fields(document)]
+
+    assert all(each is not None for each in values(full))
+    assert values(full.with_sentences(sentences)) == values(replace(full, sentences=sentences))
+    guessed = replace(full, spans=None, guesses=(PUMP,), fixes=(), relations=None, checked_for=None)
+    assert values(full.with_guesses(Guesses([PUMP]))) == values(guessed)
 
 
 def test_predicted_spans_keep_no_relation_even_where_they_are_right():

@@ -20,8 +20,8 @@ from tagloom.labelling.picking import word_counts
 from tagloom.labelling.search import Search
 from tagloom.labelling.state import CorpusState
 from tagloom.tagging.manifest import MANIFEST
-from tagloom.tagging.model import Model, chunks_of, spans_from
-from tagloom.text.document import Document, Span, sentences_of
+from tagloom.tagging.model import Model, chunks_of
+from tagloom.text.document import Document, Guesses, Span, sentences_of
 from tagloom.text.glossary import Glossary
 from tagloom.text.language import settled_language
 from tagloom.text.origin import only_trains
@@ -53,7 +53,7 @@ def _archive(corpus: CorpusSettings, state: CorpusState, language: str) -> Itera
                 yield replace(each, id=f"archive:{each.id}") if isinstance(each.id, int) else each
 
 
-def _by_glossary(document: Document, glossary: Glossary, language: str) -> tuple[Span, ...]:
+def _by_glossary(document: Document, glossary: Glossary, language: str) -> Guesses:
     """A term with several labels is left to the person."""
     labels, spans = sorted(glossary.terms), list[Span]()
     for sentence in segment(document, language).sentences or ():
@@ -61,7 +61,7 @@ def _by_glossary(document: Document, glossary: Glossary, language: str) -> tuple
             if len(marks) == 1:
                 word = character_span(sentence, Span(at, at + 1, labels[marks[0] // 2]))
                 spans.append(replace(spans.pop(), end=word.end) if marks[0] % 2 else word)
-    return tuple(spans)
+    return Guesses(spans)
 
 
 def _guessed(
@@ -69,14 +69,14 @@ def _guessed(
 ) -> Iterator[Document]:
     for chunk in chunks_of(batch):
         if model:
-            found = [tuple(spans_from(each)) for each in model.tag_chunk(chunk)]
+            found = model.tag_chunk(chunk)
         else:
             found = [_by_glossary(each, glossary, language) for each in chunk]
-        yield from (replace(d, guesses=spans) for d, spans in zip(chunk, found, strict=True))
+        yield from map(Document.with_guesses, chunk, found)
 
 
 def _renamed(spans: Iterable[Span], name_of: Callable[[str], str]) -> tuple[Span, ...]:
-    return tuple(dict.fromkeys(replace(span, label=name_of(span.label)) for span in spans))
+    return tuple(dict.fromkeys(span.renamed(name_of(span.label)) for span in spans))
 
 
 def write_next(state: CorpusState, target: Path, count: int, format: str | None) -> Iterator[str]:

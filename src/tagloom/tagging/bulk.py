@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from tagloom.core.errors import TagloomError
@@ -16,11 +16,11 @@ from tagloom.core.scratch import scratch_in
 from tagloom.core.translation import tr
 from tagloom.tagging.destination import Destination
 from tagloom.tagging.journal import Journal, open_journal
-from tagloom.tagging.model import ChunkSpans, Model, chunks_of, spans_from
+from tagloom.tagging.model import Model, chunks_of
 from tagloom.tagging.receipt import Receipt
 from tagloom.tagging.sources import Source
 from tagloom.tagging.thresholds import SpanFilter
-from tagloom.tagging.workers import Chunk, Tagged, run_locally
+from tagloom.tagging.workers import Chunk, Tagged, chunk_guesses, run_locally
 from tagloom.text.document import Document
 
 
@@ -72,36 +72,32 @@ class BulkRun:
 
     def _tag(self, chunks: Iterator[Chunk]) -> Tagged:
         if self.scheduler is None:
-            return run_locally(self.model, chunks, self.workers or core_count(), Model.tag_chunk)
+            return run_locally(self.model, chunks, self.workers or core_count(), chunk_guesses)
         return _cluster()(self.model, chunks, self.scheduler)
 
     def _journalled(self, journal: Journal, done: int) -> Tagged:
         chunks = chunks_of(self.source.documents())
-        for spans, chunk in zip(islice(journal.replay(), done), chunks, strict=False):
+        for found, chunk in zip(islice(journal.replay(), done), chunks, strict=False):
             self.totals.resumed += len(chunk)
-            yield chunk, spans
+            yield chunk, found
         with closing(self._tag(chunks)) as tagged:
-            for chunk, spans in tagged:
-                journal.record(spans)
-                yield chunk, spans
+            for chunk, found in tagged:
+                journal.record(found)
+                yield chunk, found
 
     def _write(self, tagged: Tagged, total: int | None, draft: Path) -> None:
         with closing(tagged), progress_bar(tr("Tagging"), total, tr("texts")) as bar:
 
-            def with_spans(chunk: Chunk, spans: ChunkSpans) -> list[Document]:
-                self.totals.documents += len(chunk)
-                self.totals.spans += sum(map(len, spans))
-                bar.update(len(chunk))
-                return [
-                    Document(
-                        d.id, d.text, None, d.sentences, d.meta, d.file, d.line, (*spans_from(v),)
-                    )
-                    for d, v in zip(chunk, spans, strict=True)
-                ]
+            def guessed() -> Iterator[Document]:
+                for chunk, found in tagged:
+                    kept = self.keep(found.by_document)
+                    self.totals.documents += len(chunk)
+                    self.totals.spans += sum(len(each.spans) for each in kept)
+                    bar.update(len(chunk))
+                    yield from map(Document.with_guesses, chunk, kept)
 
-            documents = chain.from_iterable(with_spans(c, self.keep(spans)) for c, spans in tagged)
             self.totals.losses = self.destination.write(
-                documents, self.source, self.model.manifest, draft
+                guessed(), self.source, self.model.manifest, draft
             )
 
 

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,10 @@ from distributed.comm.core import CommClosedError
 from tagloom.core.errors import TagloomError
 from tagloom.core.installed import release
 from tagloom.core.translation import tr
+from tagloom.tagging.guesses import ChunkGuesses
 from tagloom.tagging.manifest import MANIFEST
-from tagloom.tagging.model import ChunkSpans, Model
-from tagloom.tagging.workers import Chunk, Tagged, Texts, documents_from, in_order
+from tagloom.tagging.model import Model
+from tagloom.tagging.workers import Chunk, Tagged, Texts, chunk_guesses, documents_from, in_order
 
 _CONNECT_SECONDS = 10
 
@@ -44,7 +46,7 @@ class _ModelCopy(WorkerPlugin):
         self.folder.cleanup()
 
 
-def _tag(plugin: str, texts: Texts) -> ChunkSpans:
+def _tag(plugin: str, texts: Texts) -> ChunkGuesses:
     copy: Any = get_worker().plugins[plugin]
     if copy.version != release():
         raise TagloomError(
@@ -55,8 +57,7 @@ def _tag(plugin: str, texts: Texts) -> ChunkSpans:
                 version=copy.version,
             )
         )
-    spans: ChunkSpans = copy.model.tag_chunk(documents_from(texts))
-    return spans
+    return chunk_guesses(copy.model, documents_from(texts))
 
 
 def tag_on_cluster(model: Model, chunks: Iterator[Chunk], address: str) -> Tagged:
@@ -66,7 +67,7 @@ def tag_on_cluster(model: Model, chunks: Iterator[Chunk], address: str) -> Tagge
 
     def submit(texts: Texts) -> Any:
         # As one opaque value, or Dask would search every line for its own keys.
-        return client.submit(_Call(plugin, texts), key=f"tag-{uuid.uuid4().hex}")
+        return client.submit(partial(_tag, plugin, texts), key=f"tag-{uuid.uuid4().hex}")
 
     try:
         client.register_plugin(_ModelCopy(model), name=plugin)
@@ -99,14 +100,6 @@ def tag_on_cluster(model: Model, chunks: Iterator[Chunk], address: str) -> Tagge
             with suppress(OSError, ValueError, ImportError):
                 client.unregister_worker_plugin(plugin)
         client.close()
-
-
-class _Call:
-    def __init__(self, plugin: str, texts: Texts) -> None:
-        self.plugin, self.texts = plugin, texts
-
-    def __call__(self) -> ChunkSpans:
-        return _tag(self.plugin, self.texts)
 
 
 def _connect(address: str) -> Any:

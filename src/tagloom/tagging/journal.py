@@ -11,14 +11,15 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.files import remove
 from tagloom.core.stored import StoredFormat
 from tagloom.core.translation import marked, tr
-from tagloom.tagging.model import ChunkSpans
+from tagloom.tagging.guesses import ChunkGuesses
 
-_RUN_FILE = StoredFormat(1, marked("Add --restart to discard the unfinished run."))
+# Version 1 had only each span's place, label and score. Its lines are read as they are.
+_RUN_FILE = StoredFormat(2, marked("Add --restart to discard the unfinished run."))
 SUFFIX = ".tagloom-resume"
 
 
 class Journal:
-    """A line of spans for each tagged chunk. It holds no text: a resume reads the input again."""
+    """A line of guesses for each tagged chunk. It holds no text: a resume reads the input again."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -33,9 +34,9 @@ class Journal:
         """Start, or resume a run with the same fingerprints. Returns the chunks already done."""
         if restart or not self.has_progress:
             self._chunks.write_bytes(b"")
-            _RUN_FILE.write(self._run, {"model": model, "input": source})
-            return 0
-        self._check_same_run(model, source)
+        else:
+            self._check_same_run(model, source)
+        _RUN_FILE.write(self._run, {"model": model, "input": source})
         done = size = 0
         with self._chunks.open("r+b") as stream:
             for line in stream:
@@ -60,13 +61,13 @@ class Journal:
         self._chunks.unlink(missing_ok=True)
         self._run.unlink(missing_ok=True)
 
-    def replay(self) -> Iterator[ChunkSpans]:
+    def replay(self) -> Iterator[ChunkGuesses]:
         with self._chunks.open("rb") as stream:
-            yield from map(json.loads, stream)
+            yield from map(ChunkGuesses.from_line, stream)
 
-    def record(self, spans: ChunkSpans) -> None:
+    def record(self, found: ChunkGuesses) -> None:
         with self._chunks.open("ab") as stream:
-            stream.write(json.dumps(spans, separators=(",", ":")).encode() + b"\n")
+            stream.write(found.line())
 
 
 def _is_whole(line: bytes) -> bool:

@@ -12,14 +12,13 @@ from tagloom.models.kinds import kind_of
 from tagloom.models.predictions import SentencePrediction
 from tagloom.models.protocol import Loading, Predictor, predictions_of
 from tagloom.tagging.manifest import ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER, read_manifest
-from tagloom.text.document import Document, Sentence, Span
+from tagloom.text.document import Document, Guesses, Sentence
 from tagloom.text.segment import segment
+from tagloom.text.words import character_span
 
 # Stored journals count in chunks, so a change to these needs a new journal version.
 _CHUNK_CHARACTERS = 40_000
 _CHUNK_DOCUMENTS = 1_000
-
-ChunkSpans = list[list[tuple[int, int, str, float]]]  # plain values travel and store cheaply
 
 
 def chunks_of(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -87,22 +86,15 @@ class Model:
                 for sentences in (each.sentences or () for each in segmented)
             ]
 
-    def tag_chunk(self, documents: Sequence[Document]) -> ChunkSpans:
+    def tag_chunk(self, documents: Sequence[Document]) -> list[Guesses]:
         """Each document's spans in characters, with calibrated scores."""
         return [
-            [
-                (
-                    sentence.offsets[span.start][0],
-                    sentence.offsets[span.end - 1][1],
-                    span.label,
-                    self._calibrated(span.score or 0.0),
-                )
-                for sentence, prediction in zip(*each, strict=True)
-                for span in prediction.spans
-            ]
+            Guesses(
+                [
+                    character_span(sentence, span, self._calibrated(span.score or 0.0))
+                    for sentence, prediction in zip(*each, strict=True)
+                    for span in prediction.spans
+                ]
+            )
             for each in self.predict_chunk(documents)
         ]
-
-
-def spans_from(values: Iterable[tuple[int, int, str, float]]) -> list[Span]:
-    return [Span(*each) for each in values]

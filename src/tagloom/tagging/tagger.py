@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from tagloom.formats.containers.files import check_length
-from tagloom.tagging.model import Model, chunks_of, spans_from
+from tagloom.tagging.model import Model, chunks_of
 from tagloom.text.document import Document, Span
 
 
@@ -41,9 +41,9 @@ class Tagger:
         if isinstance(texts, str):
             raise TypeError("tag_many takes several texts; use tag for a single string")
         return [
-            spans_from(values)
+            list(found.spans)
             for chunk in chunks_of(_documents(texts))
-            for values in self._model.tag_chunk(chunk)
+            for found in self._model.tag_chunk(chunk)
         ]
 
 

@@ -1,13 +1,13 @@
 """Which spans to keep: those above a score, or above each label's score for a precision."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 from tagloom.tagging.manifest import CONFIDENCE, HeldOut, Manifest, Step
-from tagloom.tagging.model import ChunkSpans
+from tagloom.text.document import Guesses, Span
 
 
 def step_for(held_out: HeldOut, precision: float) -> Step | None:
@@ -57,13 +57,13 @@ class SpanFilter:
             )
         return cls(math.inf, {label: step.score for label, step in steps.items() if step})
 
-    def __call__(self, chunk: ChunkSpans) -> ChunkSpans:
+    def __call__(self, chunk: Sequence[Guesses]) -> Sequence[Guesses]:
         if not self.least and not self.by_label:
             return chunk
-        return [[span for span in spans if self._keeps(*span[2:])] for spans in chunk]
+        return [each._replace(spans=list(filter(self._keeps, each.spans))) for each in chunk]
 
-    def _keeps(self, label: str, score: float) -> bool:
-        kept = score >= self.by_label.get(label, self.least)
+    def _keeps(self, span: Span) -> bool:
+        kept = (span.score or 0.0) >= self.by_label.get(span.label, self.least)
         self.left_out += not kept
         return kept
 
@@ -77,33 +77,30 @@ def cost_lines(manifest: Manifest, precision: float) -> Iterator[str]:
         confidence=CONFIDENCE,
     )
     for label, held_out in manifest.held_out.items():
-        if step := step_for(held_out, precision):
-            before, after = held_out.right / held_out.gold, step.right / held_out.gold
-            if after < before:
-                yield "  " + tr(
-                    "{label}: scores from {score:g} are kept. Recall falls from {before:.0%} to "
-                    "{after:.0%}.",
-                    label=label,
-                    score=step.score,
-                    before=before,
-                    after=after,
-                )
-            else:
-                yield "  " + tr(
-                    "{label}: scores from {score:g} are kept. Recall stays at {after:.0%}.",
-                    label=label,
-                    score=step.score,
-                    after=after,
-                )
-        else:
-            most = max((each.bound for each in held_out.steps), default=0)
-            yield (
-                "  "
-                + tr(
-                    "{label}: none is kept. The data supports at most {most:g} (labelled spans: "
-                    "{gold:,}).",
-                    label=label,
-                    most=most,
-                    gold=held_out.gold,
-                )
-            )
+        yield "  " + _cost_line(label, held_out, precision)
+
+
+def _cost_line(label: str, held_out: HeldOut, precision: float) -> str:
+    if (step := step_for(held_out, precision)) is None:
+        return tr(
+            "{label}: none is kept. The data supports at most {most:g} (labelled spans: {gold:,}).",
+            label=label,
+            most=max((each.bound for each in held_out.steps), default=0),
+            gold=held_out.gold,
+        )
+    before, after = held_out.right / held_out.gold, step.right / held_out.gold
+    if after < before:
+        return tr(
+            "{label}: scores from {score:g} are kept. Recall falls from {before:.0%} to "
+            "{after:.0%}.",
+            label=label,
+            score=step.score,
+            before=before,
+            after=after,
+        )
+    return tr(
+        "{label}: scores from {score:g} are kept. Recall stays at {after:.0%}.",
+        label=label,
+        score=step.score,
+        after=after,
+    )

@@ -14,11 +14,12 @@ from typing import Protocol, TypeVar
 from tagloom.core.errors import TagloomError
 from tagloom.core.processes import start_one_core_worker
 from tagloom.core.translation import tr
-from tagloom.tagging.model import ChunkSpans, Model
+from tagloom.tagging.guesses import ChunkGuesses
+from tagloom.tagging.model import Model
 from tagloom.text.document import Document, Sentence
 
 Chunk = list[Document]
-Tagged = Generator[tuple[Chunk, ChunkSpans], None, None]
+Tagged = Generator[tuple[Chunk, ChunkGuesses], None, None]
 Texts = list[tuple[str, tuple[Sentence, ...] | None]]  # all that a worker needs of a chunk
 
 _MOST_ON_WINDOWS = 61  # a pool of more is refused there
@@ -49,6 +50,10 @@ def in_order(
 
 def documents_from(texts: Texts) -> Sequence[Document]:
     return [Document(index, text, None, words) for index, (text, words) in enumerate(texts)]
+
+
+def chunk_guesses(model: Model, documents: Sequence[Document]) -> ChunkGuesses:
+    return ChunkGuesses(model.tag_chunk(documents))
 
 
 def run_locally(

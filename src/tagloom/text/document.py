@@ -1,8 +1,8 @@
 """Spans, relations, sentences and documents: small frozen values that check themselves."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 SPLITS = ("train", "dev", "test")
 
@@ -29,8 +29,10 @@ class Span:
         if not self.label:
             raise ValueError("a span needs a label")
 
-    def at(self, start: int, end: int) -> "Span":
-        return Span(start, end, self.label, self.score, self.id, self.attributes)
+    def at(self, start: int, end: int, score: float | None = None) -> "Span":
+        """The span in another place, and with another score if one is given."""
+        score = self.score if score is None else score
+        return Span(start, end, self.label, score, self.id, self.attributes)
 
     def shifted(self, by: int) -> "Span":
         return self.at(self.start + by, self.end + by)
@@ -42,10 +44,6 @@ class Span:
         """Plain values, from which `Span(*row)` makes the span again."""
         return self.start, self.end, self.label, self.score, self.id, self.attributes
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Bulk tagging sends spans between processes, and a dataclass's own way is slow."""
-        return Span, self.row()
-
 
 @dataclass(frozen=True, slots=True, order=True)
 class Relation:
@@ -55,6 +53,13 @@ class Relation:
     tail: str
     label: str
     score: float | None = field(default=None, compare=False)
+
+
+class Guesses(NamedTuple):
+    """What a model found in one document. It travels and is stored without the text."""
+
+    spans: Sequence[Span]
+    relations: tuple[Relation, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +132,19 @@ class Document:
     @property
     def is_guessed(self) -> bool:
         return self.guesses is not None
+
+    # Bulk tagging calls the next two methods for every text, and `replace` takes twice as long.
+
+    def with_sentences(self, sentences: tuple[Sentence, ...]) -> "Document":
+        source = self.meta, self.file, self.line
+        marks = self.guesses, self.fixes, self.relations, self.checked_for
+        return Document(self.id, self.text, self.spans, sentences, *source, *marks)
+
+    def with_guesses(self, found: Guesses) -> "Document":
+        """A model's spans and relations in place of all that a person or a model marked before."""
+        source = self.meta, self.file, self.line
+        marks = tuple(found.spans), (), found.relations
+        return Document(self.id, self.text, None, self.sentences, *source, *marks)
 
     def checked_labels(self, usual: frozenset[str]) -> frozenset[str]:
         """The labels that the document is evidence for. `usual` holds those of its file."""

@@ -7,6 +7,7 @@ Latin letters is English unless another language's function words clearly win.
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
@@ -29,6 +30,7 @@ FUNCTION_WORDS = {
 }
 
 
+@lru_cache
 def checked_language(language: str) -> str:
     """`auto`, or the code without its region: `ja-JP` is `ja`."""
     if language == "auto":

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 
 from tagloom.text.affixes import Affixes
@@ -29,9 +28,9 @@ def segment(
     if document.sentences is not None:
         if not spans:
             return document
-        return replace(document, sentences=_joined(document.sentences, spans))
+        return document.with_sentences(_joined(document.sentences, spans))
     language = settled_language(checked_language(language), [document.text])
-    return replace(document, sentences=tuple(_sentences(document.text, language, affixes, spans)))
+    return document.with_sentences(tuple(_sentences(document.text, language, affixes, spans)))
 
 
 def _sentences(
@@ -46,13 +45,13 @@ def _sentences(
         offsets = _split_at_edges(text, offsets, spans)
     words = [text[start:end] for start, end in offsets]
     starts = [start for start, _ in offsets]
-    bridged = _bridge_test(spans)
+    bridged = _bridge_test(spans) if spans else None
     first = 0
     for end in ends:
         stop = bisect_left(starts, end)
         while first < stop:
             last = min(stop, first + MAX_SENTENCE_WORDS)
-            while spans and last < len(words) and bridged(offsets[last - 1][1], starts[last]):
+            while bridged and last < len(words) and bridged(offsets[last - 1][1], starts[last]):
                 # Go on to the end of the sentence that the span runs into.
                 following = ends[bisect_right(ends, starts[last])]
                 last = max(

@@ -94,8 +94,8 @@ def word_spans_of(documents: Iterable[Document]) -> list[tuple[Span, ...]]:
     return [spans for document in documents for spans in word_spans(document)]
 
 
-def character_span(sentence: Sentence, span: Span) -> Span:
-    return span.at(sentence.offsets[span.start][0], sentence.offsets[span.end - 1][1])
+def character_span(sentence: Sentence, span: Span, score: float | None = None) -> Span:
+    return span.at(sentence.offsets[span.start][0], sentence.offsets[span.end - 1][1], score)
 
 
 def with_word_spans(

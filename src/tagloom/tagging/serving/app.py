@@ -12,12 +12,13 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, ConfigDict, Field
 
 from tagloom.core.installed import release
-from tagloom.tagging.model import ChunkSpans, Model, chunks_of
+from tagloom.tagging.model import Model, chunks_of
 from tagloom.tagging.serving.batches import Batches
 from tagloom.tagging.serving.gate import MAX_BODY_BYTES, MAX_REQUESTS, Gate
 from tagloom.tagging.serving.label_studio import label_studio_routes
 from tagloom.tagging.thresholds import SpanFilter
-from tagloom.text.document import Document
+from tagloom.text.document import Document, Guesses
+from tagloom.text.store import span_record
 
 MAX_TEXTS = 1_000
 _SHAPE = 'Send {"texts": ["..."]} as UTF-8, with the header Content-Type: application/json.'
@@ -35,7 +36,7 @@ class Texts(BaseModel):
     )
 
 
-class Span(BaseModel):
+class TaggedSpan(BaseModel):
     start: int = Field(description="In code points, from 0.")
     end: int = Field(description="Exclusive.")
     label: str
@@ -43,13 +44,13 @@ class Span(BaseModel):
     text: str
 
 
-class Result(BaseModel):
-    spans: list[Span]
+class TaggedText(BaseModel):
+    spans: list[TaggedSpan]
     tagloom_guessed: Literal[True] = True
 
 
-class Results(BaseModel):
-    results: list[Result] = Field(description="One for each text, in order.")
+class TaggedTexts(BaseModel):
+    results: list[TaggedText] = Field(description="One for each text, in order.")
 
 
 class About(BaseModel):
@@ -60,9 +61,9 @@ class About(BaseModel):
 
 
 def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> FastAPI:
-    def tag_texts(texts: Sequence[str]) -> ChunkSpans:
+    def tag_texts(texts: Sequence[str]) -> list[Guesses]:
         chunks = chunks_of(Document(number, text) for number, text in enumerate(texts))
-        return [spans for chunk in chunks for spans in keep(model.tag_chunk(chunk))]
+        return [found for chunk in chunks for found in keep(model.tag_chunk(chunk))]
 
     batches = Batches(tag_texts)
     app = FastAPIOffline(title="Tagloom", version=release(), description=_ABOUT, redoc_url=None)
@@ -77,7 +78,7 @@ def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> Fa
         status = 413 if first["type"] == "too_long" else 422
         return JSONResponse({"detail": f"{place}: {first['msg']}. {_SHAPE}"}, status)
 
-    async def spans_of(texts: Sequence[str]) -> ChunkSpans:
+    async def spans_of(texts: Sequence[str]) -> list[Guesses]:
         try:
             return await batches.tag(texts)
         except Exception as error:  # its message may quote the text, so only its type is shown
@@ -85,9 +86,9 @@ def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> Fa
             raise HTTPException(500, "Tagging failed. `tagloom tag` shows why.") from None
 
     @app.post("/tag", dependencies=guarded)
-    async def tag(request: Texts) -> Results:
+    async def tag(request: Texts) -> TaggedTexts:
         """The spans of each text. A text is one document, of any number of sentences."""
-        return Results(results=list(map(_result, request.texts, await spans_of(request.texts))))
+        return TaggedTexts(results=list(map(_result, request.texts, await spans_of(request.texts))))
 
     app.include_router(label_studio_routes(model, spans_of), dependencies=guarded)
 
@@ -104,10 +105,6 @@ def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> Fa
     return app
 
 
-def _result(text: str, spans: Sequence[tuple[int, int, str, float]]) -> Result:
-    return Result(
-        spans=[
-            Span(start=start, end=end, label=label, score=score, text=text[start:end])
-            for start, end, label, score in spans
-        ]
-    )
+def _result(text: str, found: Guesses) -> TaggedText:
+    spans = (TaggedSpan(**span_record(s), text=text[s.start : s.end]) for s in found.spans)
+    return TaggedText(spans=list(spans))

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from tagloom.tagging.model import ChunkSpans
+from tagloom.text.document import Guesses
 
 BATCH_CHARACTERS = 40_000
 
@@ -12,13 +12,13 @@ BATCH_CHARACTERS = 40_000
 class Batches:
     """Nothing waits for company: a batch is whatever arrived while the last was being tagged."""
 
-    def __init__(self, tag: Callable[[Sequence[str]], ChunkSpans]) -> None:
+    def __init__(self, tag: Callable[[Sequence[str]], list[Guesses]]) -> None:
         self._tag = tag
-        self._waiting: deque[tuple[Sequence[str], asyncio.Future[ChunkSpans]]] = deque()
+        self._waiting: deque[tuple[Sequence[str], asyncio.Future[list[Guesses]]]] = deque()
         self._worker: asyncio.Task[None] | None = None
 
-    async def tag(self, texts: Sequence[str]) -> ChunkSpans:
-        answer: asyncio.Future[ChunkSpans] = asyncio.get_running_loop().create_future()
+    async def tag(self, texts: Sequence[str]) -> list[Guesses]:
+        answer: asyncio.Future[list[Guesses]] = asyncio.get_running_loop().create_future()
         self._waiting.append((texts, answer))
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
@@ -35,7 +35,7 @@ class Batches:
             await self._answer(batch)
 
     async def _answer(
-        self, batch: Sequence[tuple[Sequence[str], asyncio.Future[ChunkSpans]]]
+        self, batch: Sequence[tuple[Sequence[str], asyncio.Future[list[Guesses]]]]
     ) -> None:
         joined = [text for texts, _ in batch for text in texts]
         try:

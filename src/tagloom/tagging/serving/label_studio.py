@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from tagloom.core.translation import marked, tr
 from tagloom.formats.tools.label_studio_writer import prediction_of
-from tagloom.tagging.model import ChunkSpans, Model, spans_from
-from tagloom.text.document import Document
+from tagloom.tagging.model import Model
+from tagloom.text.document import Document, Guesses
 
 # The most that one answer covers. Label Studio waits 100 seconds for it, and then reports success
 # with no predictions. Given one result for several tasks, it asks for each task in turn.
@@ -38,10 +38,8 @@ class Project(BaseModel):
     label_config: str = Field(alias="schema")
 
 
-class _Offer(NamedTuple):
-    """A label of the setup."""
-
-    control: str
+class _OfferedLabel(NamedTuple):
+    control: str  # The name of its <Labels> tag.
     stored_as: str  # its alias, where it has one
 
 
@@ -49,7 +47,7 @@ class _Offer(NamedTuple):
 class _Setup:
     text_name: str
     text_key: str
-    offers: dict[str, _Offer]  # by value, and by alias: a model may have learned either
+    offers: dict[str, _OfferedLabel]  # by value, and by alias: a model may have learned either
 
     @classmethod
     def of(cls, config: str, labels: Sequence[str]) -> Self:
@@ -71,7 +69,9 @@ class _Setup:
                 )
             )
         offers = {
-            label.get(key): _Offer(each.get("name", ""), label.get("alias") or label.get("value"))
+            label.get(key): _OfferedLabel(
+                each.get("name", ""), label.get("alias") or label.get("value")
+            )
             for key in ("value", "alias")
             for each in controls
             if each.get("toName") == name
@@ -94,10 +94,8 @@ class _Setup:
             raise _refusal(tr("A task has no text under the key that its <Text> tag names."))
         return str(text).encode("utf-8", "replace").decode()
 
-    def prediction(
-        self, text: str, found: Sequence[tuple[int, int, str, float]], version: str
-    ) -> dict[str, Any]:
-        spans = [span for span in spans_from(found) if span.label in self.offers]
+    def prediction(self, text: str, found: Guesses, version: str) -> dict[str, Any]:
+        spans = [span for span in found.spans if span.label in self.offers]
         prediction = prediction_of(Document(0, text), spans, version)
         for result, span in zip(prediction["result"], spans, strict=True):
             offer = self.offers[span.label]
@@ -113,7 +111,7 @@ def _refusal(cause: str, status: int = 422) -> HTTPException:
 
 
 def label_studio_routes(
-    model: Model, tag: Callable[[Sequence[str]], Awaitable[ChunkSpans]]
+    model: Model, tag: Callable[[Sequence[str]], Awaitable[list[Guesses]]]
 ) -> APIRouter:
     router, labels = APIRouter(tags=["Label Studio"]), model.manifest.labels
     version = f"tagloom-{model.manifest.fingerprint[:8]}"
@@ -140,8 +138,8 @@ def label_studio_routes(
             if len(texts[0]) > MAX_CHARACTERS:
                 cause = tr("A task may have {limit:,} characters. Split it.", limit=MAX_CHARACTERS)
                 raise _refusal(cause, 413)
-        found = zip(texts, await tag(texts), strict=True)
-        return {"results": [setup.prediction(text, spans, version) for text, spans in found]}
+        tagged = zip(texts, await tag(texts), strict=True)
+        return {"results": [setup.prediction(text, found, version) for text, found in tagged]}
 
     @router.post("/webhook")
     async def webhook() -> dict[str, str]:
