@@ -165,7 +165,7 @@ OUTER = [("Kobe fan", "Part"), ("Oslo", "Site")]
 def test_tag_columns_that_share_labels_are_layers(read, phrases):
     assert phrases(read(NESTED)) == [[("Kobe", "Site"), *OUTER]]
     assert phrases(read(NESTED, tag_column=2)) == [OUTER]
-    assert phrases(read(NESTED, one_layer=True)) == [[("Kobe", "Site")]]
+    assert phrases(read(NESTED, one_tag_column=True)) == [[("Kobe", "Site")]]
 
 
 @pytest.mark.parametrize(

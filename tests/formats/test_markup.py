@@ -120,7 +120,7 @@ def test_webanno_with_stacked_and_partial_tokens(read, phrases):
 
 def test_webannos_layers_need_a_choice(read, phrases):
     content = WEBANNO.replace("FAULT", "*")
-    with pytest.raises(TagloomError, match="--tag-column Fault or --tag-column NamedEntity,Fault"):
+    with pytest.raises(TagloomError, match=r"or --tag-column Fault, .* NamedEntity,Fault"):
         read(content)
     assert phrases(read(content, tag_column="Fault")) == [[("tore", "Fault")]]
 

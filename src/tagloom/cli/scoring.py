@@ -29,5 +29,5 @@ Strict = Annotated[
 
 def read_options(encoding: str, language: str, column: str | None, strict: bool) -> "ReadOptions":
     """Gold and predicted tags often share a file, so no other column is taken as a layer."""
-    layout = {"tag_column": column or None, "one_layer": True, "strict_tags": strict}
+    layout = {"tag_column": column or None, "one_tag_column": True, "strict_tags": strict}
     return reading.read_options(encoding, language, layout)

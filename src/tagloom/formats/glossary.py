@@ -4,9 +4,9 @@ from itertools import islice
 from pathlib import Path
 
 from tagloom.core.translation import marked, tr
+from tagloom.formats.clues import role_of, words_of
 from tagloom.formats.containers.files import bad_input, check_size, shown
 from tagloom.formats.containers.table import Table
-from tagloom.formats.mapping.span_items import role_of, words_of
 from tagloom.formats.options import ReadOptions
 from tagloom.text.glossary import Terms
 

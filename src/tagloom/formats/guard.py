@@ -6,22 +6,17 @@ from pathlib import Path
 
 from tagloom.core.errors import Option
 from tagloom.core.translation import tr
+from tagloom.formats.clues import ADDRESS
 from tagloom.formats.containers.files import bad_input, shown
-from tagloom.formats.mapping.builder import ADDRESS, address_error
-from tagloom.formats.mapping.inference import Rule, best_rule, misfits
-from tagloom.formats.mapping.offsets import NO_RETURNS, cuts_word
+from tagloom.formats.mapping.builder import address_error
+from tagloom.formats.mapping.counting import Sample, better_counting, misfits
+from tagloom.formats.mapping.offsets import CHARACTERS, NO_RETURNS, Mark, cuts_word
 from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading
 from tagloom.formats.suspects import Suspects, span_keys
 from tagloom.text.document import Document
 
 _ENOUGH = 3  # spans or words; fewer may be so by chance
 _NO_WORD = re.compile(r"\d+([-.:]\d+)?|O|[BI]-\S+| ")
-_OTHER_RULES = (
-    *(Rule(unit) for unit in ("utf-16", f"code-points{NO_RETURNS}", "bytes", "graphemes")),
-    Rule("code-points", ends_included=True),
-    Rule("tokens"),
-    Rule("tokens", ends_included=True),
-)
 
 
 def _check_words(labelled: Sequence[Document]) -> None:
@@ -47,32 +42,27 @@ def _check_words(labelled: Sequence[Document]) -> None:
 
 def _check_edges(path: Path, reading: Reading) -> None:
     """Spans inside words are a sign of offsets that count in another way."""
-    samples, options = reading.unvouched, reading.options
-    if options.offsets != "auto" or options.ends != "auto":
+    if reading.options.offsets != "auto" or reading.options.ends != "auto":
         return
+    samples = [Sample(text, list(map(Mark.of, spans))) for text, spans in reading.unvouched]
     spans = [(sample.text, mark.start, mark.end) for sample in samples for mark in sample.marks]
     cut = [span for span in spans if cuts_word(*span)]
-    usual = Rule("code-points")
-    if not spans or max(len(cut), misfits(samples, usual)) * 2 <= len(spans):
+    if not spans or max(len(cut), misfits(samples, CHARACTERS)) * 2 <= len(spans):
         return
-    has_words = any(" " in sample.text for sample in samples)
-    rule = best_rule(
-        samples, [usual, *(r for r in _OTHER_RULES if has_words or r.unit != "tokens")]
-    )
-    is_explained = rule != usual and misfits(samples, rule) * 4 <= len(spans)
-    if not is_explained and (len(cut) < _ENOUGH or len(cut) * 2 <= len(spans)):
+    better = better_counting(samples)
+    if not better and (len(cut) < _ENOUGH or len(cut) * 2 <= len(spans)):
         return
     cause = tr("Correct them, or check that the text is as it was when it was labelled.")
     remedy = []
-    if is_explained and rule.unit.endswith(NO_RETURNS):
+    if better and better.unit.endswith(NO_RETURNS):
         cause = tr(
             "Offsets that do not count carriage returns would explain it: remove those from the "
             "text."
         )
-    elif is_explained:
+    elif better:
         cause = tr("They would fit with {remedy}.")
-        remedy = [Option("offsets", rule.unit)] * (rule.unit != usual.unit)
-        remedy += [Option("ends", "included")] * rule.ends_included
+        remedy = [Option("offsets", better.unit)] * (better.unit != CHARACTERS.unit)
+        remedy += [Option("ends", "included")] * better.ends_included
     text, start, end = (cut or spans)[0]
     raise bad_input(
         path,
@@ -103,7 +93,7 @@ def guarded(path: Path, documents: Iterable[Document], reading: Reading) -> Iter
             suspects.look_at(document)
         if has_spans and document.meta and (count <= SAMPLED_DOCUMENTS or not document.spans):
             for key in span_keys(document):
-                reading.notify("other_spans", others=key, option="spans_key", choice=key)
+                reading.tell_other_spans([key])
         yield document
     if not has_spans and len(reading.account) == events:
         reading.suspicion = reading.suspicion or suspects.refusal()

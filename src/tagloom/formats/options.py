@@ -64,7 +64,7 @@ class ReadOptions:
     # What the caller wants of the file; these are no keys of params.yaml.
     text_only: bool = False  # its spans will not be used, so they raise no doubts
     any_ids: bool = False  # they may repeat, and so are not kept in memory
-    one_layer: bool = False  # other tag columns are read only where they are named
+    one_tag_column: bool = False  # other tag columns are read only where they are named
     known_labels: tuple[str, ...] = ()  # a column with such a name lists that label's phrases
     strict_tags: bool = False  # a stray I- opens no span
 

@@ -1,23 +1,20 @@
 """One reading of a corpus: its options, and what the reader has to say about it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from tagloom.core.errors import InputError, Naming, as_flag
+from tagloom.core.errors import InputError, Naming, Option, as_flag
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
-from tagloom.formats.containers.files import shown
+from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.containers.table import Table
-from tagloom.formats.mapping.builder import with_marks
-from tagloom.formats.mapping.inference import Sample
-from tagloom.formats.mapping.offsets import Mark
-from tagloom.formats.mapping.text_choice import Candidate
-from tagloom.formats.options import ReadOptions
+from tagloom.formats.options import ReadOptions, listed
 from tagloom.text.account import SpanEvent
-from tagloom.text.document import Document
+from tagloom.text.document import Document, Span
 
 SAMPLED_DOCUMENTS = 200
 _SHOWN_SPANS = 5
@@ -59,82 +56,80 @@ class Remarks:
         return {"how": how, "notices": notices, "first_spans": spans}
 
 
+def several_keys(place: tuple[str | Path, int], option: str, keys: Sequence[str]) -> InputError:
+    cause = tr(
+        "several keys hold different spans. Choose with {offers}, or read them all with {all}."
+    )
+    offers = [Option(option, key) for key in keys]
+    return bad_input(*place, cause, offers=offers, all=Option(option, ",".join(keys)))
+
+
 @dataclass
 class Reading:
     options: ReadOptions = field(default_factory=ReadOptions)
     account: list[SpanEvent] = field(default_factory=list)
     remarks: Remarks = field(default_factory=Remarks)
-    # For the guard: spans that nothing vouches for, and the refusal if no span is found.
-    unvouched: list[Sample] = field(default_factory=list)
+    # For the guard: texts whose spans no quote or token bears out, and the refusal to raise if the
+    # file yields no spans at all.
+    unvouched: list[tuple[str, list[Span]]] = field(default_factory=list)
     suspicion: InputError | None = None
     # Where each row is a text to tag, so that the output can keep the columns.
     table: Table | None = None
 
-    def explain(self, code: str, /, **values: object) -> None:
-        if (message := Message(code, values)) not in self.remarks.how:
-            self.remarks.how.append(message)
+    def explain(self, *how: Message) -> None:
+        self.remarks.how += [each for each in dict.fromkeys(how) if each not in self.remarks.how]
 
     def notify(self, code: str, /, **values: object) -> None:
         if (message := Message(code, values)) not in self.remarks.notices:
             self.remarks.notices.append(message)
 
-    def took_text(self, chosen: Candidate) -> None:
+    def took_text(self, key: str) -> None:
         """The user named no key for the text, and is told of one that is not `text`."""
-        if chosen.name.casefold() != "text":
-            self.notify("text_taken", text=chosen.name, option="text_key")
+        if key.casefold() != "text":
+            self.notify("text_taken", text=key, option="text_key")
+
+    def tell_other_spans(self, keys: Sequence[str], option: str = "spans_key") -> None:
+        if keys:
+            self.notify("other_spans", others=", ".join(keys), option=option, choice=keys[0])
+
+    def choose(
+        self,
+        option: str,
+        usual: Sequence[str],
+        offered: Sequence[str],
+        known: Container[str],
+        place: tuple[str | Path, int],
+        named: Sequence[str] = (),
+    ) -> list[str]:
+        """The keys that the user named with `option`, or else the usual one. Several need a choice.
+
+        A name must be among the `known` ones, and the refusal of another lists those `offered`.
+        """
+        named = named or listed(getattr(self.options, option))
+        if absent := [key for key in named if key not in known]:
+            cause = tr("there is no key {key}. Choose with {offers}.")
+            offers = [Option(option, key) for key in offered or ["KEY"]]
+            raise bad_input(*place, cause, key=shown(absent[0]), offers=offers)
+        if not named and usual[1:] and not self.options.text_only:
+            raise several_keys(place, option, usual)
+        return list(named or usual)
 
     def pass_over(self, relations: int = 0, attributes: int = 0) -> None:
         """Adds to the counts of what is annotated in the file, and is no span."""
         if relations or attributes:
-            notices, counts = (
-                self.remarks.notices,
-                Counter(relations=+relations, attributes=+attributes),
-            )
+            notices = self.remarks.notices
+            counts = Counter(relations=int(relations), attributes=int(attributes))
             for earlier in [each for each in notices if each.code == "passed_over"]:
                 notices.remove(earlier)
                 counts.update(earlier.values)
             notices.append(Message("passed_over", dict(counts)))
 
     def suspect(self, refusal: InputError) -> None:
-        """Something looks like spans, and was not read."""
+        """Something looks like spans, and was not read. The guard refuses if nothing else was."""
         self.suspicion = self.suspicion or refusal
 
     def units(self, *likeliest_first: str) -> Sequence[str]:
         return likeliest_first if self.options.offsets == "auto" else (self.options.offsets,)
-
-    def label(
-        self, document: Document, marks: Sequence[Mark], *units: str, vouched: bool = False
-    ) -> Document:
-        """The document with spans whose offsets its file gives, in `units` or the user's."""
-        if self.options.ends == "included":
-            marks = [replace(mark, end=mark.end + 1) for mark in marks]
-        document = with_marks(document, marks, self.account, self.units(*units))
-        if not vouched and all(mark.quote is None for mark in marks):
-            self.doubt(document)
-        return document
-
-    def doubt(self, document: Document) -> None:
-        """No quote bears out the document's spans, so the guard is to look at their edges."""
-        if document.spans and not document.sentences and len(self.unvouched) < SAMPLED_DOCUMENTS:
-            placed = [Mark(span.start, span.end, span.label) for span in document.spans]
-            self.unvouched.append(Sample(document.text, placed))
-
-    def leave_out(
-        self, document: Document, marks: Sequence[Mark], reason: str, *units: str
-    ) -> None:
-        refused = [replace(mark, refusal=reason) for mark in marks]
-        with_marks(document, refused, self.account, self.units(*units))
-
-    def note_version(
-        self, who: str, document: Document, marks: Sequence[Mark], *units: str
-    ) -> None:
-        self.remarks.versions.append((who, with_marks(document, marks, [], self.units(*units))))
-
-    def guessed(self, document: Document) -> Document:
-        """The document's spans as a model's guesses, unless a person has checked them."""
-        if self.options.reviewed or document.spans is None:
-            return document
-        return replace(document, spans=None, guesses=document.spans)
 
     def with_distinct_ids(self, documents: Iterable[Document]) -> Iterator[Document]:
         """For formats whose ids need not be unique: the second `r1` becomes `r1#2`."""

@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from tagloom.core.errors import Option, TagloomError
+from tagloom.core.messages import Message
 from tagloom.core.translation import tr
-from tagloom.formats.containers import xml_file
+from tagloom.formats import generic
 from tagloom.formats.containers.files import STANDARD_INPUT, bad_input, check_length, name_of, shown
 from tagloom.formats.containers.folders import (
     PARTS_SUFFIX,
@@ -21,25 +22,15 @@ from tagloom.formats.containers.folders import (
 )
 from tagloom.formats.containers.parquet import is_parquet, read_parquet, tag_names_of
 from tagloom.formats.containers.records import JSON_SUFFIXES, Records, json_records
-from tagloom.formats.detect import table
-from tagloom.formats.detect.files import (
-    RECORDS,
-    binary_format,
-    file_format,
-    holds_labels,
-    records_format,
-)
+from tagloom.formats.detect.files import RECORDS, binary_format, file_format, holds_labels
+from tagloom.formats.detect.records import records_format
 from tagloom.formats.guard import guarded
-from tagloom.formats.mapping import inline
-from tagloom.formats.mapping import span_lists as any_json
-from tagloom.formats.mapping import tag_lists as huggingface
 from tagloom.formats.mapping.label_levels import cut_to_level
 from tagloom.formats.options import WRITTEN_FORMATS, ReadOptions, known_format
 from tagloom.formats.reading import Reading, Remarks
 from tagloom.formats.tools import (
     brat,
     brat_writer,
-    conll,
     conll_writer,
     conllu,
     doccano,
@@ -70,14 +61,13 @@ class Format:
     streams: bool = False  # in one pass, so from a pipe too
 
 
-def _inline_records(records: Records, reading: Reading) -> Iterator[Document]:
-    return inline.from_records(records, reading.options.text_key or "text", reading)
-
-
 FORMATS = {
     "tagloom": Format(None, native.read, native.write, (".jsonl",)),
     "conll": Format(
-        conll.read, None, conll_writer.write, (".conll", ".bio", ".iob", ".iob2", ".tsv", ".txt")
+        generic.read_conll,
+        None,
+        conll_writer.write,
+        (".conll", ".bio", ".iob", ".iob2", ".tsv", ".txt"),
     ),
     "brat": Format(
         brat.read, None, brat_writer.write, ("",), in_folder=(".txt", *STANDOFF_SUFFIXES)
@@ -86,11 +76,11 @@ FORMATS = {
     "label-studio": Format(None, label_studio.read, label_studio_writer.write, (".json",)),
     "conllu": Format(conllu.read),
     "prodigy": Format(None, prodigy.read),
-    "huggingface": Format(None, huggingface.read),
-    "json": Format(None, any_json.read),
-    "table": Format(table.read, streams=True),
-    "inline": Format(inline.read, _inline_records),
-    "markup": Format(xml_file.read),
+    "huggingface": Format(None, generic.read_tagged_json),
+    "json": Format(None, generic.read_json),
+    "table": Format(generic.read_table, streams=True),
+    "inline": Format(generic.read_inline_lines, generic.read_inline_json),
+    "markup": Format(generic.read_xml),
     "webanno": Format(webanno.read),
     "pubtator": Format(pubtator.read),
     "spacy": Format(spacy_file.read),
@@ -216,7 +206,7 @@ def _from_parts(paths: Sequence[Path], reading: Reading) -> Iterator[Document]:
     """Each by its own content. Files number their documents alike, so a taken id gets a prefix."""
     taken: set[str] = set()
     formats: dict[str, None] = {}
-    reading.explain("files", count=len(paths))
+    reading.explain(Message("files", {"count": len(paths)}))
     home = Path(os.path.commonpath([path.absolute().parent for path in paths]))
     for path in paths:
         prefix = name_in(home, path.absolute())
@@ -272,7 +262,7 @@ def _check_named_format(path: Path, options: ReadOptions) -> None:
 
 def _checked(path: Path, documents: Iterator[Document], reading: Reading) -> Iterator[Document]:
     options, name = reading.options, reading.remarks.format
-    if not FORMATS[name].streams and not options.any_ids:  # the first number their documents
+    if not FORMATS[name].streams and not options.any_ids:  # a stream numbers its documents
         documents = _with_unique_ids(documents)
     documents = map(_within_limit, documents)
     if options.text_only:

@@ -7,11 +7,12 @@ from typing import Any
 
 from tagloom.core.errors import InputError, Option
 from tagloom.core.translation import tr
+from tagloom.formats.clues import is_span_key
 from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.containers.json_file import decoded
 from tagloom.formats.containers.key_paths import paths_in
 from tagloom.formats.mapping import inline
-from tagloom.formats.mapping.span_items import is_plain_span, is_span_key, items_of, span_lists
+from tagloom.formats.mapping.span_items import is_plain_span, items_of, span_lists
 from tagloom.formats.mapping.word_lists import are_tags
 from tagloom.text.document import Document
 

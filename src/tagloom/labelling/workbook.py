@@ -9,9 +9,17 @@ from tagloom.core.spreadsheet import new_workbook, text_cell, write_csv
 from tagloom.core.translation import tr
 from tagloom.core.widths import width_of
 from tagloom.formats.containers.records import GUESSED
-from tagloom.formats.detect.phrase_sheet import CHECKED, ID, META, NOTES, SUGGESTION, TEXT
 from tagloom.formats.mapping.phrase_lines import PhraseFinder
-from tagloom.formats.mapping.phrase_sheet import DONE, SKIPPED
+from tagloom.formats.mapping.phrase_sheet import (
+    CHECKED,
+    DONE,
+    ID,
+    META,
+    NOTES,
+    SKIPPED,
+    SUGGESTION,
+    TEXT,
+)
 from tagloom.text.document import Document, Span
 from tagloom.text.origin import BATCH, NOTE, ORIGIN
 

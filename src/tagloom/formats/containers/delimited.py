@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from tagloom.core.translation import tr
+from tagloom.formats.clues import TEXT_WORDS, WORD_NAMES
 from tagloom.formats.containers.files import (
     MAX_TEXT_CHARACTERS,
     bad_input,
     stream_lines,
     text_too_long,
 )
-from tagloom.formats.mapping.word_lists import TEXT_WORDS, WORD_NAMES
 from tagloom.formats.options import ReadOptions
 
 Row = tuple[int, list[str]]  # with its line

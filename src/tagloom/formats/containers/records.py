@@ -2,23 +2,20 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tagloom.core.errors import InputError
 from tagloom.core.translation import tr
-from tagloom.formats.containers.files import (
-    bad_input,
-    name_of,
-    shown,
-)
+from tagloom.formats.clues import are_model_scores
+from tagloom.formats.containers.files import bad_input, name_of, shown
 from tagloom.formats.containers.json_file import json_values
-from tagloom.formats.containers.key_paths import KeyPath, paths_in, value_at, without
-from tagloom.formats.mapping.text_choice import candidates_in, question
 from tagloom.text.document import Document
 from tagloom.text.tags import TAG
+
+TagNames = Mapping[str, Sequence[str]]  # for each key, what its whole numbers stand for
 
 SAMPLED_RECORDS = 1000
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonlines", ".manifest")
@@ -37,6 +34,10 @@ class Record:
         if self.number > self.line:  # several records share the line
             message = tr("in record {number}, {message}", number=self.number, message=message)
         return bad_input(self.file, self.line, message, **values)
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.file, self.line
 
     def part(self, fields: object, what: str) -> "Record":
         if not isinstance(fields, dict):
@@ -102,24 +103,6 @@ class Record:
         meta.pop(GUESSED, None)
         return meta
 
-    def _nested(self, text_key: str) -> KeyPath:
-        for path, _ in paths_in(self.fields):
-            if ".".join(path) == text_key:
-                return path
-        raise question(self.file, self.line, candidates_in([self.fields]), text_key)
-
-    def document(self, text_key: str, own_keys: Collection[str]) -> Document:
-        """The record as a document that is not labelled yet."""
-        path = (text_key,) if text_key in self.fields else self._nested(text_key)
-        text = value_at(self.fields, path)
-        if not isinstance(text, str):
-            raise self.error(
-                tr('"{text_key}" must be text, not {text}.', text_key=text_key, text=shown(text))
-            )
-        rest = replace(self, fields=without(self.fields, [path])) if path[1:] else self
-        meta = rest.meta({text_key, *own_keys})
-        return Document(self.id(), text, meta=meta, file=self.file, line=self.line)
-
 
 def tool_fields(document: Document, own_keys: Collection[str]) -> dict[str, Any]:
     """Text, id and metadata for a labelling tool; keys that it uses itself go under `meta`."""
@@ -169,11 +152,6 @@ def json_records(files: Sequence[Path], encoding: str) -> Iterator[Record]:
             yield Record(as_fields(value), name, line, number)
 
 
-def are_model_scores(scores: Sequence[object]) -> bool:
-    """Some tools give a score of 1 to each span that a person made."""
-    return all(isinstance(each, int | float) for each in scores) and any(e != 1 for e in scores)
-
-
 def _score_of(span: object) -> object:
     match span:
         case {"score": score} | {"confidence": score} | [_, _, _, float(score)]:
@@ -188,10 +166,10 @@ class Records:
         self,
         start: Callable[[], Iterator[Record]],
         files: int = 1,
-        tag_names: Mapping[str, Sequence[str]] | None = None,
+        tag_names: TagNames | None = None,
     ) -> None:
         self.files = files
-        self.tag_names = tag_names or {}  # for each key, what its whole numbers stand for
+        self.tag_names = tag_names or {}
         self._start = start
         self._seen: list[Record] = []
         self._rest = start()

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tagloom.core.errors import Option
-from tagloom.core.spreadsheet import distinct_names
+from tagloom.core.spreadsheet import distinct_names, safe_cell
 from tagloom.core.translation import tr
+from tagloom.formats.clues import is_sentence
 from tagloom.formats.containers.delimited import (
     SAMPLED_LINES,
     Row,
@@ -18,8 +19,15 @@ from tagloom.formats.containers.delimited import (
     folded,
     header_names,
 )
-from tagloom.formats.containers.files import STANDARD_INPUT, ZIP_START, bad_input, first_bytes
-from tagloom.formats.mapping.text_choice import is_sentence
+from tagloom.formats.containers.files import (
+    STANDARD_INPUT,
+    ZIP_START,
+    bad_input,
+    first_bytes,
+    name_of,
+)
+from tagloom.formats.containers.json_file import decoded
+from tagloom.formats.containers.records import KEPT_ID, SAMPLED_RECORDS, Record, Records
 from tagloom.formats.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -155,3 +163,42 @@ class Table:
                 names=", ".join(map(repr, self.header[:50])),
             )
         return index
+
+
+def unguarded(cell: object) -> str:
+    """Offsets do not count the apostrophe that keeps a cell from being a formula."""
+    text = str(cell)
+    return text[1:] if text[:1] == "'" and safe_cell(text[1:]) == text else text
+
+
+def _fields(table: Table, cells: Sequence[str], coded: Sequence[str]) -> dict[str, Any]:
+    fields: dict[str, Any] = dict(zip(table.keys, cells, strict=True))
+    for key in coded:
+        if cell := fields.pop(key).strip():
+            fields[key] = decoded(cell)
+    for key in [key for key in fields if folded(key) in ("id", KEPT_ID)]:
+        given = str(fields.pop(key)).strip()
+        fields[folded(key)] = int(given) if WHOLE_NUMBER.fullmatch(given) else given or None
+    return fields
+
+
+def table_records(path: Path, options: ReadOptions, coded: Sequence[str]) -> Records:
+    """The rows as records, with the cells of the `coded` columns decoded."""
+
+    def start() -> Iterator[Record]:
+        table, file = Table(path, options), name_of(path)
+        for number, (line, cells) in enumerate(table.filled_rows(), 1):
+            yield Record(_fields(table, cells, coded), file, line, number)
+
+    return Records(start)
+
+
+def coded_columns(table: Table) -> list[str]:
+    """Those whose cells are lists or objects."""
+    columns = zip(*(cells for _, cells in table.peek(SAMPLED_RECORDS)), strict=True)
+    coded = []
+    for key, cells in zip(table.keys, columns, strict=False):
+        filled = [cell.strip() for cell in cells if cell.strip()][:50]
+        if sum(not isinstance(decoded(cell), str) for cell in filled) * 2 > len(filled):
+            coded.append(key)
+    return coded

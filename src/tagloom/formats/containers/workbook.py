@@ -1,6 +1,6 @@
 """An Excel workbook's rows as Excel shows them, within the limits on size.
 
-openpyxl is slow to import, so only `rows.Table` imports this file, once it has a workbook.
+openpyxl is slow to import, so only `Table` imports this file, once it has a workbook.
 """
 
 import warnings

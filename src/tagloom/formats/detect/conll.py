@@ -1,31 +1,45 @@
-"""How the lines of a CoNLL file part into cells, and which cell is the token."""
+"""Proposes how the lines of a CoNLL file part into cells, and which cell is the token."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 
 from tagloom.core.errors import Option
 from tagloom.core.translation import tr
-from tagloom.formats.containers.files import bad_input, shown
-from tagloom.formats.mapping.tag_spelling import NO_TAG, Spelling, holds_typed_tags, is_typed
-from tagloom.formats.mapping.word_rows import Roles, count_columns, find_roles
+from tagloom.formats.clues import NO_TAG, is_typed
+from tagloom.formats.containers.conll import (
+    DOCUMENT_START,
+    GAP,
+    KEY_COMMENT,
+    MECAB_END,
+    QUOTED_CELL,
+    JoinedLayout,
+    Line,
+    LineLayout,
+    WordRow,
+    conll_rows,
+    joined_rows,
+    split_cells,
+    unquoted,
+)
+from tagloom.formats.containers.files import bad_input, read_lines, shown
+from tagloom.formats.detect.tags import count_columns, for_rows
+from tagloom.formats.mapping.mappings import TagColumns
+from tagloom.formats.mapping.tag_columns import blocks_of
+from tagloom.formats.mapping.tag_spelling import Spelling, holds_typed_tags
 from tagloom.formats.options import ReadOptions, is_number
 from tagloom.formats.reading import Reading
 from tagloom.text.tags import TAG
 
-DOCUMENT_START = re.compile(r'\ufeff?\s*(\d+\s+)?"?(-+DOCSTART-*|DOCSTART)"?(\s|$)', re.IGNORECASE)
-
 SAMPLE_LINES = 20_000
 
 _NUMBERED = re.compile(r"\D{0,12}\d+(\.0)?")
-_MECAB_END = "EOS"
-_KEY_COMMENT = re.compile(r"# ?[\w.]+( id)? = ")
+_JOINERS = ("|", "/", "###", "_")
 # A tag before the token or after another mark, or a sentence of Japanese.
 _NOT_A_TOKEN = re.compile(r"""^(O|[BI]-\S+)(\s|$)|[,;|/]"?(O|[BI]-\S+)"?$|[^。]{8}。""")
-_QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*)"(?![^\t])')
 _REQUOTED = re.compile(r'(?<![^\t])"[^\t]*""[^\t]*"(?![^\t])|\t"O"')
 HEADER = re.compile(
     r"((id|index)\s+)?(token|word|form|text)s?\s(.*\s)?(\w+_)?(tag|label|ner?|bio|iob2?)s?\s*",
@@ -33,102 +47,12 @@ HEADER = re.compile(
 )
 
 
-def split_cells(line: str, width: int = 0) -> list[str]:
-    """A line's cells. Only tabs and ASCII spaces part them, since U+3000 can be a token."""
-    if "\t" in line:
-        cells = line.rstrip(" \t").split("\t")
-        if " " in line or "" in cells:
-            cells = [cell.strip(" ") for cell in cells]
-            if len(cells) > width:  # aligned with runs of tabs
-                cells = [cell for cell in cells if cell]
-        if len(cells) > 1:
-            return cells
-        line = line.replace("\t", " ")
-    cells = line.split(" ")
-    if "" in cells:
-        cells = [cell for cell in cells if cell]
-        if line[0] == " " and len(cells) == width - 1:  # the token is a space
-            cells.insert(0, "")
-    return cells
-
-
-def _unquoted(line: str) -> str:
-    return _QUOTED_CELL.sub(lambda cell: cell[1].replace('""', '"'), line)
-
-
-def _is_from_spreadsheet(lines: Sequence[tuple[int, str]]) -> bool:
+def _is_from_spreadsheet(lines: Sequence[Line]) -> bool:
     """A spreadsheet doubles a quotation mark inside a cell, and leaves no quotation mark bare."""
     quoting = [line for _, line in lines if '"' in line]
     return any(_REQUOTED.search(line) for line in quoting) and not any(
-        '"' in _QUOTED_CELL.sub("", line) for line in quoting
+        '"' in QUOTED_CELL.sub("", line) for line in quoting
     )
-
-
-def _join_token(cells: list[str], line: str, width: int, token: int) -> list[str]:
-    """In a file parted by spaces, surplus cells before a closing tag are one token."""
-    after = token + len(cells) - width + 1
-    if "\t" in line.rstrip() or not TAG.fullmatch(cells[-1]):
-        return cells
-    surplus = cells[token + 1 : after]
-    ends_in_letter = len(cells[-1]) == 1 and cells[-1] != "O"  # a note such as "see table B"
-    if any(map(is_typed, surplus)) or ("O" in surplus and ends_in_letter):
-        return cells
-    return [*cells[:token], " ".join(cells[token:after]), *cells[after:]]
-
-
-def _join_label(cells: list[str], width: int) -> list[str]:
-    return [*cells[: width - 1], " ".join(cells[width - 1 :])]
-
-
-@dataclass(frozen=True, slots=True)
-class Layout:
-    """Columns count from 0. `bare_labels` is for tags with no B- or I- in front."""
-
-    width: int
-    token: int = 0
-    tag: int | None = None
-    bare_labels: bool = False
-    header_line: int = 0
-    quoted: bool = False
-    ragged: bool = False  # the tag is the last cell, however many come before it
-    spaced_labels: bool = False
-    sentence: int | None = None  # the column that numbers them, where no blank line parts them
-
-    def is_break(self, line: str) -> bool:
-        if self.width == 1:
-            return not line.strip(" \t")
-        return not line.strip() or (line[0] == "E" and line.rstrip() == _MECAB_END)
-
-    def cells(self, line: str, in_sentence: bool) -> list[str] | None:
-        """None for a comment. A line that starts with # is a token if it is shaped as one."""
-        cells = split_cells(_unquoted(line) if self.quoted else line, self.width)
-        if line[0] == "#" and self._is_comment(line, cells, in_sentence):
-            return None
-        return self.fitted(cells, line) if len(cells) > self.width > 1 else cells
-
-    def fitted(self, cells: list[str], line: str) -> list[str]:
-        """A row of too many cells, at the file's width where there is a reason for them."""
-        if self.ragged:
-            return [*cells[: self.width - 1], cells[-1]]
-        if self.spaced_labels and is_typed(cells[self.width - 1]):
-            return _join_label(cells, self.width)
-        return _join_token(cells, line, self.width, self.token)
-
-    def _is_comment(self, line: str, cells: list[str], in_sentence: bool) -> bool:
-        if self.token or _KEY_COMMENT.match(line):
-            return True
-        fits = len(cells) == self.width
-        if in_sentence and cells[0] != "#":
-            return False  # even with a bad tag, which must be reported
-        if self.tag is None or self.bare_labels or "\t" in line:
-            return not fits and not self._has_tag(cells)
-        return not (self._has_tag(cells) and (fits or cells[0] != "#"))
-
-    def _has_tag(self, cells: list[str]) -> bool:
-        if self.tag is None or self.tag >= len(cells):
-            return False
-        cell = cells[-1 if self.ragged else self.tag]
-        return cell == NO_TAG or bool(TAG.fullmatch(cell))
 
 
 def _usual_width(lines: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
@@ -232,7 +156,7 @@ def _spaced_label_width(lines: Sequence[str]) -> int | None:
     return width if spaced and is_sure else None
 
 
-def _is_unbroken(sample: Sequence[tuple[int, str]], layout: Layout, last: int) -> bool:
+def _is_unbroken(sample: Sequence[Line], layout: LineLayout, last: int) -> bool:
     """Whether no blank line parts the sample's tokens, which end on line `last`."""
     started = False
     for number, line in sample:
@@ -244,18 +168,42 @@ def _is_unbroken(sample: Sequence[tuple[int, str]], layout: Layout, last: int) -
     return True
 
 
-def find_layout(
-    path: Path, sample: Sequence[tuple[int, str]], reading: Reading
-) -> tuple[Layout, Roles]:
+def _joined_layout(sample: Sequence[Line]) -> JoinedLayout | None:
+    lines = [line.strip() for _, line in sample[:1000] if line.strip() and line[:5] != "-DOCS"]
+    items = [item for line in lines[:500] for item in GAP.split(line)]
+    for joiner in _JOINERS:
+        joined = [item.rpartition(joiner) for item in items if joiner in item[1:]]
+        if len(joined) * 10 >= len(items) * 9 and holds_typed_tags(Counter(e[2] for e in joined)):
+            has_pos = all(joiner in word[1:] for word, _, _ in joined)
+            return JoinedLayout(joiner, 2 + has_pos, any(map(GAP.search, lines)))
+    return None
+
+
+def propose(path: Path, reading: Reading) -> tuple[Iterator[WordRow], TagColumns]:
+    sample = list(islice(read_lines(path, reading.options.encoding), SAMPLE_LINES))
+    lines = read_lines(path, reading.options.encoding)
+    if not (joined := _joined_layout(sample)):
+        layout, mapping = _in_columns(path, sample, reading)
+        return conll_rows(lines, layout), mapping
+    blocks = list(islice(blocks_of(joined_rows(path, sample, joined)), 1000))
+    rows = [row for block in blocks for row in block.rows]
+    mapping = for_rows(path, rows, count_columns(rows, joined.width), (), 0, None, reading)
+    is_unbroken = not joined.by_line and len(blocks) == 1
+    return joined_rows(path, lines, joined), replace(mapping, is_unbroken=is_unbroken)
+
+
+def _in_columns(
+    path: Path, sample: Sequence[Line], reading: Reading
+) -> tuple[LineLayout, TagColumns]:
     lines = [each for each in sample if each[1].strip() and not DOCUMENT_START.match(each[1])]
     if quoted := _is_from_spreadsheet(lines):
-        lines = [(number, _unquoted(line) or " ") for number, line in lines]
-    lines = [each for each in lines if each[1][0] != "#" and each[1].rstrip() != _MECAB_END] or [
-        each for each in lines if not _KEY_COMMENT.match(each[1])
+        lines = [(number, unquoted(line) or " ") for number, line in lines]
+    lines = [each for each in lines if each[1][0] != "#" and each[1].rstrip() != MECAB_END] or [
+        each for each in lines if not KEY_COMMENT.match(each[1])
     ]
     header_line, header = lines.pop(0) if lines and HEADER.fullmatch(lines[0][1]) else (0, "")
     if not lines:
-        return Layout(1, header_line=header_line), Roles()
+        return LineLayout(1, header_line=header_line), TagColumns()
     texts = [line for _, line in lines]
     rows = [split_cells(line) for line in texts]
     is_even = len(set(map(len, rows))) == 1
@@ -268,33 +216,33 @@ def find_layout(
     names = split_cells(header or " ")
     full = [row for row in rows if len(row) >= width] or rows
     token = _token_column(full, names, reading.options.text_key)
-    layout = Layout(width, token, None, False, header_line, quoted, bool(ragged), bool(spaced))
+    layout = LineLayout(width, token, None, False, header_line, quoted, bool(ragged), bool(spaced))
     rows = [
         layout.fitted(row, line)[:width] if len(row) > width > 1 else row
         for row, line in zip(rows, texts, strict=True)
     ]
     columns = count_columns(rows, width)
-    roles = find_roles(path, rows, columns, names, token, _tag_column(columns, token), reading)
-    if roles.tags:
-        tag = max(roles.tags)
-        layout = replace(layout, tag=tag, bare_labels=_is_unprefixed(roles.tags[tag], columns[tag]))
+    mapping = for_rows(path, rows, columns, names, token, _tag_column(columns, token), reading)
+    if mapping.tags:
+        tag = max(mapping.tags)
+        layout = replace(
+            layout, tag=tag, bare_labels=_is_unprefixed(mapping.tags[tag], columns[tag])
+        )
     elif not reading.suspicion:
         _check_untagged(path, lines, width, reading.options)
     if not _is_unbroken(sample, layout, lines[-1][0]):
-        return layout, roles
+        return layout, mapping
     numbering = [at for at in range(token) if numbers_sentences([row[at] for row in full])]
     if numbering and len({row[numbering[-1]] for row in full}) > 1:
-        return replace(layout, sentence=numbering[-1]), roles
-    return layout, replace(roles, unbroken=True)
+        return layout, replace(mapping, sentence=numbering[-1])
+    return layout, replace(mapping, is_unbroken=True)
 
 
 def _is_unprefixed(spelling: Spelling, column: Counter[str]) -> bool:
     return any(spelling[cell] not in (cell, None) for cell in column if cell != NO_TAG)
 
 
-def _check_untagged(
-    path: Path, lines: Sequence[tuple[int, str]], width: int, options: ReadOptions
-) -> None:
+def _check_untagged(path: Path, lines: Sequence[Line], width: int, options: ReadOptions) -> None:
     """Refuse prose and the like, which would otherwise pass for tokens without tags."""
     odd = [(number, line) for number, line in lines if len(split_cells(line, width)) != width]
     if not odd and options.format is None:

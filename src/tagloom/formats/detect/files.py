@@ -18,14 +18,10 @@ from tagloom.formats.containers.files import (
 )
 from tagloom.formats.containers.folders import STANDOFF_SUFFIXES, brat_pair
 from tagloom.formats.containers.parquet import is_parquet
-from tagloom.formats.containers.records import JSON_SUFFIXES, Record, Records
+from tagloom.formats.containers.records import JSON_SUFFIXES
 from tagloom.formats.detect.foreign import check_xml_or_json, check_yaml
-from tagloom.formats.detect.nesting import collections_in, unwrapped
-from tagloom.formats.detect.records import DOCCANO_SPAN_KEYS, TOKEN_KEYS, record_format
 from tagloom.formats.detect.table_signs import has_tag_column, is_table
 from tagloom.formats.mapping import inline
-from tagloom.formats.mapping import span_lists as any_json
-from tagloom.formats.mapping.span_items import is_plain_span, span_lists
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.tools.conllu import NAMED_COLUMNS
 from tagloom.formats.tools.pubtator import PASSAGE
@@ -42,67 +38,6 @@ _XML_START = re.compile(r"\s*(<\?xml|<!DOCTYPE|<[^\W\d][\w.:-]*(\s+[\w:]+=[^<>]*
 _CONLLU_WORD = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){8}\t(_|[^\t]*=[^\t]*)\s*")
 _GZIP, _OLD_OFFICE = b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 _SAMPLED_CHARACTERS = 200_000
-
-
-def _has_tokens(record: Record) -> bool:
-    return any(isinstance(record.fields.get(key), list) for key in TOKEN_KEYS)
-
-
-def _tool_format(record: Record, name: str, records: Records, options: ReadOptions) -> str:
-    """Scripts write the shapes of Tagloom and doccano with other keys and other counts."""
-    fields = record.fields
-    if name not in ("tagloom", "doccano") or "Comments" in fields or "version" in fields:
-        return name
-    has_text = isinstance(fields.get(options.text_key or "text", fields.get("data")), str)
-    return name if has_text and any_json.counts_characters(records, options, fields) else "json"
-
-
-def records_format(records: Records, options: ReadOptions) -> str:
-    if options.spans_key or options.span_fields or options.offsets == "tokens":
-        return "json"
-    likely = None
-    for record in records.peek():
-        fields = record.fields
-        name = record_format(fields)
-        if name and (name != "tagloom" or fields["spans"]):
-            found = _tool_format(record, name, records, options)
-            return "tagloom" if likely == "tagloom" and found != "json" else found
-        if (
-            {list, dict, int}.isdisjoint(map(type, fields.values()))
-            and not name
-            and record.number > 50
-        ):
-            continue
-        lists = span_lists({key: value for key, value in fields.items() if key != "meta"})
-        if not name and any_json.is_tagged(fields):
-            return "huggingface"
-        if (lists and "version" not in fields) or (
-            not name and is_plain_span(fields) and "1" not in fields
-        ):
-            return "json"
-        if name:
-            likely = likely or name
-        elif _has_tokens(record):
-            has_tags = any("tag" in key or "label" in key or key == "ner" for key in fields)
-            has_texts = any(isinstance(v, str) for key, v in fields.items() if key != "id")
-            is_tagged = (has_tags and not options.text_only) or not has_texts
-            likely = likely or ("huggingface" if is_tagged else None)
-        elif any(fields.get(key) == [] for key in DOCCANO_SPAN_KEYS):
-            likely = likely or "doccano"
-    if unwrapped(records) is not records or _text_is_open(records, likely, options):
-        return "json"
-    return likely or "tagloom"
-
-
-def _text_is_open(records: Records, likely: str | None, options: ReadOptions) -> bool:
-    """Whether the text has to be looked for, as it is not plainly where the tools have theirs."""
-    sample = [record.fields for record in records.peek(2)]
-    if not sample or likely == "huggingface" or (likely and "data" in sample[0]):
-        return False
-    if not isinstance(sample[0].get(options.text_key or "text"), str):
-        return True
-    may_be_wrapper = not sample[1:] and any(collections_in(sample[0], by_id=False))
-    return not likely and (may_be_wrapper or "2" in sample[0])
 
 
 def _column_format(lines: Sequence[str], options: ReadOptions) -> str | None:

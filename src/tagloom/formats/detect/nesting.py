@@ -5,17 +5,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from tagloom.formats.clues import has_several_words, is_token_key, text_rank
 from tagloom.formats.containers.key_paths import KeyPath, value_at
 from tagloom.formats.containers.records import Record, Records, as_fields
 from tagloom.formats.mapping.span_items import is_plain_span, span_lists
-from tagloom.formats.mapping.text_choice import Route, has_several_words
-from tagloom.formats.mapping.word_lists import (
-    is_token_key,
-    sentences_in,
-    spread,
-    tagged_key,
-    text_rank,
-)
+from tagloom.formats.mapping.text_choice import Route
+from tagloom.formats.mapping.word_lists import sentences_in, spread, tagged_key
 
 DEEPEST_ROUTE = 4
 _LOOKED_AT = 50

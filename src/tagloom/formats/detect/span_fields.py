@@ -1,86 +1,24 @@
 """Which of a span's fields are its start, end and label, by their names or else their values."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations
 
-from tagloom.formats.containers.records import Record
-from tagloom.formats.mapping.builder import json_mark, whole_number
-from tagloom.formats.mapping.offsets import Mark
-from tagloom.formats.mapping.span_items import (
-    BROKEN,
-    GROUP,
-    KEY_LABEL,
-    LINE,
-    Item,
-    Role,
-    is_range,
-    role_of,
-    words_of,
-)
+from tagloom.formats.clues import LABEL_WORDS, Role, role_of, whole_number, words_of
+from tagloom.formats.mapping.mappings import SpanFields
+from tagloom.formats.mapping.span_items import BROKEN, GROUP, KEY_LABEL, LINE, Item, is_range
+from tagloom.formats.mapping.span_lists import plain
 
-_VERDICT = re.compile(r"(?i)(is_?)?(entity|valid|correct|accept(ed)?)")
 _TOKEN_WORDS = frozenset({"token", "tokens", "tok", "word"})
-_LABEL_WORDS = ("label", "labels", "type", "tag", "category", "class", "group")
 
 
-def plain(text: str) -> str:
-    return "".join(text.split()).casefold()
-
-
-@dataclass(frozen=True, slots=True)
-class SpanFields:
-    """`start` alone is a pair or a list of indexes; with neither, the phrase must be found."""
-
-    start: str | None
-    end: str | None
-    label: str | None
-    quote: str | None = None
-    score: str | None = None
-    sentence: str | None = None
-    end_is_length: bool = False
-    is_index_list: bool = False
-
-    @property
-    def counts_tokens(self) -> bool:
-        return self.is_index_list or bool(_TOKEN_WORDS & words_of(self.start or ""))
-
-    def _place(self, item: Item) -> tuple[object, object, bool]:
-        """The start, the end, and whether there is a gap between them."""
-        start, end = item.get(self.start or ""), item.get(self.end or "")
-        if isinstance(start, tuple):
-            gaps = (b - a != 1 for a, b in pairwise(start)) if self.is_index_list else ()
-            return start[0], start[-1], any(gaps)
-        first, length = whole_number(start), whole_number(end)
-        if self.end_is_length and first is not None and length is not None:
-            return first, first + length, False
-        return start, end, False
-
-    def marks(self, record: Record, item: Item, label: str, names: Sequence[str]) -> list[Mark]:
-        """`label` is for a span with no field for one, and `names` for numbered labels."""
-        start, end, has_gap = self._place(item) if self.start else (0, 0, False)
-        quote, score = item.get(self.quote or ""), item.get(self.score or "")
-        span = {"start": start, "end": end, "text": quote}
-        if type(score) in (int, float):
-            span["score"] = score
-        if LINE in item:
-            record = Record(record.fields, record.file, item[LINE])
-        given = item.get(self.label) if self.label else label
-        labels = [
-            names[each] if type(each) is int and 0 <= each < len(names) else each
-            for each in (given if isinstance(given, tuple) else [given])
-        ]
-        refusal = "discontinuous" if has_gap or BROKEN in item else None
-        if any(value is False and _VERDICT.fullmatch(key) for key, value in item.items()):
-            refusal = "not_an_entity"
-        return [json_mark(record, span | {"label": each}, refusal, record.line) for each in labels]
+def names_tokens(name: str) -> bool:
+    return bool(_TOKEN_WORDS & words_of(name))
 
 
 def _named(names: Sequence[str], *roles: Role) -> str | None:
     """Characters come before tokens, and a span's own field before that of what holds it."""
     found = [name for name in names if role_of(name) in roles]
-    return min(found, key=lambda n: (bool(_TOKEN_WORDS & words_of(n)), -n.count(".")), default=None)
+    return min(found, key=lambda n: (names_tokens(n), -n.count(".")), default=None)
 
 
 def _quote_field(
@@ -98,7 +36,7 @@ def _quote_field(
 def _label_field(names: Sequence[str], items: Sequence[Item]) -> str | None:
     def rank(name: str) -> tuple[int, int, int]:
         words = words_of(name)
-        by_name = next((at for at, word in enumerate(_LABEL_WORDS) if word in words), 10)
+        by_name = next((at for at, word in enumerate(LABEL_WORDS) if word in words), 10)
         by_name -= role_of(name) == "label" or "entity" in words
         is_number = all(whole_number(item.get(name)) is not None for item in items)
         return (is_number, by_name, len({str(item.get(name)) for item in items}))

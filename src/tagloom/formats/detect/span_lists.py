@@ -1,74 +1,44 @@
-"""Decides, from a sample of records, which lists hold their spans and how those count."""
+"""Proposes, from a sample of records, which lists hold their spans and how those are read."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import islice
 
 from tagloom.core.errors import InputError, Option
 from tagloom.core.translation import tr
+from tagloom.formats.clues import are_model_scores, is_guess_key, is_span_key, role_of
 from tagloom.formats.containers.files import shown
 from tagloom.formats.containers.key_paths import KeyPath, is_named, paths_in, value_at
-from tagloom.formats.containers.records import Record, Records, are_model_scores
-from tagloom.formats.detect.span_fields import SpanFields, find_fields, plain
-from tagloom.formats.detect.span_rows import PHRASE_GAP
-from tagloom.formats.detect.text_keys import Body, TextKeys, find_text_keys
-from tagloom.formats.mapping.builder import whole_number
-from tagloom.formats.mapping.inference import Rule, Sample, best_rule, misfits
-from tagloom.formats.mapping.offsets import FROM_ONE, NO_RETURNS, Mark
-from tagloom.formats.mapping.span_items import (
-    GROUP,
-    Item,
-    is_guess_key,
-    is_plain_span,
-    is_span_key,
-    items_of,
-    role_of,
-    span_lists,
+from tagloom.formats.containers.records import Record, Records
+from tagloom.formats.detect.span_fields import find_fields, names_tokens
+from tagloom.formats.detect.text_keys import Found, find_text_keys
+from tagloom.formats.mapping.builder import DocumentBuilder
+from tagloom.formats.mapping.counting import Sample, for_any_file, misfits
+from tagloom.formats.mapping.mappings import SpanList, SpanLists
+from tagloom.formats.mapping.offsets import CHARACTERS, Counting
+from tagloom.formats.mapping.span_items import GROUP, Item, is_plain_span, items_of, span_lists
+from tagloom.formats.mapping.span_lists import (
+    PHRASE_GAP,
+    builder_of,
+    marks_of,
+    plain,
+    sentence_starts,
+    with_sure_quotes,
 )
 from tagloom.formats.options import ReadOptions, listed
-from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading
+from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading, several_keys
 
-Found = list[tuple[Record, dict[KeyPath, list[Item]]]]
+Use = tuple[Record, list[Item], DocumentBuilder]  # a record, its items in one list, and its text
 
 _TWO_NUMBERS = re.compile(r"\d\D{1,3}\d")
-_CHARACTERS = Rule("code-points")
-_SPANS_FOR_ENDS = 20  # among so many, some span is one token long
 
 
 @dataclass(frozen=True, slots=True)
-class Layer:
-    """A list of spans, and how to read it."""
-
-    path: KeyPath
-    fields: SpanFields
-    rule: Rule = _CHARACTERS
-    sentence_key: str | None = None  # where tokens count from their sentence's start
-    is_guessed: bool = False
+class _Candidate:
+    spans: SpanList
     is_sure: bool = True  # to hold spans, by its names or shape
-    ends_assumed: bool = False
-    unit_assumed: bool = False
-
-    @property
-    def name(self) -> str:
-        return ".".join(self.path)
-
-    def marks(
-        self, record: Record, items: Sequence[Item], body: Body, names: Sequence[str]
-    ) -> list[Mark]:
-        """As the file counts them, but from the start of the record's text."""
-        firsts = [0, *accumulate(map(len, body.document.sentences or ()))]
-        base = whole_number(record.fields.get("offset")) if self.fields.quote else None  # BioC
-        marks = []
-        for item in items:
-            index = whole_number(item.get(self.sentence_key or "")) or 0
-            for mark in self.fields.marks(record, item, self.path[-1], names):
-                shift = firsts[index] if 0 <= index < len(firsts) else 0
-                shift -= base if base and mark.start >= base else 0
-                marks.append(
-                    replace(mark, start=mark.start + shift, end=mark.end + shift) if shift else mark
-                )
-        return marks
+    rival_countings: Sequence[Counting] = ()  # that fit as well, which the user is told
 
 
 def _lists(record: Record, options: ReadOptions) -> dict[KeyPath, list[Item]]:
@@ -83,103 +53,48 @@ def _lists(record: Record, options: ReadOptions) -> dict[KeyPath, list[Item]]:
     return found
 
 
-def _sample(records: Records, options: ReadOptions) -> Found:
-    found: Found = []
-    for record in records.peek() if options.text_only else records.search():
-        if lists := _lists(record, options):
-            found.append((record, lists))
-            if len(found) == SAMPLED_DOCUMENTS:
-                break
-    return found
+def _likely_counting(spans: SpanList, keys: SpanLists) -> Counting:
+    """GLiNER, DyGIE and Prodigy count a span's last token; most others do not."""
+    fields = spans.fields
+    by_tokens = not keys.text or fields.is_index_list or names_tokens(fields.start or "")
+    is_gliners = spans.path[-1] == "ner" and (fields.start or "").isdecimal()
+    is_included = fields.is_index_list or fields.end == "token_end" or is_gliners
+    return Counting("tokens" if by_tokens else "code-points", is_included)
 
 
-def _rules(
-    layer: Layer, keys: TextKeys, samples: Sequence[Sample], options: ReadOptions
-) -> list[Rule]:
-    """The ways in which the offsets may count, the likeliest first."""
-    marks = [mark for sample in samples for mark in sample.marks]
-    fields = layer.fields
-    # GLiNER, DyGIE and Prodigy count a span's last token; most others do not.
-    is_usually_included = (
-        fields.is_index_list
-        or fields.end == "token_end"
-        or (layer.path[-1] == "ner" and (fields.start or "").isdecimal())
-    )
-    if len(marks) >= _SPANS_FOR_ENDS and all(mark.start < mark.end for mark in marks):
-        is_usually_included = False
-    tokens = [Rule("tokens", is_usually_included), Rule("tokens", not is_usually_included)]
-    units = ("utf-16", f"code-points{NO_RETURNS}", "bytes", "graphemes")
-    characters = [_CHARACTERS, *map(Rule, units)]
-    odd = [Rule("code-points", True), Rule(FROM_ONE, True), Rule(FROM_ONE), Rule("utf-16", True)]
-    if options.offsets != "auto":
-        rules = (
-            tokens
-            if options.offsets == "tokens"
-            else [Rule(options.offsets, e) for e in (False, True)]
-        )
-    elif keys.tokens and (not keys.text or fields.counts_tokens):
-        rules = [*tokens, *characters, *odd]
-    elif keys.tokens:
-        rules = [*characters, *tokens, *odd]
-    elif misfits(samples, _CHARACTERS) * 2 >= len(marks):
-        rules = [*characters, *odd, *tokens]
-    else:
-        rules = characters
-    if options.ends == "auto":
-        return rules
-    return list(dict.fromkeys(Rule(rule.unit, options.ends == "included") for rule in rules))
-
-
-def _layer(path: KeyPath, found: Found, keys: TextKeys, options: ReadOptions) -> Layer | None:
+def _candidate(
+    path: KeyPath, uses: Sequence[Use], keys: SpanLists, options: ReadOptions
+) -> _Candidate | None:
     """None where the list turns out to hold no spans."""
-    uses = [
-        (record, lists[path], keys.body(record, (), options))
-        for record, lists in found
-        if path in lists
-    ]
-    texts = [(items, plain(body.document.text)) for _, items, body in uses]
+    texts = [(items, plain(builder.text)) for _, items, builder in uses]
     pairs = [(item, text) for items, text in texts for item in items]
-    fields = find_fields(pairs, listed(options.span_fields))
-    items = [item for item, _ in pairs]
-    is_scored = are_model_scores([item.get(fields.score or "") for item in items])
-    layer = Layer(path, fields, is_guessed=is_scored or is_guess_key(".".join(path)))
-    is_sure = bool(options.spans_key or options.span_fields) or is_plain_span(items[0])
+    fields, first = find_fields(pairs, listed(options.span_fields)), pairs[0][0]
+    is_scored = are_model_scores([item.get(fields.score or "") for item, _ in pairs])
+    is_guessed = is_scored or is_guess_key(".".join(path))
+    spans = SpanList(path, replace(fields, sentence=None), is_guessed=is_guessed)
+    is_sure = bool(options.spans_key or options.span_fields) or is_plain_span(first)
     if not fields.start:
         if (is_sure or is_span_key(path[-1])) and not options.span_fields:
-            _check_no_offsets(uses[0][0], items[0])
+            _check_no_offsets(uses[0][0], first)
         quotes = [(item.get(fields.quote or ""), text) for item, text in pairs]
         parts = ((p, text) for q, text in quotes if isinstance(q, str) for p in PHRASE_GAP.split(q))
-        is_found = any(plain(part) in text for part, text in parts)
-        return layer if is_found else None
+        return _Candidate(spans) if any(plain(part) in text for part, text in parts) else None
     try:
-        samples = _samples(layer, uses)
-        sentence_key = fields.sentence or (GROUP if GROUP in items[0] else None)
-        if sentence_key and any(len(body.document.sentences or ()) > 1 for *_, body in uses):
-            apart = replace(layer, sentence_key=sentence_key)
-            if fields.sentence or _counts_by_sentence(layer, uses):
-                layer, samples = apart, _samples(apart, uses)
+        has_sentences = any(len(builder.sentences or ()) > 1 for *_, builder in uses)
+        if has_sentences and (fields.sentence or _counts_by_sentence(spans, uses)):
+            spans = replace(spans, fields=replace(fields, sentence=fields.sentence or GROUP))
+        samples = [_sample(spans, *use) for use in uses]
     except InputError:
         if is_sure:
             raise
         return None
-    rules = _rules(layer, keys, samples, options)
-    rule = best_rule(samples, rules)
-    wrong = misfits(samples, rule)
-    is_vague = (
-        not is_span_key(path[-1]) and not fields.quote and rule != _CHARACTERS and not keys.tokens
-    )
-    if not is_sure and (wrong * 5 > len(items) or is_vague):
+    likely = _likely_counting(spans, keys)
+    counting, rivals = for_any_file(samples, options, likely, bool(keys.tokens))
+    has_clues = is_span_key(path[-1]) or fields.quote or keys.tokens or counting == CHARACTERS
+    if not is_sure and (misfits(samples, counting) * 5 > len(pairs) or not has_clues):
         return None
-    other = replace(rule, ends_included=not rule.ends_included)
-    is_open = rule.unit == "tokens" and other in rules and len(items) < _SPANS_FOR_ENDS
-    by_tokens = [each for each in rules if each.unit == "tokens" and keys.tokens]
-    return replace(
-        layer,
-        rule=rule,
-        is_sure=is_sure,
-        ends_assumed=is_open and fields.end != "token_end" and misfits(samples, other) == wrong,
-        unit_assumed=rule.unit != "tokens" and any(misfits(samples, e) <= wrong for e in by_tokens),
-    )
+    is_stated = counting.unit == "tokens" and fields.end == "token_end"
+    return _Candidate(replace(spans, counting=counting), is_sure, () if is_stated else rivals)
 
 
 def _check_no_offsets(record: Record, item: Item) -> None:
@@ -189,82 +104,66 @@ def _check_no_offsets(record: Record, item: Item) -> None:
         if is_place and isinstance(value, str) and _TWO_NUMBERS.search(value):
             cause = tr(
                 "the offsets under {key} ({value}) cannot be read. Give each span a start and an "
-                "end of its own.",
-                key=shown(key),
-                value=shown(value),
+                "end of its own."
             )
-            raise record.error(cause)
+            raise record.error(cause, key=shown(key), value=shown(value))
 
 
-def _samples(layer: Layer, uses: Sequence[tuple[Record, list[Item], Body]]) -> list[Sample]:
-    samples = []
-    for record, items, body in uses:
-        marks = [mark for mark in layer.marks(record, items, body, ()) if not mark.refusal]
-        text = body.document.text
-        samples.append(Sample(text, with_sure_quotes(marks, text, False), body.tokens))
-    return samples
+def _sample(spans: SpanList, record: Record, items: list[Item], builder: DocumentBuilder) -> Sample:
+    marks = [mark for mark in marks_of(record, items, spans, builder) if not mark.refusal]
+    text = builder.text
+    return Sample(text, with_sure_quotes(marks, text, insist=False), builder.tokens())
 
 
-def _counts_by_sentence(layer: Layer, uses: Sequence[tuple[Record, list[Item], Body]]) -> bool:
-    """Whether a span of a later sentence starts before that sentence does."""
-    for record, items, body in uses:
-        firsts = [0, *accumulate(map(len, body.document.sentences or ()))]
-        for item in items:
-            starts = [mark.start for mark in layer.marks(record, [item], body, ())]
-            if item.get(GROUP, 0) < len(firsts) and min(starts) < firsts[item.get(GROUP, 0)]:
+def _counts_by_sentence(spans: SpanList, uses: Sequence[Use]) -> bool:
+    """Whether a span that is listed for a later sentence starts before that sentence does."""
+    for record, items, builder in uses:
+        firsts = sentence_starts(builder)
+        for item in (each for each in items if 0 < each.get(GROUP, 0) < len(firsts)):
+            if marks_of(record, [item], spans, builder)[0].start < firsts[item[GROUP]]:
                 return True
     return False
 
 
-def with_sure_quotes(marks: Sequence[Mark], text: str, insist: bool) -> list[Mark]:
-    """A quote in another case, or a synonym, cannot check its span. `insist` keeps the latter."""
-    if all(mark.quote is None or mark.quote in text for mark in marks):
-        return list(marks)
-    squeezed, folded = "".join(text.split()), plain(text)
+def _the_one(candidates: Sequence[_Candidate], found: Found, reading: Reading) -> _Candidate:
+    """People's spans come before a model's, and offsets before phrases. Equals need a choice."""
 
-    def is_sure(quote: str) -> bool:
-        return "".join(quote.split()) in squeezed or (insist and plain(quote) not in folded)
+    def rank(each: _Candidate) -> tuple[bool, ...]:
+        is_likely = each.is_sure or is_span_key(each.spans.path[-1])
+        return not each.spans.is_guessed, bool(each.spans.fields.start), is_likely
 
-    return [m if m.quote is None or is_sure(m.quote) else replace(m, quote=None) for m in marks]
-
-
-def several_span_keys(record: Record, names: Sequence[str]) -> InputError:
-    return record.error(
-        tr("several keys hold different spans. Choose with {offers}, or read them all with {all}."),
-        offers=[Option("spans_key", name) for name in names],
-        all=Option("spans_key", ",".join(names)),
-    )
+    best = max(candidates, key=rank)
+    equals = [each.spans for each in candidates if rank(each) == rank(best)]
+    own = best.spans.path
+    if rivals := [e.name for e in equals if any(at.get(e.path) != at.get(own) for _, at in found)]:
+        raise several_keys(found[0][0].place, "spans_key", [best.spans.name, *rivals])
+    reading.tell_other_spans([each.spans.name for each in candidates if each is not best])
+    return best
 
 
-def _chosen(layers: Sequence[Layer], found: Found, reading: Reading) -> Sequence[Layer]:
-    if reading.options.spans_key or len(layers) < 2:
-        return layers
-    own = [layer for layer in layers if not layer.is_guessed] or list(layers)
-    own = [layer for layer in own if layer.fields.start] or own
-    own = [layer for layer in own if layer.is_sure or is_span_key(layer.path[-1])] or own
-    first = own[0].path
-    rivals = [e for e in own if any(lists.get(e.path) != lists.get(first) for _, lists in found)]
-    if rivals:
-        raise several_span_keys(found[0][0], [each.name for each in (own[0], *rivals)])
-    others = [layer.name for layer in layers if layer is not own[0]]
-    reading.notify("other_spans", others=", ".join(others), option="spans_key", choice=others[0])
-    return own[:1]
-
-
-def find_layers(records: Records, reading: Reading) -> tuple[TextKeys, Sequence[Layer]]:
-    options = reading.options
-    found = _sample(records, options)
+def find_span_lists(records: Records, reading: Reading, options: ReadOptions) -> SpanLists:
+    looked_at = records.peek() if options.text_only else records.search()
+    with_lists = ((record, lists) for record in looked_at if (lists := _lists(record, options)))
+    found = list(islice(with_lists, SAMPLED_DOCUMENTS))
     keys = find_text_keys(found or [(record, {}) for record in records.peek(50)], options)
     paths = dict.fromkeys(path for _, lists in found for path in lists)
     if options.text_only:
-        return keys, [
-            Layer(path, SpanFields(None, None, None)) for path in paths if is_span_key(path[-1])
-        ]
-    layers = [layer for path in paths if (layer := _layer(path, found, keys, options))]
+        return replace(keys, ignored=tuple(path for path in paths if is_span_key(path[-1])))
+    texts = [(record, lists, builder_of(record, keys, reading)) for record, lists in found]
+    uses = {path: [(r, at[path], text) for r, at, text in texts if path in at] for path in paths}
+    chosen = [each for path in paths if (each := _candidate(path, uses[path], keys, options))]
     for name in listed(options.spans_key):
-        if not any(is_named(layer.path, name) for layer in layers):
+        if not any(is_named(each.spans.path, name) for each in chosen):
             _check_absent_key(name, records, found)
-    return keys, _chosen(layers, found, reading)
+    if chosen and not options.spans_key:
+        chosen = [_the_one(chosen, found, reading)]
+    for each in (each for each in chosen if each.rival_countings):
+        if each.spans.counting.unit != "tokens":
+            reading.notify("unit_assumed", option="offsets", choice="tokens")
+        else:
+            other = "excluded" if each.spans.counting.ends_included else "included"
+            reading.notify("ends_assumed", option="ends", choice=other)
+    return replace(keys, lists=tuple(each.spans for each in chosen))
 
 
 def _check_absent_key(name: str, records: Records, found: Found) -> None:

@@ -6,18 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from tagloom.core.translation import tr
-from tagloom.formats.containers.records import Record
-from tagloom.formats.mapping.builder import whole_number
-from tagloom.formats.mapping.span_items import LINE, is_span_key, role_of, words_of
+from tagloom.formats.clues import is_span_key, role_of, text_rank, whole_number, words_of
+from tagloom.formats.containers.records import Record, Records
+from tagloom.formats.mapping.span_items import LINE
+from tagloom.formats.mapping.span_lists import PHRASE_GAP
 from tagloom.formats.mapping.text_choice import candidates_in, certain, question
-from tagloom.formats.mapping.word_lists import text_rank
+from tagloom.formats.options import ReadOptions
 
-ROWS = "(rows)"  # the key that a text's spans are gathered under
+Rows = Sequence[Mapping[str, Any]]
 
+_ROWS = "(rows)"  # the key that a text's spans are gathered under
 _PLACES = ("start", "end", "length", "range")
 _PHRASE_WORDS = frozenset({"span", "word", "value", "name", "語句", "表現", "用語", "単語"})
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]*)?([eE]\+?0?[0-9])?")
-PHRASE_GAP = re.compile(r"\s*[;,|、，；]\s*")
 
 
 def _value(name: str, value: object) -> object:
@@ -28,11 +29,11 @@ def _value(name: str, value: object) -> object:
     return float(value) if is_number else value.strip()
 
 
-def _cells(rows: Sequence[Mapping[str, Any]], key: str) -> list[object]:
+def _cells(rows: Rows, key: str) -> list[object]:
     return [cell for row in rows if (cell := _value(key, row.get(key))) not in ("", None)]
 
 
-def text_key_of(rows: Sequence[Mapping[str, Any]]) -> str | None:
+def text_key_of(rows: Rows) -> str | None:
     """The longest of the keys that are named as a text is, or else of them all."""
 
     def rank(key: str) -> tuple[int, bool, int]:
@@ -50,7 +51,7 @@ def text_key_of(rows: Sequence[Mapping[str, Any]]) -> str | None:
     return max(keys, key=rank, default=None)
 
 
-def phrase_keys(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
+def phrase_keys(rows: Rows, text: str) -> list[str]:
     """Those whose cells are, nearly always, parts of the row's text."""
     hits: dict[str, list[bool]] = {}
     whole = ""
@@ -72,7 +73,7 @@ def phrase_keys(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
     return [key for key in found if role_of(key) not in ("label", "id")]
 
 
-def number_keys(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+def number_keys(rows: Rows) -> list[str]:
     columns = {key: _cells(rows, key) for key in (rows[0] if rows else ())}
     return [
         key
@@ -81,7 +82,7 @@ def number_keys(rows: Sequence[Mapping[str, Any]]) -> list[str]:
     ]
 
 
-def span_keys_of(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
+def _span_keys(rows: Rows, text: str) -> list[str]:
     """The keys that make a span of each row; none for rows of another kind."""
     keys = [key for key in rows[0] if key != text]
     phrases = phrase_keys(rows, text)
@@ -100,9 +101,7 @@ def span_keys_of(rows: Sequence[Mapping[str, Any]], text: str) -> list[str]:
     return [*places, *phrases, *labels, *(key for key in keys if role_of(key) == "score")]
 
 
-def check_text_key(
-    file: str, rows: Sequence[Mapping[str, Any]], text: str, keys: Sequence[str]
-) -> None:
+def _check_text_key(file: str, rows: Rows, text: str, keys: Sequence[str]) -> None:
     """Phrases show which column their text is in. Offsets alone may fit a second text too."""
     if set(keys).isdisjoint(phrase_keys(rows, text)):
         others = [each for each in candidates_in(rows) if each.name not in keys]
@@ -116,17 +115,14 @@ def _check_one_span(record: Record, keys: Sequence[str]) -> None:
     by_words: dict[frozenset[str], str] = {}
     for key in keys:
         if words_of(key) and (first := by_words.setdefault(words_of(key), key)) != key:
-            raise record.error(
-                tr(
-                    "{first!r} and {key!r} seem to belong to different spans. Give each span a row "
-                    "of its own, and repeat the text.",
-                    first=first,
-                    key=key,
-                )
+            cause = tr(
+                "{first!r} and {key!r} seem to belong to different spans. Give each span a row of "
+                "its own, and repeat the text."
             )
+            raise record.error(cause, first=first, key=key)
 
 
-def by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Iterator[Record]:
+def _by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Iterator[Record]:
     """A record for each text, with its rows as spans. A merged cell leaves the next ones blank."""
     rows: list[tuple[Record, str, str]] = []
     for record in records:
@@ -136,14 +132,33 @@ def by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Iterat
             rows.append((record, *rows[-1][1:]))
     if rows:
         _check_one_span(rows[0][0], keys)
-    by_id = len({identity for *_, identity in rows}) < len(rows)  # or else it numbers the rows
+    # An id that never repeats numbers the rows, and says nothing about their texts.
+    by_id = len({identity for *_, identity in rows}) < len(rows)
     texts: dict[object, Record] = {}
     for record, content, identity in rows:
         group = (content, by_id and identity)
         if group not in texts:
             fields = {key: value for key, value in record.fields.items() if key not in keys}
-            texts[group] = replace(record, fields=fields | {ROWS: []}, number=len(texts) + 1)
+            texts[group] = replace(record, fields=fields | {_ROWS: []}, number=len(texts) + 1)
         span = {key: _value(key, record.fields.get(key)) for key in keys}
         if any(value not in ("", None) for value in span.values()):
-            texts[group].fields[ROWS].append(span | {LINE: record.line})
-    return iter(texts.values())
+            texts[group].fields[_ROWS].append(span | {LINE: record.line})
+    yield from texts.values()
+
+
+def gathered_by_text(
+    records: Records, rows: Rows, options: ReadOptions, named: Sequence[str] = ()
+) -> tuple[Records, ReadOptions] | None:
+    """The records of texts, and the options that read them. None unless each row is one span.
+
+    `rows` are a sample, and `named` the keys of a span that the user gave.
+    """
+    text = options.text_key or text_key_of(rows) or "text"
+    keys = [*named, *phrase_keys(rows, text)[:1]] if named else _span_keys(rows, text)
+    if not (keys := list(dict.fromkeys(keys))):
+        return None
+    if not options.text_key:
+        _check_text_key(next(records.peek()).file, rows, text, keys)
+    fields = ",".join(named) or options.span_fields
+    settled = replace(options, text_key=text, spans_key=_ROWS, span_fields=fields)
+    return Records(lambda: _by_text(records.search(), text, keys)), settled

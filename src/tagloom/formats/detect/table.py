@@ -1,90 +1,44 @@
-"""Reads a table: a text, a span or a word on each row."""
+"""Proposes a mapping for a table, which has a text, a span or a word on each row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 
 from tagloom.core.errors import Option
 from tagloom.core.translation import tr
-from tagloom.formats.containers.delimited import folded
-from tagloom.formats.containers.files import bad_input, check_size, name_of, shown
-from tagloom.formats.containers.json_file import decoded
-from tagloom.formats.containers.records import KEPT_ID, SAMPLED_RECORDS, Record, Records
-from tagloom.formats.containers.table import WHOLE_NUMBER, Table
-from tagloom.formats.detect import tagged_table, word_rows
+from tagloom.formats.clues import has_several_words, is_sentence, is_span_key, role_of, whole_number
+from tagloom.formats.containers.files import bad_input, shown
+from tagloom.formats.containers.records import Records
+from tagloom.formats.containers.table import Table
+from tagloom.formats.detect import records as detect_records
 from tagloom.formats.detect.phrase_sheet import batch_columns, tagged_columns
-from tagloom.formats.detect.records import record_format
+from tagloom.formats.detect.span_lists import find_span_lists
 from tagloom.formats.detect.span_rows import (
-    ROWS,
-    by_text,
-    check_text_key,
+    Rows,
+    gathered_by_text,
     number_keys,
     phrase_keys,
-    span_keys_of,
     text_key_of,
 )
-from tagloom.formats.mapping import inline
-from tagloom.formats.mapping import phrase_sheet as sheet
-from tagloom.formats.mapping import span_lists as any_json
-from tagloom.formats.mapping.builder import whole_number
+from tagloom.formats.detect.tagged_table import spans_column, tagged_text_key, unguarded_records
+from tagloom.formats.detect.word_rows import word_columns
+from tagloom.formats.mapping.inline import has_tags
+from tagloom.formats.mapping.mappings import Mapping, TagColumns, TagKeys, TextColumn
 from tagloom.formats.mapping.offsets import cuts_word
-from tagloom.formats.mapping.span_items import is_span_key, role_of, span_lists
+from tagloom.formats.mapping.span_items import span_lists
 from tagloom.formats.mapping.text_choice import (
     SAMPLED_ROWS,
     Candidate,
     candidates_in,
-    certain,
-    has_several_words,
-    is_sentence,
     question,
+    sure_text,
 )
-from tagloom.formats.options import listed
+from tagloom.formats.mapping.word_lists import is_tagged
+from tagloom.formats.options import ReadOptions, listed
 from tagloom.formats.reading import Reading
-from tagloom.formats.tools import label_studio
-from tagloom.text.document import Document
 
-
-def _fields(table: Table, cells: Sequence[str], coded: Sequence[str]) -> dict[str, Any]:
-    fields: dict[str, Any] = dict(zip(table.keys, cells, strict=True))
-    for key in coded:
-        if cell := fields.pop(key).strip():
-            fields[key] = decoded(cell)
-    for key in [key for key in fields if folded(key) in ("id", KEPT_ID)]:
-        given = str(fields.pop(key)).strip()
-        fields[folded(key)] = int(given) if WHOLE_NUMBER.fullmatch(given) else given or None
-    return fields
-
-
-def _records(path: Path, coded: Sequence[str], reading: Reading) -> Records:
-    options, file = reading.options, name_of(path)
-
-    def start() -> Iterator[Record]:
-        table = Table(path, options)
-        for number, (line, cells) in enumerate(table.filled_rows(), 1):
-            yield Record(_fields(table, cells, coded), file, line, number)
-
-    return Records(start)
-
-
-def _coded_columns(table: Table) -> list[str]:
-    """Those whose cells are lists or objects."""
-    columns = zip(*(cells for _, cells in table.peek(SAMPLED_RECORDS)), strict=True)
-    coded = []
-    for key, cells in zip(table.keys, columns, strict=False):
-        filled = [cell.strip() for cell in cells if cell.strip()][:50]
-        if sum(not isinstance(decoded(cell), str) for cell in filled) * 2 > len(filled):
-            coded.append(key)
-    return coded
-
-
-def _texts(table: Table, text: str) -> Iterator[Document]:
-    """A document for each row, numbered from 1, with the other columns as its metadata."""
-    file = name_of(table.path)
-    for number, (line, cells) in enumerate(table.filled_rows(), 1):
-        meta = dict(zip(table.keys, cells, strict=True))
-        yield Document(number, meta.pop(text), meta=meta, file=file, line=line)
+Proposal = tuple[Records | Table, Mapping]
 
 
 def _candidates(table: Table) -> list[Candidate]:
@@ -97,8 +51,9 @@ def _text_column(table: Table, reading: Reading) -> str:
     if (index := table.find(name or "text")) is not None:
         return table.keys[index]
     candidates = _candidates(table)
-    if name or not (chosen := certain(candidates) if candidates[1:] else candidates[0]):
+    if name:
         raise question(table.path, 0, candidates, name)
+    chosen = sure_text(candidates, table.path) if candidates[1:] else candidates[0]
     is_numbered = table.keys[0].isdecimal() and has_several_words(chosen.name)
     if is_numbered or is_sentence(chosen.name):
         cause = tr(
@@ -108,11 +63,11 @@ def _text_column(table: Table, reading: Reading) -> str:
         option = Option("text_key", table.keys.index(chosen.name) + 1)
         raise bad_input(table.path, table.line, cause, text=shown(chosen.name), option=option)
     if candidates[1:]:
-        reading.took_text(chosen)
+        reading.took_text(chosen.name)
     return chosen.name
 
 
-def _are_offsets(rows: Sequence[dict[str, Any]], text: str, first: str, second: str) -> bool:
+def _are_offsets(rows: Rows, text: str, first: str, second: str) -> bool:
     places = [(str(r[text]), whole_number(r[first]), whole_number(r[second])) for r in rows]
     return all(
         start is None
@@ -123,7 +78,7 @@ def _are_offsets(rows: Sequence[dict[str, Any]], text: str, first: str, second: 
     )
 
 
-def _suspect_spans(path: Path, rows: Sequence[dict[str, Any]], text: str, reading: Reading) -> None:
+def _suspect_spans(path: Path, rows: Rows, text: str, reading: Reading) -> None:
     numbers = [key for key in number_keys(rows) if key != "id"][:20]
     if role_of(text) == "label" and {"start", "end"} <= set(map(role_of, numbers)):
         cause = tr("the rows have offsets and labels, but no text. Add a column that holds it.")
@@ -148,99 +103,68 @@ def _suspect_spans(path: Path, rows: Sequence[dict[str, Any]], text: str, readin
         )
 
 
-def _by_rows(table: Table, records: Records, reading: Reading) -> Iterator[Document]:
+def _for_plain_cells(
+    table: Table, records: Records, reading: Reading, options: ReadOptions
+) -> Proposal:
     """Inline tags, a span on each row, or else texts that are not labelled."""
-    options = reading.options
     rows = [record.fields for record in records.peek()]
-    marked = [key for key in table.keys if inline.has_tags(str(row.get(key)) for row in rows)]
+    marked = [key for key in table.keys if has_tags(str(row.get(key)) for row in rows)]
     if marked and not options.span_fields:
         key = options.text_key if options.text_key in marked else marked[0]
-        if others := [each for each in marked if each != key]:
-            reading.notify(
-                "other_spans", others=", ".join(others), option="text_key", choice=others[0]
-            )
-        return inline.from_records(records, key or "", reading)
+        reading.tell_other_spans([each for each in marked if each != key], "text_key")
+        return records, detect_records.inline_tags(records, key or "")
     if not rows:
-        return iter(())
+        return records, TagKeys({})
+    named = [table.keys[table.column(name, "span_fields")] for name in listed(options.span_fields)]
+    if gathered := gathered_by_text(records, rows, options, named):
+        return gathered[0], find_span_lists(gathered[0], reading, gathered[1])
     text = options.text_key or text_key_of(rows) or table.keys[0]
-    given = [table.keys[table.column(name, "span_fields")] for name in listed(options.span_fields)]
-    if (
-        keys := [*dict.fromkeys([*given, *phrase_keys(rows, text)[:1]])]
-        if given
-        else span_keys_of(rows, text)
-    ):
-        if not options.text_key:
-            check_text_key(name_of(table.path), rows, text, keys)
-        reading.options = replace(
-            options, text_key=text, spans_key=ROWS, span_fields=",".join(given) or None
-        )
-        return any_json.read(Records(lambda: by_text(records.search(), text, keys)), reading)
     _suspect_spans(table.path, rows, text, reading)
     if table.sheet and table.sheet.others:
         cause = tr("the sheet {name!r} has no spans, and there are others. Choose with {offers}.")
         offers = [Option("sheet", name) for name in (*table.sheet.others, table.sheet.name)]
         reading.suspect(bad_input(table.path, 0, cause, name=table.sheet.name, offers=offers))
-    if not reading.suspicion:
-        text = _text_column(table, reading)
-    reading.explain("text_under", text=text)
-    return _texts(table, text)
+    return table, TextColumn(text if reading.suspicion else _text_column(table, reading))
 
 
-def _labelled(table: Table, reading: Reading) -> Iterator[Document]:
-    coded = _coded_columns(table)
-    records = _records(table.path, coded, reading)
+def propose(table: Table, records: Records, coded: Sequence[str], reading: Reading) -> Proposal:
+    """`records` are the table's rows, and `coded` its columns of lists or objects."""
     options = reading.options
-    if any(record_format(record.fields) == "label-studio" for record in records.peek(50)):
-        return label_studio.read(records, reading)
-    spans = tagged_table.spans_column(coded, records)
+    spans = spans_column(coded, records)
 
     def text_column() -> int:
         return table.keys.index(_text_column(table, reading))
 
-    if not spans and (columns := batch_columns(table, options, bool(coded), text_column)):
-        return sheet.read(table, columns, reading)
+    if not spans and (sheet := batch_columns(table, options, bool(coded), text_column)):
+        return table, sheet
     is_plain = not (coded or options.spans_key or options.span_fields)
-    if is_plain and (words := word_rows.read(table, reading)):
-        return words
+    if is_plain and (words := word_columns(table, reading)):
+        return table, words
     if options.text_key:
-        reading.options = replace(options, text_key=_text_column(table, reading))
+        options = replace(options, text_key=_text_column(table, reading))
     if spans:
-        text = reading.options.text_key or tagged_table.text_key(records, spans)
-        places = table.keys.index(text), table.keys.index(spans)
-        if columns := tagged_columns(table, options, records, *places):
-            return sheet.read(table, columns, reading)
-        return tagged_table.read(records, text, spans, reading)
+        text = options.text_key or tagged_text_key(records, spans)
+        if sheet := tagged_columns(table, options, records, text, spans):
+            return table, sheet
+        records = unguarded_records(records)
+        found = find_span_lists(records, reading, replace(options, text_key=text, spans_key=spans))
+        return records, replace(
+            found, lists=tuple(replace(e, is_guessed=True) for e in found.lists)
+        )
     if (
         options.spans_key
         or options.tag_column is not None
         or any(map(is_span_key, coded))
-        or any(any_json.is_tagged(record.fields) for record in records.peek(50))
+        or any(is_tagged(record.fields) for record in records.peek(50))
         or (coded and any(span_lists(record.fields) for record in records.peek()))
     ):
-        return any_json.read(records, reading)
-    return _by_rows(table, records, reading)
+        return detect_records.propose(records, reading, options)
+    return _for_plain_cells(table, records, reading, options)
 
 
-def read(path: Path, reading: Reading) -> Iterator[Document]:
-    options = reading.options
-    if not options.text_only:
-        check_size(path)
-    table = Table(path, options)
-    if table.sheet:
-        reading.explain("sheet", name=table.sheet.name)
-        if table.sheet.others:
-            others = ", ".join(map(repr, table.sheet.others))
-            reading.notify("other_sheets", name=table.sheet.name, others=others, option="sheet")
-    if table.has_titles:
-        reading.notify("title_rows", line=table.line)
-    if not options.text_only:
-        return _labelled(table, reading)
-    may_be_words = not options.text_key and table.keys[1:] and table.find("text") is None
-    if (
-        may_be_words
-        and not any(each.is_prose for each in _candidates(table))
-        and (words := word_rows.read(table, reading))
-    ):
-        return words
-    reading.table = table
-    return _texts(table, _text_column(table, reading))
+def propose_text(table: Table, reading: Reading) -> TagColumns | TextColumn:
+    """For a table whose labels are not wanted."""
+    may_be_words = not reading.options.text_key and table.keys[1:] and table.find("text") is None
+    is_words = may_be_words and not any(each.is_prose for each in _candidates(table))
+    words = word_columns(table, reading) if is_words else None
+    return words or TextColumn(_text_column(table, reading))

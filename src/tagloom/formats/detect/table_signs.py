@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tagloom.formats.clues import NO_TAG, role_of
+from tagloom.formats.containers.conll import DOCUMENT_START, split_cells
 from tagloom.formats.containers.delimited import Start, sniff
-from tagloom.formats.detect.conll import DOCUMENT_START, HEADER, numbers_sentences, split_cells
+from tagloom.formats.detect.conll import HEADER, numbers_sentences
 from tagloom.formats.detect.word_rows import is_prose
-from tagloom.formats.mapping.span_items import role_of
-from tagloom.formats.mapping.tag_spelling import NO_TAG, holds_typed_tags
+from tagloom.formats.mapping.tag_spelling import holds_typed_tags
 from tagloom.text.tags import OUTSIDE, TAG
 
 

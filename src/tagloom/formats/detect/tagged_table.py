@@ -1,14 +1,11 @@
-"""Reads back a table that `tagloom tag` wrote. Its spans are guesses."""
+"""Recognises a table that `tagloom tag` wrote, and whether a person has worked in it since."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tagloom.core.spreadsheet import safe_cell
 from tagloom.formats.containers.records import Record, Records
-from tagloom.formats.mapping import span_lists as any_json
-from tagloom.formats.reading import Reading
-from tagloom.text.document import Document
+from tagloom.formats.containers.table import unguarded
 
 _SPANS_COLUMN = re.compile(r"spans( \(\d+\))?")
 
@@ -25,12 +22,6 @@ def spans_column(keys: Sequence[str], records: Records) -> str | None:
     return None
 
 
-def unguarded(cell: object) -> str:
-    """Offsets do not count the apostrophe that keeps a cell from being a formula."""
-    text = str(cell)
-    return text[1:] if text[:1] == "'" and safe_cell(text[1:]) == text else text
-
-
 def _phrases(record: Record, text: str, spans: str) -> dict[str, list[str]]:
     whole, found = unguarded(record.fields.get(text, "")), dict[str, list[str]]()
     for span in record.items(spans):
@@ -45,7 +36,7 @@ def _label_cells(record: Record, label: str) -> list[list[str]]:
     return [unguarded(record.fields[key]).split() for key in keys]
 
 
-def text_key(records: Records, spans: str) -> str:
+def tagged_text_key(records: Records, spans: str) -> str:
     """The column from which the offsets cut the phrases of the labels' columns."""
     sample = list(records.peek(100))
 
@@ -80,12 +71,9 @@ def is_edited(records: Records, text: str, spans: str, labels: Mapping[str, str]
     return False
 
 
-def read(records: Records, text: str, spans: str, reading: Reading) -> Iterator[Document]:
+def unguarded_records(records: Records) -> Records:
     def plain(record: Record) -> Record:
         fields = {k: unguarded(v) if isinstance(v, str) else v for k, v in record.fields.items()}
         return replace(record, fields=fields)
 
-    reading.options = replace(reading.options, text_key=text, spans_key=spans)
-    return map(
-        reading.guessed, any_json.read(Records(lambda: map(plain, records.search())), reading)
-    )
+    return Records(lambda: map(plain, records.search()))

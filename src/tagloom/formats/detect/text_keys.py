@@ -1,77 +1,20 @@
 """Which keys of a record hold its text and its tokens."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 
-from tagloom.formats.containers.key_paths import KeyPath, is_named, paths_in, value_at, without
+from tagloom.formats.clues import ADDRESS, is_token_key, role_of, text_rank, whole_number
+from tagloom.formats.containers.key_paths import KeyPath, is_named, paths_in, value_at
 from tagloom.formats.containers.records import Record
-from tagloom.formats.mapping.builder import ADDRESS, whole_number
-from tagloom.formats.mapping.offsets import Range
-from tagloom.formats.mapping.span_items import Item, role_of
-from tagloom.formats.mapping.text_choice import candidates_in, certain, question
-from tagloom.formats.mapping.tokens import TokenText
-from tagloom.formats.mapping.word_lists import are_tags, is_token_key, sentences_in, text_rank
+from tagloom.formats.mapping.mappings import SpanLists
+from tagloom.formats.mapping.span_items import Item
+from tagloom.formats.mapping.text_choice import candidates_in, question, sure_text
+from tagloom.formats.mapping.tokens import aligned
+from tagloom.formats.mapping.word_lists import are_tags, sentences_in
 from tagloom.formats.options import ReadOptions
-from tagloom.text.document import Document, Sentence
+
+Found = Sequence[tuple[Record, Mapping[KeyPath, list[Item]]]]  # records, with their lists of spans
 
 _PLACES = ("start", "end", "range")
-
-
-@dataclass(frozen=True, slots=True)
-class Body:
-    """A record as a document that is not labelled yet, and where its tokens lie."""
-
-    document: Document
-    tokens: list[Range] | None = None
-
-
-def _aligned(text: str, sentences: Sequence[Sequence[str]]) -> tuple[Sentence, ...] | None:
-    """None where the words are not the text's own, in order, with only white space between."""
-    found, end = [], 0
-    for words in filter(None, sentences):
-        offsets = []
-        for word in words:
-            start = text.find(word, end)
-            if start < 0 or not word or text[end:start].strip():
-                return None
-            offsets.append((start, end := start + len(word)))
-        found.append(Sentence(tuple(words), tuple(offsets)))
-    return None if text[end:].strip() else tuple(found)
-
-
-@dataclass(frozen=True, slots=True)
-class TextKeys:
-    text: KeyPath | None
-    tokens: KeyPath | None
-
-    @property
-    def name(self) -> str:
-        return ".".join(self.text or self.tokens or ())
-
-    def body(self, record: Record, span_keys: Sequence[KeyPath], options: ReadOptions) -> Body:
-        text = value_at(record.fields, self.text) if self.text else None
-        given = value_at(record.fields, self.tokens) if self.tokens else None
-        sentences = sentences_in(given)
-        is_null = self.text and text is None and self.text[0] in record.fields
-        if is_null and sentences is None and options.text_only:
-            text = ""  # as a table's blank cell is
-        if not isinstance(text, str) and sentences is None and given != []:
-            raise question(record.file, record.line, candidates_in([record.fields]), self.name)
-        used = [*span_keys, *filter(None, (self.text, self.tokens))]
-        rest = replace(record, fields=without(record.fields, used))
-        blank = Document(record.id(), "", meta=rest.meta(()), file=record.file, line=record.line)
-        if isinstance(text, str) and (sentences is None or (words := _aligned(text, sentences))):
-            document = replace(blank, text=text, sentences=words if sentences else None)
-        elif isinstance(text, str) and self.text:
-            return Body(replace(blank, text=text))
-        else:
-            joined = TokenText(options.language)
-            for sentence in filter(None, sentences or ()):
-                joined.add([word or " " for word in sentence], (), record.line)
-            document = joined.document(blank, False, [])
-        if document.sentences is None:
-            return Body(document)
-        return Body(document, [at for sentence in document.sentences for at in sentence.offsets])
 
 
 def _quotes(item: Item, text: str) -> list[str]:
@@ -97,10 +40,8 @@ def _fit(text: object, lists: Mapping[KeyPath, list[Item]]) -> tuple[int, int]:
     return quoted, sum(end <= len(text) for end in ends)
 
 
-def find_text_keys(
-    sample: Sequence[tuple[Record, Mapping[KeyPath, list[Item]]]], options: ReadOptions
-) -> TextKeys:
-    """From records, each with its lists of spans."""
+def find_text_keys(sample: Found, options: ReadOptions) -> SpanLists:
+    """A mapping with no lists yet. The text is the string that the spans fit best."""
     strings: dict[KeyPath, int] = {}
     word_lists: dict[KeyPath, int] = {}
     for record, lists in sample[:50]:
@@ -120,9 +61,9 @@ def find_text_keys(
         named = [path for path in (*word_lists, *strings) if is_named(path, name)]
         named = [path for path in named if ".".join(path) == name] or named
         if not named:
-            raise question(first.file, first.line, candidates, name)
+            raise question(*first.place, candidates, name)
         if named[0] in word_lists:
-            return TextKeys(None, named[0])
+            return SpanLists(None, named[0])
         strings = {path: strings[path] for path in named}
 
     spans = sum(len(items) for _, lists in sample[:50] for items in lists.values())
@@ -156,21 +97,19 @@ def find_text_keys(
         pairs = [
             (value_at(r.fields, text), sentences_in(value_at(r.fields, tokens))) for r, _ in sample
         ]
-        if all(not words or (isinstance(t, str) and _aligned(t, words)) for t, words in pairs):
-            return TextKeys(text, tokens)
+        if all(not words or (isinstance(t, str) and aligned(t, words)) for t, words in pairs):
+            return SpanLists(text, tokens)
         # The tokens are not the text's own, so the offsets count in one or the other.
         most = max(sum(map(len, words or ())) for _, words in pairs)
         fit = all(_fit("x" * most, each)[1] == sum(map(len, each.values())) for _, each in sample)
         is_wanted = name and (options.text_only or not spans)
         if not is_wanted and (fit or not has_name):
-            return TextKeys(None, tokens)
+            return SpanLists(None, tokens)
     elif tokens:
-        return TextKeys(None, tokens)
+        return SpanLists(None, tokens)
     if text is None:
-        raise question(first.file, first.line, candidates)
+        raise question(*first.place, candidates)
     rivals = [c for c in candidates if c.path in support and support[c.path] >= support[text]]
     if rivals[1:] and support[text] != (0, 0):  # the spans fit another key at least as well
-        if not (chosen := certain(rivals)):
-            raise question(first.file, first.line, rivals)
-        text = chosen.path
-    return TextKeys(text, None)
+        text = sure_text(rivals, *first.place).path
+    return SpanLists(text, None)

@@ -1,24 +1,22 @@
 """Finds the text in records that have no spans to point at it, however deep it lies."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from tagloom.formats.clues import has_several_words, is_span_key, is_token_key
 from tagloom.formats.containers.key_paths import KeyPath, is_named, paths_in, value_at, without
 from tagloom.formats.containers.records import Records
 from tagloom.formats.detect.nesting import DEEPEST_ROUTE, along, by_row, collections_in, members_of
-from tagloom.formats.mapping.span_items import is_span_key
 from tagloom.formats.mapping.text_choice import (
     SAMPLED_ROWS,
     Candidate,
     Route,
     candidates_in,
     certain,
-    has_several_words,
     question,
 )
-from tagloom.formats.mapping.word_lists import are_tags, is_token_key, sentences_in
+from tagloom.formats.mapping.word_lists import are_tags, sentences_in
 from tagloom.formats.reading import Reading
 
 Rows = Sequence[dict[str, Any]]
@@ -73,11 +71,9 @@ def _named(candidates: Sequence[Candidate], name: str, is_wrapper: bool) -> list
     return [each for each in found if ".".join(each.path) == name] or found
 
 
-def at_text(records: Records, reading: Reading) -> Records:
-    """The records that hold the text. Its key is then the one in `reading.options`."""
-    sample, name = list(records.peek(SAMPLED_ROWS)), reading.options.text_key
-    if not sample:
-        return records
+def at_text(records: Records, reading: Reading, name: str | None) -> tuple[Records, str]:
+    """The records that hold the text, and its key in them. The user may have given its `name`."""
+    sample = list(records.peek(SAMPLED_ROWS))
     is_wrapper = len({record.file for record in sample}) == len(sample)
     rows = [by_row(record.fields) for record in sample]
     candidates = list(_candidates(rows, (), is_wrapper, name))
@@ -89,9 +85,8 @@ def at_text(records: Records, reading: Reading) -> Records:
             raise question(*place, chosen)
     elif sure := certain(candidates, is_wrapper):
         chosen = [sure]
-        reading.took_text(sure)
+        reading.took_text(sure.name)
     else:
         raise question(*place, candidates)
     path, routes = chosen[0].path, [each.route for each in chosen]
-    reading.options = replace(reading.options, text_key=".".join(path))
-    return along(records, routes, path[0]) if routes[0] else records
+    return along(records, routes, path[0]) if routes[0] else records, ".".join(path)

@@ -1,27 +1,19 @@
-"""Reads a table that has a word on each row."""
+"""Proposes a mapping for a table that has a word on each row."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
-from tagloom.core.translation import tr
-from tagloom.formats.containers.delimited import Row, folded
-from tagloom.formats.containers.files import bad_input, shown
+from tagloom.formats.clues import WORD_NAMES, is_guess_key, is_typed, role_of, words_of
+from tagloom.formats.containers.conll import DOCUMENT_START
+from tagloom.formats.containers.delimited import folded
 from tagloom.formats.containers.table import Table
-from tagloom.formats.detect.conll import (
-    DOCUMENT_START,
-    SAMPLE_LINES,
-    counts_up,
-    numbers_sentences,
-)
-from tagloom.formats.mapping.span_items import is_guess_key, role_of, words_of
-from tagloom.formats.mapping.tag_spelling import Spelling, holds_typed_tags, is_typed, may_hold_tags
-from tagloom.formats.mapping.word_lists import WORD_NAMES
-from tagloom.formats.mapping.word_rows import Block, documents_of, find_roles
+from tagloom.formats.detect.conll import SAMPLE_LINES, counts_up, numbers_sentences
+from tagloom.formats.detect.tags import for_rows
+from tagloom.formats.mapping.mappings import TagColumns
+from tagloom.formats.mapping.tag_spelling import Spelling, holds_typed_tags, may_hold_tags
 from tagloom.formats.reading import Reading
-from tagloom.text.document import Document
 from tagloom.text.tags import OUTSIDE
 
 _SENTENCE_NAME = re.compile(r"(?i)sent|^文|utterance|^(line|text|row)[ _]?(id|no|#)")
@@ -68,39 +60,6 @@ def _is_tag_column(name: str, cells: Counter[str], has_words: bool, reading: Rea
     return OUTSIDE in cells or (has_words and (is_legal or may_hold_tags(cells)))
 
 
-def _blocks(
-    table: Table, rows: Iterable[Row], word: int, sentence: int | None, document: int | None
-) -> Iterator[Block]:
-    lines: list[int] = []
-    held: list[list[str]] = []
-    place, name, number = 0, None, None
-    for line, given in rows:
-        cells = [cell.strip(" ") for cell in given]
-        if "\n" in cells[word].strip():
-            cause = tr(
-                "the word {word} runs over several lines. A quotation mark as a word is written "
-                '"""".',
-                word=shown(cells[word]),
-            )
-            raise bad_input(table.path, line, cause)
-        is_mark = bool(DOCUMENT_START.match(cells[word]))
-        new_name = cells[document] if document is not None and cells[document] else name
-        new_number = cells[sentence] if sentence is not None and cells[sentence] else number
-        is_blank = not any(cell for at, cell in enumerate(cells) if at not in (sentence, document))
-        is_break = (
-            (is_blank and sentence is None) or is_mark or (new_name, new_number) != (name, number)
-        )
-        if is_break and held:
-            yield Block(lines, held, (place, name, False))
-            lines, held = [], []
-        place, name, number = place + is_mark, new_name, new_number
-        if not is_blank and not is_mark:
-            lines.append(line)
-            held.append(cells)
-    if held:
-        yield Block(lines, held, (place, name, False))
-
-
 def _group_columns(
     names: Sequence[str], columns: Sequence[Sequence[str]], taken: Sequence[int]
 ) -> tuple[int | None, int | None]:
@@ -137,13 +96,13 @@ def _main_column(
     readable = [at for at in tagged if typed[at] or not may_hold_tags(counts[at])]
 
     def rank(at: int) -> tuple[bool, bool, int]:
-        is_guess = bool(names) and is_guess_key(names[at]) and not reading.options.one_layer
+        is_guess = bool(names) and is_guess_key(names[at]) and not reading.options.one_tag_column
         return not is_guess, typed[at], at
 
     return bool(tagged), max(readable, key=rank, default=None)
 
 
-def read(table: Table, reading: Reading) -> Iterator[Document] | None:
+def word_columns(table: Table, reading: Reading) -> TagColumns | None:
     """None for a table of another kind."""
     options = reading.options
     top = [(table.line, table.header)] if any(map(_is_tag, table.header[1:])) else []
@@ -159,10 +118,14 @@ def read(table: Table, reading: Reading) -> Iterator[Document] | None:
     is_tagged, main = _main_column(names, counts, word, reading)
     if not is_tagged and options.tag_column is None:
         return None
-    roles = find_roles(table.path, sample, counts, names, word, main, reading)
-    sentence, document = _group_columns(names, columns, [word, *roles.tags])
+    mapping = for_rows(table.path, sample, counts, names, word, main, reading)
+    sentence, document = _group_columns(names, columns, [word, *mapping.tags])
     has_gaps = filled[-1] - filled[0] >= len(filled)
-    pos = None if roles.pos in (sentence, document) else roles.pos
-    roles = replace(roles, pos=pos, unbroken=sentence is None and not has_gaps)
-    blocks = _blocks(table, chain(top, table.rows()), word, sentence, document)
-    return reading.with_distinct_ids(documents_of(table.path, blocks, roles, reading))
+    return replace(
+        mapping,
+        pos=None if mapping.pos in (sentence, document) else mapping.pos,
+        sentence=sentence,
+        document=document,
+        is_unbroken=sentence is None and not has_gaps,
+        has_header=not top,
+    )

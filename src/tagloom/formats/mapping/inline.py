@@ -1,16 +1,15 @@
-"""Reads texts that hold their own tags: The <Part>feed pump</Part> tripped."""
+"""Applies `InlineTags` to texts that hold their own tags: The <Part>feed pump</Part> tripped."""
 
 import html
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input, name_of, read_lines
 from tagloom.formats.containers.records import Records
-from tagloom.formats.mapping.builder import with_marks
+from tagloom.formats.mapping.builder import DocumentBuilder, record_builder
+from tagloom.formats.mapping.mappings import InlineTags
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
 from tagloom.text.document import Document
@@ -24,65 +23,15 @@ _OPEN_NLP = re.compile(r"<START:([\w-]+)> ([^<]*) <END>")
 _ATTRIBUTE = re.compile(r"([\w:-]+)\s*=\s*[\"']?((?<=\")[^\"]*|(?<=')[^']*|[^\s\"']+)")
 _ESCAPE = re.compile(r"&(?:lt|gt|amp|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 HTML = frozenset(
-    [
-        "a",
-        "b",
-        "i",
-        "u",
-        "p",
-        "em",
-        "strong",
-        "span",
-        "div",
-        "font",
-        "br",
-        "li",
-        "ul",
-        "ol",
-        "table",
-        "tr",
-        "td",
-        "th",
-        "tbody",
-        "thead",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "sub",
-        "sup",
-        "code",
-        "pre",
-        "html",
-        "head",
-        "body",
-        "title",
-        "script",
-        "style",
-        "small",
-        "blockquote",
-    ]
+    {"html", "head", "body", "title", "script", "style", "div", "p", "br", "pre", "blockquote"}
+    | {"a", "b", "i", "u", "em", "strong", "span", "font", "sub", "sup", "code", "small"}
+    | {"li", "ul", "ol", "table", "tr", "td", "th", "tbody", "thead"}
+    | {f"h{level}" for level in range(1, 7)}
 )
 # Elements that say only "this is a span", and give its label in an attribute.
 _GENERIC = frozenset(
-    [
-        "enamex",
-        "timex",
-        "numex",
-        "ne",
-        "entity",
-        "ent",
-        "e",
-        "name",
-        "rs",
-        "span",
-        "mark",
-        "annotation",
-        "tag",
-        "cons",
-    ]
+    {"enamex", "timex", "numex", "ne", "entity", "ent", "e", "name", "rs", "cons"}
+    | {"span", "mark", "annotation", "tag"}
 )
 _LABEL_ATTRIBUTES = ("type", "label", "category", "class", "sem")
 
@@ -113,9 +62,9 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text) if "&" in text else text
 
 
-def labelled(document: Document, names: Collection[str], reading: Reading) -> Document:
-    """The document with the tags taken out of its text, as its spans."""
-    text, names = _from_open_nlp(document.text), {*names, *tag_names([document.text])}
+def _labelled(builder: DocumentBuilder, mapping: InlineTags) -> Document:
+    """Takes the tags out of the builder's text, and makes them its spans."""
+    text, names = _from_open_nlp(builder.text), mapping.names | tag_names([builder.text])
     pieces, marks, length, done = [], [], 0, 0
     opened: list[tuple[str, str, int]] = []
     for tag in _TAG.finditer(text):
@@ -130,36 +79,25 @@ def labelled(document: Document, names: Collection[str], reading: Reading) -> Do
             _, label, start = opened.pop()
             marks.append(Mark(start, length, label))
         else:
-            if opened:
-                cause = tr(
-                    "</{name}> closes <{opened}>. Correct the tags.",
-                    name=name,
-                    opened=opened[-1][0],
-                )
-            else:
-                cause = tr("</{name}> closes nothing. Correct the tags.", name=name)
-            raise bad_input(document.file, document.line, cause)
+            cause = tr("</{name}> closes nothing. Correct the tags.")
+            cause = tr("</{name}> closes <{opened}>. Correct the tags.") if opened else cause
+            last = opened[-1][0] if opened else ""
+            raise bad_input(builder.file, builder.line, cause, name=name, opened=last)
     if opened:
-        cause = tr(
-            "<{opened}> is never closed. Close it within the same line or cell.",
-            opened=opened[-1][0],
-        )
-        raise bad_input(document.file, document.line, cause)
-    bare = replace(document, text="".join(pieces) + _unescaped(text[done:]))
-    return with_marks(bare, marks, reading.account)
+        cause = tr("<{opened}> is never closed. Close it within the same line or cell.")
+        raise bad_input(builder.file, builder.line, cause, opened=opened[-1][0])
+    builder.text = "".join(pieces) + _unescaped(text[done:])
+    return builder.add(marks).build()
 
 
-def from_records(records: Records, key: str, reading: Reading) -> Iterator[Document]:
-    names = tag_names(str(record.fields.get(key)) for record in records.peek())
-    reading.explain("tags_under", keys=key)
-    documents = (labelled(record.document(key, ()), names, reading) for record in records)
-    return reading.with_distinct_ids(documents)
+def from_records(records: Records, mapping: InlineTags, reading: Reading) -> Iterator[Document]:
+    for record in records:
+        yield _labelled(record_builder(record, mapping.text or "", (), reading), mapping)
 
 
-def read(path: Path, reading: Reading) -> Iterator[Document]:
+def from_lines(path: Path, mapping: InlineTags, reading: Reading) -> Iterator[Document]:
     """A document for each line that is not blank."""
-    encoding, file = reading.options.encoding, name_of(path)
-    names = tag_names(line for _, line in islice(read_lines(path, encoding), 20_000))
-    lines = (each for each in read_lines(path, encoding) if each[1].strip())
+    lines = (each for each in read_lines(path, reading.options.encoding) if each[1].strip())
+    file = name_of(path)
     for number, (line, text) in enumerate(lines, 1):
-        yield labelled(Document(number, text, file=file, line=line), names, reading)
+        yield _labelled(DocumentBuilder(reading, number, text, file, line), mapping)

@@ -1,4 +1,4 @@
-"""The ways in which tools count characters, and which of them a document's spans follow."""
+"""The ways in which tools count their way through a text."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,18 +7,34 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise, product
 from typing import Any
 
+from tagloom.core.messages import Message
 from tagloom.formats.containers.files import BYTE_ORDER_MARK
+from tagloom.text.document import Span
 
 Range = tuple[int, int]
-Counting = Callable[[int, int], Range | None]  # None where the offsets do not fit the text
+# From a file's start and end to code points. None where they do not fit the text.
+Locator = Callable[[int, int], Range | None]
 
 NO_RETURNS = " without returns"  # after a unit's name: a browser drops each carriage return
 FROM_ONE = "code-points from 1"  # as a spreadsheet counts
+ASTRAL = re.compile("[\U00010000-\U0010ffff]")  # the characters that are two units of UTF-16
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-# In scripts that use spaces, which those from Thai to Khmer do not.
+# Only in scripts that use spaces, which those from Thai to Khmer do not.
 _INSIDE_WORD = re.compile(r"[^\W\u0e00-\u109f\u1780-\u17ff\u2e80-\U0010ffff]{2}")
 _WORD = re.compile(r"\S+")
+
+
+@dataclass(frozen=True, slots=True)
+class Counting:
+    unit: str
+    ends_included: bool = False
+
+    def message(self) -> Message:
+        code = "counting_included" if self.ends_included else "counting_excluded"
+        return Message(code, {"unit": self.unit})
+
+
+CHARACTERS = Counting("code-points")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +50,17 @@ class Mark:
     refusal: str | None = None  # the code of the reason why it is to be left out
     id: str | None = None
     attributes: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    is_widened: bool = False  # to whole tokens, by its reader
+
+    @classmethod
+    def of(cls, span: Span) -> "Mark":
+        start, end, label, score, name, attributes = span.row()
+        return cls(start, end, label, score=score, id=name, attributes=attributes)
 
 
 def utf16_offsets(text: str) -> Sequence[int]:
     """The UTF-16 offset of each code point, and of the text's end."""
-    if not _ASTRAL.search(text):
+    if not ASTRAL.search(text):
         return range(len(text) + 1)
     return list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
 
@@ -49,7 +71,7 @@ def cuts_word(text: str, start: int, end: int) -> bool:
     )
 
 
-def _by_widths(text: str, widths: dict[str, int], first: int = 0) -> Counting:
+def _by_widths(text: str, widths: dict[str, int], first: int = 0) -> Locator:
     """Count from `first`, with `widths` for the characters that do not take one place."""
     if not widths:
         last = first + len(text)
@@ -67,8 +89,7 @@ def _by_widths(text: str, widths: dict[str, int], first: int = 0) -> Counting:
     return locate
 
 
-def by_pieces(pieces: Sequence[Range]) -> Counting:
-    """Count tokens, or any other stretches of the text."""
+def _by_pieces(pieces: Sequence[Range]) -> Locator:
     return lambda start, end: (
         (pieces[start][0], pieces[end - 1][1]) if 0 <= start < end <= len(pieces) else None
     )
@@ -85,21 +106,21 @@ def _widths(text: str, unit: str) -> dict[str, int]:
     if text.isascii():
         return widths
     if unit.startswith("utf-16"):
-        return widths | dict.fromkeys(_ASTRAL.findall(text), 2)
+        return widths | dict.fromkeys(ASTRAL.findall(text), 2)
     return {each: len(each.encode()) for each in set(text)} if unit == "bytes" else widths
 
 
-def counting_of(text: str, unit: str) -> Counting:
+def locator(text: str, unit: str, tokens: Sequence[Range] | None = None) -> Locator:
+    """Where the file gives no `tokens`, white space parts them."""
     if unit == "tokens":
-        return by_pieces([word.span() for word in _WORD.finditer(text)])
+        return _by_pieces(tokens or [word.span() for word in _WORD.finditer(text)])
     if unit == "graphemes" and (not text.isascii() or "\r" in text):
-        return by_pieces(_graphemes(text))
+        return _by_pieces(_graphemes(text))
     return _by_widths(text, _widths(text, unit), int(unit == FROM_ONE))
 
 
-def _countings(text: str, units: Sequence[str]) -> Iterator[Counting]:
-    """The plain counts first; then as if line ends or the byte-order mark had been changed."""
-    yield from (counting_of(text, unit) for unit in units)
+def resaved_locators(text: str, units: Sequence[str]) -> Iterator[Locator]:
+    """As if the line ends or the byte-order mark had changed since the text was labelled."""
     line_ends: list[dict[str, int]] = [{}]
     if "\n" in text:
         line_ends.append({"\r": 0} if "\r" in text else {"\n": 2})
@@ -118,33 +139,3 @@ def matches_quote(text: str, found: Range | None, quote: str) -> bool:
         return False
     covered = text[found[0] : found[1]]
     return covered == quote or _squeezed(covered) == _squeezed(quote)
-
-
-def _by_quotes(text: str, marks: Sequence[Mark], units: Sequence[str]) -> Counting:
-    quoted = [(mark.start, mark.end, mark.quote) for mark in marks if mark.quote is not None]
-    best, most = _by_widths(text, {}), (-1, -1)
-    for counting in _countings(text, units):
-        found = [(counting(start, end), quote) for start, end, quote in quoted]
-        exact = sum(at is not None and text[at[0] : at[1]] == quote for at, quote in found)
-        if exact == len(quoted):
-            return counting
-        agreement = (sum(matches_quote(text, at, quote) for at, quote in found), exact)
-        if agreement > most:
-            best, most = counting, agreement
-    return best
-
-
-def _misfit(text: str, marks: Sequence[Mark], counting: Counting) -> tuple[bool, bool]:
-    """Whether any span lies outside the text, and whether any cuts a word."""
-    found = [counting(mark.start, mark.end) for mark in marks]
-    return None in found, any(cuts_word(text, *at) for at in found if at and at[1])
-
-
-def choose_counting(text: str, marks: Sequence[Mark], units: Sequence[str]) -> Counting:
-    """The count that the content bears out; the first of `units` where it cannot tell."""
-    if any(mark.quote is not None for mark in marks):
-        return _by_quotes(text, marks, units)
-    if len(units) == 1 or text.isascii() or not _ASTRAL.search(text):
-        return counting_of(text, units[0])
-    countings = [counting_of(text, unit) for unit in units]
-    return min(countings, key=lambda counting: _misfit(text, marks, counting))

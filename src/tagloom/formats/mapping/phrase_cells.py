@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import shown
-from tagloom.formats.mapping.phrase_lines import PhraseFinder, Place, folded
+from tagloom.formats.mapping.offsets import Range
+from tagloom.formats.mapping.phrase_lines import PhraseFinder, folded
 
 _SEPARATOR = re.compile(r"[,;、，；]")
 _MOST_CHOICES = 6
@@ -15,7 +16,7 @@ _MOST_CHOICES = 6
 
 @dataclass
 class PhraseCell:
-    places: set[Place] = field(default_factory=set)
+    places: set[Range] = field(default_factory=set)
     mistakes: list[str] = field(default_factory=list)
 
 
@@ -29,7 +30,7 @@ def lines_of(cell: str, finder: PhraseFinder) -> list[str]:
     return lines
 
 
-def read_cell(cell: str, finder: PhraseFinder, guesses: Sequence[Place] = ()) -> PhraseCell:
+def read_cell(cell: str, finder: PhraseFinder, guesses: Sequence[Range] = ()) -> PhraseCell:
     """`guesses` are the places of the phrases that `tag` wrote in the cell, without brackets."""
     guessed = [finder.text[start:end] for start, end in guesses]
     if cell.split() == " ".join(guessed).split():
@@ -53,8 +54,8 @@ def read_cell(cell: str, finder: PhraseFinder, guesses: Sequence[Place] = ()) ->
     return read
 
 
-def _mistake(line: str, places: Sequence[Place], finder: PhraseFinder) -> str:
-    def choices(among: Sequence[Place]) -> str:
+def _mistake(line: str, places: Sequence[Range], finder: PhraseFinder) -> str:
+    def choices(among: Sequence[Range]) -> str:
         listed = [f'"{finder.line_for(*place)}"' for place in among[:_MOST_CHOICES]]
         return tr(" or ").join(listed) + ", ..." * (len(among) > _MOST_CHOICES)
 

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, product
 
-from tagloom.formats.mapping.offsets import cuts_word
-
-Place = tuple[int, int]
+from tagloom.formats.mapping.offsets import Range, cuts_word
 
 # The second pair is for texts that have square brackets of their own.
 _BRACKETS = (("[", "]"), ("【", "】"))
@@ -37,7 +35,7 @@ class PhraseFinder:
         # For each folded character, the place in the text of the character that it came from.
         self._origins = [at for at, each in enumerate(text) for _ in _folded_character(each)]
 
-    def _found(self, before: str, phrase: str, after: str) -> Iterator[tuple[Place, bool]]:
+    def _found(self, before: str, phrase: str, after: str) -> Iterator[tuple[Range, bool]]:
         """Each place of a folded phrase, and whether it and its context are whole words."""
         wanted, origins, at = before + phrase + after, self._origins, -1
         while phrase and (at := self._folded.find(wanted, at + 1)) >= 0:
@@ -48,14 +46,14 @@ class PhraseFinder:
             is_whole = is_whole and not (following and unicodedata.combining(following))
             yield (origins[start], origins[end - 1] + 1), is_whole
 
-    def as_words(self, line: str) -> list[Place]:
+    def as_words(self, line: str) -> list[Range]:
         return [place for place, is_whole in self._found("", folded(line), "") if is_whole]
 
-    def inside_words(self, line: str) -> list[Place]:
+    def inside_words(self, line: str) -> list[Range]:
         return [place for place, _ in self._found("", folded(line), "")]
 
-    def in_brackets(self, line: str) -> list[Place]:
-        line, found = folded(line), list[tuple[Place, bool]]()
+    def in_brackets(self, line: str) -> list[Range]:
+        line, found = folded(line), list[tuple[Range, bool]]()
         for pair in _BRACKETS:
             marks = ([at for at, each in enumerate(line) if each == mark] for mark in pair)
             for start, end in product(*(each[:_MOST_BRACKETS] for each in marks)):
@@ -64,7 +62,7 @@ class PhraseFinder:
                 )
         return sorted({place for place, is_whole in found if is_whole} or {p for p, _ in found})
 
-    def places(self, line: str) -> list[Place]:
+    def places(self, line: str) -> list[Range]:
         return self.as_words(line) or self.in_brackets(line)
 
     def line_for(self, start: int, end: int) -> str:

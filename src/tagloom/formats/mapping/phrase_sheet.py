@@ -1,4 +1,4 @@
-"""Reads a sheet in which a person labelled: a text on each row, and a column for each label."""
+"""Applies `PhraseColumns` to a sheet in which a person listed each label's phrases."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,15 +6,18 @@ from dataclasses import dataclass, field
 from tagloom.core.translation import tr, trn
 from tagloom.formats.containers.files import bad_input, name_of, shown
 from tagloom.formats.containers.json_file import decoded
-from tagloom.formats.containers.table import WHOLE_NUMBER, Table
-from tagloom.formats.detect.phrase_sheet import CHECKED, ID, Columns
-from tagloom.formats.detect.tagged_table import unguarded
+from tagloom.formats.containers.table import WHOLE_NUMBER, Table, unguarded
+from tagloom.formats.mapping.builder import DocumentBuilder
+from tagloom.formats.mapping.mappings import PhraseColumns
+from tagloom.formats.mapping.offsets import Mark, Range
 from tagloom.formats.mapping.phrase_cells import read_cell
-from tagloom.formats.mapping.phrase_lines import PhraseFinder, Place, folded
+from tagloom.formats.mapping.phrase_lines import PhraseFinder, folded
 from tagloom.formats.reading import Reading
-from tagloom.text.document import Document, Span
+from tagloom.text.document import Document
 from tagloom.text.origin import BATCH
 
+ID, CHECKED, TEXT, SUGGESTION, NOTES = "id", "checked", "text", "suggestion", "notes"
+META = "meta: "  # before the name of a column that holds the record's own metadata
 DONE, SKIPPED = "x", "skip"
 _YES = (
     f"{DONE} ✓ ✔ ☑ ✅ ○ 〇 ◯ ● ◎ o v 1 y yes true ok done checked "
@@ -29,15 +32,15 @@ _MOST_MISTAKES = 200  # that are listed
 @dataclass
 class _SheetReader:
     table: Table
-    columns: Columns
-    reviewed: bool
+    columns: PhraseColumns
+    reading: Reading
     mistakes: list[tuple[int, int, str]] = field(default_factory=list)  # row, column and cause
 
     def is_checked(self, row: int, cells: Sequence[str]) -> bool:
         if (column := self.columns.own.get(CHECKED)) is None:
-            return self.reviewed or not self.columns.holds_guesses
+            return self.reading.options.reviewed or not self.columns.holds_guesses
         if not (mark := folded(cells[column]).removesuffix("\ufe0f")):
-            return self.reviewed
+            return self.reading.options.reviewed
         if mark not in _MARKS:
             cause = tr(
                 "{mark} does not say whether the row is checked. Write the letter x if it is, and "
@@ -47,7 +50,7 @@ class _SheetReader:
             self.mistakes.append((row, column, cause))
         return _MARKS.get(mark, False)
 
-    def guesses(self, cells: Sequence[str], label: str, text: str) -> list[Place]:
+    def guesses(self, cells: Sequence[str], label: str, text: str) -> list[Range]:
         given = None if self.columns.guesses is None else decoded(cells[self.columns.guesses])
         places = []
         for span in given if isinstance(given, list) else ():
@@ -58,39 +61,33 @@ class _SheetReader:
 
     def document(self, number: int, row: int, line: int, cells: Sequence[str]) -> Document:
         columns, is_checked = self.columns, self.is_checked(row, cells)
-        text, spans = cells[columns.text], set[Span]()
+        text, spans = cells[columns.text], set[tuple[int, int, str]]()
         finder = PhraseFinder(text)
         for column, label in columns.labels.items():
             read = read_cell(cells[column], finder, self.guesses(cells, label, text))
             if read.places and not label:
                 read.mistakes = [tr("the column needs a label's name in its first row.")]
             elif label:
-                spans |= {Span(start, end, label) for start, end in read.places}
+                spans |= {(start, end, label) for start, end in read.places}
             if is_checked:
                 self.mistakes += [(row, column, cause) for cause in read.mistakes]
         meta: dict[str, object] = {key: cells[at] for at, key in columns.meta.items() if cells[at]}
         if BATCH in columns.own and (batch := cells[columns.own[BATCH]].strip()):
             meta[BATCH] = batch
         name = cells[columns.own[ID]].strip() if ID in columns.own else ""
-        return Document(
-            int(name) if WHOLE_NUMBER.fullmatch(name) else name or number,
-            text,
-            tuple(spans) if is_checked else None,
-            meta=meta,
-            file=name_of(self.table.path),
-            line=line,
-            guesses=None if is_checked else tuple(sorted(spans)),
-            checked_for=frozenset(columns.labels.values()) - {""} if is_checked else None,
-        )
+        identity = int(name) if WHOLE_NUMBER.fullmatch(name) else name or number
+        file = name_of(self.table.path)
+        builder = DocumentBuilder(self.reading, identity, text, file, line, meta)
+        builder.checked_for = frozenset(columns.labels.values()) - {""} if is_checked else None
+        builder.add([Mark(*span) for span in sorted(spans)])
+        return builder.build(not is_checked, reviewable=False)
 
 
-def read(table: Table, columns: Columns, reading: Reading) -> Iterator[Document]:
+def read(table: Table, columns: PhraseColumns, reading: Reading) -> Iterator[Document]:
     """A row is labelled once it is marked as checked. All mistakes are reported together."""
-    reader, number = _SheetReader(table, columns, reading.options.reviewed), 0
-    reading.remarks.label_columns = labels = [each for each in columns.labels.values() if each]
+    reader, number = _SheetReader(table, columns, reading), 0
+    reading.remarks.label_columns = [each for each in columns.labels.values() if each]
     reading.remarks.has_check_marks = CHECKED in columns.own
-    if labels:
-        reading.explain("label_columns", labels=", ".join(labels))
     if columns.notes:
         reading.notify("notes_columns", names=", ".join(map(repr, columns.notes)))
     # A cell of a CSV file may hold several lines, so its lines are not the spreadsheet's rows.
@@ -103,7 +100,7 @@ def read(table: Table, columns: Columns, reading: Reading) -> Iterator[Document]
         raise bad_input(table.path, 0, _listed(reader.mistakes, columns))
 
 
-def _listed(mistakes: Sequence[tuple[int, int, str]], columns: Columns) -> str:
+def _listed(mistakes: Sequence[tuple[int, int, str]], columns: PhraseColumns) -> str:
     from openpyxl.utils import get_column_letter
 
     heading = trn(

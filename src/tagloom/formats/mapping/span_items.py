@@ -2,61 +2,23 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
+from tagloom.formats.clues import is_span_key, role_of, whole_number
 from tagloom.formats.containers.json_file import decoded
 from tagloom.formats.containers.key_paths import DEEPEST, KeyPath
-from tagloom.formats.mapping.builder import whole_number
 
 Item = dict[str, Any]  # a list's places are named "1", "2", ...; a nested key is "outer.inner"
-Role = Literal["start", "end", "length", "range", "label", "quote", "score", "sentence", "id"]
 
+# Names for what an item has from its surroundings: the keys above it, which are its label or its
+# phrase; the inner list that it is in; that it has several fragments; and its row's line.
 KEY_LABEL, KEY_PHRASE, GROUP, BROKEN, LINE = "<label>", "<text>", "<group>", "<broken>", "<line>"
 
-_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|開始|終了|[^\W\da-zA-Z_]+")
-_ROLE_OF_WORD: dict[str, Role] = {
-    **dict.fromkeys(("start", "begin", "from", "開始"), "start"),
-    **dict.fromkeys(("end", "stop", "to", "終了"), "end"),
-    **dict.fromkeys(("length", "len"), "length"),
-    **dict.fromkeys(("score", "confidence", "probability", "prob"), "score"),
-    **dict.fromkeys(("label", "labels", "type", "tag", "category", "class", "group"), "label"),
-    **dict.fromkeys(("ラベル", "タグ", "種類", "種別", "分類"), "label"),
-    **dict.fromkeys(("text", "quote", "phrase", "mention", "surface", "term"), "quote"),
-    **dict.fromkeys(("offset", "offsets", "span", "pos", "position", "index", "range"), "range"),
-    **dict.fromkeys(("sent", "sentence"), "sentence"),
-    "id": "id",
-}
-_ROLE_ORDER = tuple(dict.fromkeys(_ROLE_OF_WORD.values()))
-_SPAN_KEY = re.compile(
-    r"(?i)entit|(^|_)(ents?|ners?|spans?|mentions?|slots)($|_)|annotation|固有表現"
-)
 _NO_SPAN_KEY = re.compile(
     r"(?i)relation|(^|_)(rels?|links?|coref|clusters|events|deps?|comments|triples?)($|_)"
     r"|^(tokens?|words|sents|sentences|paragraphs|sections|passages|bboxe?s?|offset_mapping)$"
 )
-_GUESS_KEY = re.compile(r"(?i)predict|(^|[._ ])preds?($|[._ ])|suggest|guess|予測")
 _FRAGMENTS = ("offsets", "locations", "fragments", "span", "spans", "index")
-
-
-@lru_cache(maxsize=4096)
-def words_of(name: str) -> frozenset[str]:
-    """`startOffset`, `start_offset` and `Start Offset` have the same words."""
-    return frozenset(word.lower() for word in _NAME_PART.findall(name.rpartition(".")[2]))
-
-
-@lru_cache(maxsize=4096)
-def role_of(name: str) -> Role | None:
-    roles = {_ROLE_OF_WORD[word] for word in words_of(name) if word in _ROLE_OF_WORD}
-    return min(roles, key=_ROLE_ORDER.index, default=None)
-
-
-def is_span_key(name: str) -> bool:
-    return bool(_SPAN_KEY.search(name))
-
-
-def is_guess_key(name: str) -> bool:
-    return bool(_GUESS_KEY.search(name))
 
 
 def _are(values: Sequence[Any], *kinds: type) -> bool:

@@ -1,191 +1,184 @@
-"""Reads records of any shape that hold a text, or tokens, and a list of spans."""
+"""Applies `SpanLists`: records of any shape that hold a text, or tokens, and lists of spans."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import Any
+from itertools import accumulate, pairwise
 
-from tagloom.core.errors import InputError, Option
-from tagloom.core.translation import tr
-from tagloom.formats.containers.files import shown
-from tagloom.formats.containers.key_paths import value_at
+from tagloom.formats.clues import role_of, whole_number
+from tagloom.formats.containers.key_paths import value_at, without
 from tagloom.formats.containers.records import Record, Records
-from tagloom.formats.detect.nesting import unwrapped
-from tagloom.formats.detect.span_lists import Layer, find_layers, with_sure_quotes
-from tagloom.formats.detect.span_rows import (
-    ROWS,
-    by_text,
-    check_text_key,
-    span_keys_of,
-    text_key_of,
-)
-from tagloom.formats.detect.text_keys import Body, TextKeys
-from tagloom.formats.detect.text_search import at_text
-from tagloom.formats.mapping import tag_lists as huggingface
-from tagloom.formats.mapping.builder import with_marks
-from tagloom.formats.mapping.offsets import Mark, by_pieces
-from tagloom.formats.mapping.phrases import by_phrase
-from tagloom.formats.mapping.span_items import (
-    is_plain_span,
-    is_span_key,
-    items_of,
-    role_of,
-    span_lists,
-)
-from tagloom.formats.mapping.word_lists import spread, tagged_key
-from tagloom.formats.options import ReadOptions
+from tagloom.formats.mapping.builder import DocumentBuilder, json_mark
+from tagloom.formats.mapping.mappings import SpanFields, SpanList, SpanLists
+from tagloom.formats.mapping.offsets import Mark, Range, cuts_word
+from tagloom.formats.mapping.span_items import BROKEN, LINE, Item, items_of
+from tagloom.formats.mapping.text_choice import candidates_in, question
+from tagloom.formats.mapping.tokens import TokenText, aligned
+from tagloom.formats.mapping.word_lists import sentences_in
 from tagloom.formats.reading import Reading
-from tagloom.text.document import Document, Span
+from tagloom.text.document import Document
+
+PHRASE_GAP = re.compile(r"\s*[;,|、，；]\s*")
+_VERDICT = re.compile(r"(?i)(is_?)?(entity|valid|correct|accept(ed)?)")
 
 
-def _placed(layer: Layer, marks: list[Mark], record: Record, body: Body) -> list[Mark]:
-    """Marks with their ends excluded, and in characters where they count the file's tokens."""
-    text = body.document.text
-    if role_of(layer.fields.quote or "") == "quote":
-        marks = with_sure_quotes(marks, text, True)
-    else:
-        marks = [replace(mark, quote=None) for mark in marks]
-    if layer.rule.ends_included:
-        marks = [replace(mark, end=mark.end + 1) for mark in marks]
-    if layer.rule.unit != "tokens" or body.tokens is None:
-        return marks
-    locate, placed = by_pieces(body.tokens), []
-    for mark in marks:
-        if (at := locate(mark.start, mark.end)) is None and not mark.refusal:
-            raise record.error(
-                tr(
-                    "the {label} span at tokens {start}-{end} does not fit the {count} tokens. "
-                    "Correct it, or say how the offsets count with {offsets} and {ends}."
-                ),
-                label=shown(mark.label),
-                start=mark.start,
-                end=mark.end - layer.rule.ends_included,
-                count=len(body.tokens),
-                offsets=Option("offsets"),
-                ends=Option("ends"),
+def plain(text: str) -> str:
+    return "".join(text.split()).casefold()
+
+
+def builder_of(record: Record, mapping: SpanLists, reading: Reading) -> DocumentBuilder:
+    """The record's text, with its sentences where it has tokens that are the text's own."""
+    text = value_at(record.fields, mapping.text) if mapping.text else None
+    tokens = value_at(record.fields, mapping.tokens) if mapping.tokens else None
+    sentences = sentences_in(tokens)
+    is_null = mapping.text and text is None and mapping.text[0] in record.fields
+    if is_null and sentences is None and reading.options.text_only:
+        text = ""  # as a table's blank cell is
+    if not isinstance(text, str) and sentences is None and tokens != []:
+        raise question(record.file, record.line, candidates_in([record.fields]), mapping.text_name)
+    used = [mapping.text, mapping.tokens, *mapping.ignored, *(each.path for each in mapping.lists)]
+    meta = replace(record, fields=without(record.fields, [*filter(None, used)])).meta(())
+    if isinstance(text, str):
+        words = aligned(text, sentences) if sentences else None
+        return DocumentBuilder(reading, record.id(), text, record.file, record.line, meta, words)
+    joined = TokenText(reading)
+    for sentence in filter(None, sentences or ()):
+        joined.add(sentence, {}, record.line)
+    return joined.builder(record.id(), record.file, record.line, meta)
+
+
+def _place(item: Item, fields: SpanFields) -> tuple[object, object, bool]:
+    """The start, the end, and whether there is a gap between them."""
+    start, end = item.get(fields.start or ""), item.get(fields.end or "")
+    if isinstance(start, tuple):
+        gaps = (b - a != 1 for a, b in pairwise(start)) if fields.is_index_list else ()
+        return start[0], start[-1], any(gaps)
+    first, length = whole_number(start), whole_number(end)
+    if fields.end_is_length and first is not None and length is not None:
+        return first, first + length, False
+    return start, end, False
+
+
+def _item_marks(record: Record, item: Item, spans: SpanList, names: Sequence[str]) -> list[Mark]:
+    """One for each of the item's labels. `names` are for labels that are numbered."""
+    fields = spans.fields
+    start, end, has_gap = _place(item, fields) if fields.start else (0, 0, False)
+    span = {"start": start, "end": end, "text": item.get(fields.quote or "")}
+    if type(score := item.get(fields.score or "")) in (int, float):
+        span["score"] = score
+    if LINE in item:
+        record = Record(record.fields, record.file, item[LINE])
+    given = item.get(fields.label) if fields.label else spans.path[-1]
+    labels = [
+        names[each] if type(each) is int and 0 <= each < len(names) else each
+        for each in (given if isinstance(given, tuple) else [given])
+    ]
+    refusal = "discontinuous" if has_gap or BROKEN in item else None
+    if any(value is False and _VERDICT.fullmatch(key) for key, value in item.items()):
+        refusal = "not_an_entity"
+    return [json_mark(record, span | {"label": each}, refusal, record.line) for each in labels]
+
+
+def sentence_starts(builder: DocumentBuilder) -> list[int]:
+    """In tokens."""
+    return [0, *accumulate(map(len, builder.sentences or ()))]
+
+
+def marks_of(
+    record: Record,
+    items: Sequence[Item],
+    spans: SpanList,
+    builder: DocumentBuilder,
+    names: Sequence[str] = (),
+) -> list[Mark]:
+    """As the file counts them, but from the start of the record's text."""
+    firsts = sentence_starts(builder)
+    # BioC counts from the start of the article, and says under `offset` where a passage starts.
+    base = whole_number(record.fields.get("offset")) if spans.fields.quote else None
+    marks = []
+    for item in items:
+        index = whole_number(item.get(spans.fields.sentence or "")) or 0
+        for mark in _item_marks(record, item, spans, names):
+            shift = firsts[index] if 0 <= index < len(firsts) else 0
+            shift -= base if base and mark.start >= base else 0
+            marks.append(
+                replace(mark, start=mark.start + shift, end=mark.end + shift) if shift else mark
             )
-        start, end = at or (0, 0)
-        placed.append(replace(mark, start=start, end=end))
-    return placed
+    return marks
 
 
-def _documents(records: Records, reading: Reading) -> Iterator[Document]:
-    options = reading.options
-    keys, layers = find_layers(records, reading)
-    _describe(keys, layers, reading)
-    own_keys = [layer.path for layer in layers]
+def with_sure_quotes(marks: Sequence[Mark], text: str, insist: bool) -> list[Mark]:
+    """Drops the quotes that cannot check their span, as they are in another case or absent.
+
+    An absent one may be a synonym. With `insist` it is kept, and so becomes an error.
+    """
+    if all(mark.quote is None or mark.quote in text for mark in marks):
+        return list(marks)
+    squeezed, folded = "".join(text.split()), plain(text)
+
+    def is_sure(quote: str) -> bool:
+        return "".join(quote.split()) in squeezed or (insist and plain(quote) not in folded)
+
+    return [m if m.quote is None or is_sure(m.quote) else replace(m, quote=None) for m in marks]
+
+
+def _places_of(text: str, phrase: str) -> list[Range]:
+    """Where a phrase stands as whole words; failing that, in another case or inside a word."""
+    pattern = r"\s*".join(map(re.escape, phrase.split()))
+    for flags, whole in ((0, True), (re.IGNORECASE, True), (0, False)):
+        found = [each.span() for each in re.finditer(pattern, text, flags)] if pattern else []
+        if found := [at for at in found if not (whole and cuts_word(text, *at))]:
+            return found
+    return []
+
+
+def _by_phrase(marks: Sequence[Mark], text: str) -> tuple[list[Mark], int]:
+    """Marks for phrases with no offsets, and how many stood in more places than were listed."""
+    listings: dict[str, list[Mark]] = defaultdict(list)
+    for mark in marks:
+        phrase = (mark.quote or "").strip()
+        for part in [phrase] if _places_of(text, phrase) else PHRASE_GAP.split(phrase):
+            listings[part].append(replace(mark, quote=part))
+    placed, repeated = [], 0
+    taken = bytearray(len(text))
+    for phrase in sorted(listings, key=len, reverse=True):
+        group, places = listings[phrase], _places_of(text, phrase)
+        # "pump" is not meant inside "feed pump" where it also stands alone.
+        places = [(s, e) for s, e in places if not (taken[s] and taken[e - 1])] or places
+        if not places:
+            placed += [replace(mark, refusal="phrase_not_found") for mark in group]
+            continue
+        pairs = list(zip(group, places, strict=False))
+        if len(group) != len(places):
+            repeated += len(places) > 1
+            pairs = [(mark, at) for mark in {m.label: m for m in group}.values() for at in places]
+        for mark, (start, end) in pairs:
+            placed.append(replace(mark, start=start, end=end, quote=None))
+            taken[start:end] = b"\1" * (end - start)
+    return placed, repeated
+
+
+def read(records: Records, mapping: SpanLists, reading: Reading) -> Iterator[Document]:
     repeated = 0
     for record in records:
-        body = keys.body(record, own_keys, options)
-        values = [(layer, value_at(record.fields, layer.path)) for layer in layers]
-        if options.text_only or all(value is None for _, value in values):
-            yield body.document
+        builder = builder_of(record, mapping, reading)
+        values = [(spans, value_at(record.fields, spans.path)) for spans in mapping.lists]
+        if all(value is None for _, value in values):
+            yield builder.build()
             continue
         reading.pass_over(relations=record.relation_count)
-        spans: list[Span] = []
-        for layer, value in values:
-            names = options.tag_names or records.tag_names.get(layer.path[0], ())
-            marks = layer.marks(record, items_of(value) if value else [], body, names)
-            unit = layer.rule.unit
-            if not layer.fields.start:
-                marks, count = by_phrase(marks, body.document.text)
+        for spans, value in values:
+            names = reading.options.tag_names or records.tag_names.get(spans.path[0], ())
+            marks = marks_of(record, items_of(value) if value else [], spans, builder, names)
+            if not spans.fields.start:
+                marks, count = _by_phrase(marks, builder.text)
                 repeated += count
-            else:
-                marks = _placed(layer, marks, record, body)
-            unit = "code-points" if unit == "tokens" and body.tokens is not None else unit
-            part = with_marks(body.document, marks, reading.account, [unit])
-            if layer.fields.start and all(mark.quote is None for mark in marks):
-                reading.doubt(part)
-            spans += part.spans or ()
-        document = replace(body.document, spans=tuple(dict.fromkeys(spans)))
-        is_guessed = record.is_guessed or any(layer.is_guessed for layer in layers)
-        yield reading.guessed(document) if is_guessed else document
+            elif role_of(spans.fields.quote or "") == "quote":
+                marks = with_sure_quotes(marks, builder.text, insist=True)
+            elif spans.fields.quote:  # such as `value`, which may hold a standard form
+                marks = [replace(mark, quote=None) for mark in marks]
+            builder.add(marks, spans.counting, vouched=not spans.fields.start)
+        yield builder.build(record.is_guessed or any(each.is_guessed for each in mapping.lists))
     if repeated:
         reading.notify("phrases_repeated", count=repeated)
-
-
-def _describe(keys: TextKeys, layers: Sequence[Layer], reading: Reading) -> None:
-    if not layers or reading.options.text_only:
-        reading.explain("text_under", text=keys.name)
-        return
-    reading.explain("spans_under", text=keys.name, keys=", ".join(each.name for each in layers))
-    for layer in (layer for layer in layers if layer.fields.start):
-        included = layer.rule.ends_included
-        reading.explain(f"counting_{'included' if included else 'excluded'}", unit=layer.rule.unit)
-        if layer.unit_assumed:
-            reading.notify("unit_assumed", option="offsets", choice="tokens")
-        if layer.ends_assumed:
-            reading.notify(
-                "ends_assumed", option="ends", choice="excluded" if included else "included"
-            )
-
-
-def is_tagged(fields: dict[str, Any]) -> bool:
-    """A string of one word beside a code such as O or B-12 is no sign of tags."""
-    key = tagged_key(laid_out := spread(fields))
-    return key is not None and (not isinstance(fields.get(key), str) or len(laid_out[key]) > 1)
-
-
-def counts_characters(records: Records, options: ReadOptions, fields: Mapping[str, Any]) -> bool:
-    """Whether tokens or quotes leave it open that a file in a tool's shape counts as it does."""
-    lists = span_lists(fields)
-    has_quotes = any("text" in items[0] for items in lists.values())
-    if not has_quotes and not any(isinstance(fields.get(k), list) for k in ("tokens", "words")):
-        return True
-    try:
-        _, layers = find_layers(records, Reading(options))
-    except InputError:
-        return True
-    return all(each.rule.unit != "tokens" and not each.rule.ends_included for each in layers)
-
-
-def _gathered(records: Records, rows: Sequence[Mapping[str, Any]], reading: Reading) -> Records:
-    """Where each record is one span, those of a text become one record."""
-    rows = sorted(rows, key=len, reverse=True)
-    text = reading.options.text_key or text_key_of(rows) or "text"
-    if any(map(span_lists, rows)) or not (keys := span_keys_of(rows, text)):
-        return records
-    if not reading.options.text_key:
-        check_text_key(next(records.peek()).file, rows, text, keys)
-    reading.options = replace(reading.options, text_key=text, spans_key=ROWS)
-    return Records(lambda: by_text(records.search(), text, keys))
-
-
-def _suspect_pieces(records: Records, reading: Reading) -> None:
-    """[{"text": "The "}, {"text": "pump", "entity": "Part"}] is one text, and not two."""
-    for before, record in pairwise(records.peek(200)):
-        for key in record.fields.keys() - before.fields.keys():
-            if is_span_key(key) and isinstance(record.fields[key], str):
-                cause = tr(
-                    "the text seems to come in pieces, with a label under {key} on some. Join "
-                    "them, and give each span's offsets.",
-                    key=shown(key),
-                )
-                reading.suspect(record.error(cause))
-
-
-def _has_spans(records: Records) -> bool:
-    """Whether a list's name or shape says so. Any list of objects with numbers might be spans."""
-    lists = (each for record in records.peek() for each in span_lists(record.fields).items())
-    return any(is_span_key(path[-1]) or is_plain_span(items[0]) for path, items in lists)
-
-
-def read(given: Records, reading: Reading) -> Iterator[Document]:
-    options = reading.options
-    records = unwrapped(given)
-    sample = [record.fields for record in records.peek(50)]
-    if not options.spans_key and not options.text_only and any(map(is_plain_span, sample)):
-        records = _gathered(records, sample, reading)
-        sample = [record.fields for record in records.peek(50)]
-    if not sample:
-        return iter(())
-    has_spans = any(is_plain_span(i[0]) for fields in sample for i in span_lists(fields).values())
-    by_tags = options.tag_column is not None or (not has_spans and any(map(is_tagged, sample)))
-    if by_tags and not options.spans_key:
-        return reading.with_distinct_ids(huggingface.read(records, reading))
-    is_labelled = reading.options.spans_key or options.span_fields or _has_spans(records)
-    if options.text_only or not is_labelled:
-        records = at_text(records if is_labelled else given, reading)
-    if not options.text_only:
-        _suspect_pieces(records, reading)
-    return reading.with_distinct_ids(_documents(records, reading))

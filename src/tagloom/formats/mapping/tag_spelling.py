@@ -1,32 +1,22 @@
-"""Columns of tags: how each spells them, and which are layers of one corpus."""
+"""The ways in which a column of tags is spelt: B-Part, b-Part, Part-B, Part, or a number."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
-from tagloom.core.translation import marked
-from tagloom.formats.mapping.offsets import Mark
-from tagloom.formats.options import ReadOptions
-from tagloom.text.document import Span
-from tagloom.text.tags import OUTSIDE, TAG, UNTYPED_LABEL, tags_to_spans
+from tagloom.core.errors import InputError, Option
+from tagloom.core.translation import marked, tr
+from tagloom.formats.clues import NO_TAG, is_typed
+from tagloom.formats.containers.files import bad_input, shown
+from tagloom.text.tags import OUTSIDE, TAG
 
-NO_TAG = "_"
 TAG_HELP = marked("Tags look like O, B-Part and I-Part.")
 
-Key = TypeVar("Key", int, str)
 
 _OTHER_OUTSIDES = ("", "o", "0", "-", "*", "Ｏ")
 _SUFFIX_TAG = re.compile(r"(\S.*)[-_]([BIESLU])")
 _LOWER_TAG = re.compile(r"[bieslu][-_]\S.*")
-_CHUNKS = frozenset(
-    ["NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"]
-)
-
-
-def is_typed(cell: str) -> bool:
-    return len(cell) > 2 and bool(TAG.fullmatch(cell))
 
 
 def _from_suffix(cell: str) -> str | None:
@@ -78,8 +68,21 @@ class Spelling(dict[str, str | None]):
         self[cell] = tag = self._as_tag(cell)
         return tag
 
-    def has_labels(self, cells: Iterable[str]) -> bool:
-        return any(len(self[cell] or "") > 2 for cell in cells)
+    def tags(self, cells: Sequence[str], file: str | Path, lines: Iterable[int]) -> list[str]:
+        tags = [tag for cell in cells if (tag := self[cell])]
+        if len(tags) == len(cells):
+            return tags
+        line, cell = next(each for each in zip(lines, cells, strict=False) if not self[each[1]])
+        if self.numbered:
+            cause = tr("the tag {cell} has no name. List them all, from 0 up, with {option}.")
+            raise bad_input(file, line, cause, cell=shown(cell), option=Option("tag_names"))
+        raise not_a_tag(file, line, cell)
+
+
+def not_a_tag(file: str | Path, line: int, cell: object) -> InputError:
+    cause = tr("{cell} is not a tag. {help} Correct it, or name another column with {option}.")
+    option = Option("tag_column")
+    return bad_input(file, line, cause, cell=shown(cell), help=tr(TAG_HELP), option=option)
 
 
 def _is_bare_label(cell: str) -> bool:
@@ -93,49 +96,11 @@ def holds_typed_tags(cells: Counter[str], names: Sequence[str] | None = None) ->
     spelling = Spelling(cells, names)
     bad = sum(count for cell, count in cells.items() if spelling[cell] is None)
     is_marked = not spelling.is_bare or OUTSIDE in cells
-    return is_marked and bad * 10 <= cells.total() and spelling.has_labels(cells)
+    has_labels = any(len(spelling[cell] or "") > 2 for cell in cells)
+    return is_marked and bad * 10 <= cells.total() and has_labels
 
 
 def may_hold_tags(cells: Counter[str]) -> bool:
     """Whether a column could be tags that need the user's word: numbers, or bare labels."""
     usual, count = cells.most_common(1)[0] if cells else ("", 0)
     return usual in ("0", "o", "-") and 1 < len(cells) < 200 and count * 2 >= cells.total()
-
-
-def spans_of(layers: Mapping[Key, Sequence[str]], options: ReadOptions) -> Sequence[Span | Mark]:
-    """A sentence's spans, in words, from the tags of each layer."""
-    found: list[Span | Mark] = []
-    for name, tags in layers.items():
-        for span in tags_to_spans(tags):
-            if span.label == UNTYPED_LABEL and len(layers) > 1 and isinstance(name, str):
-                span = replace(span, label=name)  # bare B and I: only the column tells them apart
-            is_stray = options.strict_tags and tags[span.start][0] not in "BSU"
-            found.append(
-                Mark(span.start, span.end, span.label, refusal="stray_tag") if is_stray else span
-            )
-    return found
-
-
-def choose_layers(
-    columns: Mapping[Key, Sequence[str]], main: Key, options: ReadOptions
-) -> tuple[list[Key], list[Key]]:
-    """The columns to read, and the others that hold spans, from a sample of each one's tags.
-
-    Columns that share labels are layers, unless they are two versions of the same spans, as
-    gold and predicted tags are.
-    """
-    spans = {key: set(tags_to_spans(tags)) for key, tags in columns.items()}
-    labels = {key: {span.label for span in found} - {UNTYPED_LABEL} for key, found in spans.items()}
-
-    def is_layer(key: Key) -> bool:
-        alike, fewer = spans[key] & spans[main], min(len(spans[key]), len(spans[main]))
-        shares = labels[key] & labels[main] - _CHUNKS
-        return bool(shares) and not options.one_layer and len(alike) * 10 < fewer
-
-    chosen = [key for key in columns if key == main or is_layer(key)]
-    return chosen, [key for key in columns if key not in chosen and spans[key]]
-
-
-def are_chunks(tags: Iterable[str]) -> bool:
-    """CoNLL-2003's phrase chunks, which are no labels."""
-    return {tag[2:] for tag in set(tags) - {OUTSIDE}} <= _CHUNKS

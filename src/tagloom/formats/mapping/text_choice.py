@@ -9,6 +9,7 @@ from typing import Any
 
 from tagloom.core.errors import InputError, Option
 from tagloom.core.translation import tr
+from tagloom.formats.clues import has_several_words
 from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.containers.key_paths import KeyPath, paths_in
 
@@ -21,16 +22,6 @@ _PLAIN_NAMES = frozenset(
     | {"tokens", "words", "sentences", "sents", "本文", "テキスト", "文", "文章", "内容"}
 )
 _NUMBER_OR_CODE = re.compile(r"[\d\s:/.,+TZ年月日時分-]*|(?=\D*\d)[!-~]+")
-
-
-def has_several_words(text: str) -> bool:
-    """Thai, Japanese and Chinese have no spaces, so their letters are counted."""
-    start = text[:200]
-    return len(start.split()) > 2 or sum(letter > "\u0dff" for letter in start) > 7
-
-
-def is_sentence(text: str) -> bool:
-    return has_several_words(text) and text.rstrip().endswith((".", "。"))
 
 
 @dataclass
@@ -102,6 +93,12 @@ def certain(candidates: Sequence[Candidate], is_wrapper: bool = False) -> Candid
         return own.is_prose and not others
 
     return next(filter(is_certain, candidates), None)
+
+
+def sure_text(candidates: Sequence[Candidate], file: str | Path, line: int = 0) -> Candidate:
+    if not (chosen := certain(candidates)):
+        raise question(file, line, candidates)
+    return chosen
 
 
 def question(

@@ -1,17 +1,32 @@
-"""Documents from files that give tokens and tags, and no text."""
+"""Text, sentences and spans from words and their tags, whatever file they came in."""
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from tagloom.formats.mapping.builder import with_marks
+from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.mapping.offsets import Mark
-from tagloom.text.account import SpanEvent
-from tagloom.text.document import Document, Sentence, Span
+from tagloom.formats.reading import Reading
+from tagloom.text.document import Sentence
+from tagloom.text.tags import UNTYPED_LABEL, tags_to_spans
 
 _UNSPACED_SCRIPT = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff01-\uff9f\U00020000-\U0003ffff]")
 _LATIN_JOINT = re.compile(r"[0-9A-Za-z\u00c0-\u024f]{2}")
+
+
+def aligned(text: str, sentences: Sequence[Sequence[str]]) -> tuple[Sentence, ...] | None:
+    """None where the words are not the text's own, in order, with only white space between."""
+    found, end = [], 0
+    for words in filter(None, sentences):
+        offsets = []
+        for word in words:
+            start = text.find(word, end)
+            if start < 0 or not word or text[end:start].strip():
+                return None
+            offsets.append((start, end := start + len(word)))
+        found.append(Sentence(tuple(words), tuple(offsets)))
+    return tuple(found) if found and not text[end:].strip() else None
 
 
 def _gaps(words: Sequence[str], language: str) -> list[str]:
@@ -27,45 +42,59 @@ def _gaps(words: Sequence[str], language: str) -> list[str]:
 
 
 class TokenText:
-    """Builds a document's text, a sentence to a line, so that equal tokens give equal text."""
+    """Joins one document's words, a sentence to a line, so that equal tokens give equal text."""
 
-    def __init__(self, language: str) -> None:
-        self._language = language
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
         self._lines: list[str] = []
-        self._length = 0
         self._marks: list[Mark] = []
         self.sentences: list[Sentence] = []
 
     def add(
         self,
         words: Sequence[str],
-        spans: Iterable[Span | Mark],
-        line: int,
+        tags: Mapping[Any, Sequence[str]],
+        line: int | Sequence[int],
         pos: Sequence[str] | None = None,
         gaps: Sequence[str] | None = None,
-        word_lines: Sequence[int] | None = None,
+        owners: Sequence[int] | None = None,
     ) -> None:
-        """Add a sentence, with its spans in words."""
-        gaps = gaps or _gaps(words, self._language)
-        offsets, start = [], self._length
+        """Adds a sentence, with its tags by column. `line` is its own, or each word's.
+
+        A word may have several tags in a column. `owners` then gives the word of each tag.
+        """
+        options = self._reading.options
+        words = tuple([sys.intern(word or " ") for word in words])
+        lines = [line] * len(words) if isinstance(line, int) else line
+        gaps = gaps or _gaps(words, options.language)
+        offsets, start = [], self.sentences[-1].end + 1 if self.sentences else 0
         for word, gap in zip(words, gaps, strict=True):
             end = start + len(word)
             offsets.append((start, end))
             start = end + len(gap)
         self._lines.append("".join(map(str.__add__, words[:-1], gaps)) + words[-1])
-        self._length = offsets[-1][1] + 1
-        shared_pos = None if pos is None else tuple(map(sys.intern, pos))
-        shared_words = tuple(map(sys.intern, words))
-        self.sentences.append(
-            Sentence(shared_words, tuple(offsets), shared_pos, line, not word_lines)
-        )
-        for span in spans:
-            start, end = offsets[span.start][0], offsets[span.end - 1][1]
-            at = word_lines[span.start] if word_lines else line
-            refusal = span.refusal if isinstance(span, Mark) else None
-            self._marks.append(Mark(start, end, span.label, line=at, refusal=refusal))
+        pos = None if pos is None else tuple(map(sys.intern, pos))
+        self.sentences.append(Sentence(words, tuple(offsets), pos, lines[0], isinstance(line, int)))
+        owners = owners or range(len(words))
+        for column, each in tags.items():
+            for span in tags_to_spans(each):
+                # Bare B and I tags have no label, so only their column's name tells them apart.
+                is_bare = span.label == UNTYPED_LABEL and len(tags) > 1 and isinstance(column, str)
+                is_stray = options.strict_tags and each[span.start][0] not in "BSU"
+                first, last = owners[span.start], owners[span.end - 1]
+                mark = Mark(
+                    offsets[first][0],
+                    offsets[last][1],
+                    column if is_bare else span.label,
+                    line=lines[first],
+                    refusal="stray_tag" if is_stray else None,
+                    is_widened=first in owners[: span.start][-1:] or last in owners[span.end :][:1],
+                )
+                self._marks.append(mark)
 
-    def document(self, blank: Document, labelled: bool, account: list[SpanEvent]) -> Document:
-        """`blank`, which gives the id, metadata and source, with the text and spans filled in."""
-        document = replace(blank, text="\n".join(self._lines), sentences=tuple(self.sentences))
-        return with_marks(document, self._marks, account) if labelled else document
+    def builder(
+        self, id: str | int, file: str, line: int, meta: Mapping[str, Any], labelled: bool = False
+    ) -> DocumentBuilder:
+        text, sentences = "\n".join(self._lines), tuple(self.sentences)
+        builder = DocumentBuilder(self._reading, id, text, file, line, meta, sentences)
+        return builder.add(self._marks) if labelled else builder

@@ -4,47 +4,20 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from tagloom.formats.detect.records import TOKEN_KEYS
-from tagloom.formats.mapping.span_items import words_of
-from tagloom.formats.mapping.tag_spelling import holds_typed_tags, is_typed
+from tagloom.formats.clues import (
+    TOKEN_KEYS,
+    WORD_NAMES,
+    is_tag_key,
+    is_token_key,
+    is_typed,
+    text_rank,
+)
+from tagloom.formats.mapping.tag_spelling import holds_typed_tags
 from tagloom.text.tags import OUTSIDE, TAG
 
-TEXT_WORDS = (
-    *("text", "sentence", "content", "body", "document", "utterance", "paragraph", "source"),
-    *("context", "raw", "input", "本文", "テキスト", "文", "文章", "内容"),
-)
-WORD_NAMES = (
-    "word",
-    "token",
-    "form",
-    "orth",
-    "surface",
-    "text",
-    "単語",
-    "表層形",
-    "トークン",
-    "語",
-)
-_TOKEN_WORDS = frozenset([*TOKEN_KEYS, "token", "tokenized", "sents", "sentences", *TEXT_WORDS])
 
-
-def text_rank(name: str) -> int:
-    """Higher for a likelier name of the text, and 0 for no such name."""
-    words = words_of(name)
-    if words & {"id", "ref", "no", "num", "number", "type", "url", "file"}:
-        return 0
-    return next(
-        (
-            2 * (len(TEXT_WORDS) - at) + (len(words) == 1)
-            for at, word in enumerate(TEXT_WORDS)
-            if word in words
-        ),
-        0,
-    )
-
-
-def is_token_key(name: str) -> bool:
-    return bool(words_of(name) & _TOKEN_WORDS)
+def has_tokens(fields: Mapping[str, Any]) -> bool:
+    return any(isinstance(fields.get(key), list) for key in TOKEN_KEYS)
 
 
 def _word_field(token: Mapping[str, Any]) -> str | None:
@@ -99,7 +72,7 @@ def spread(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _split_text(fields: dict[str, Any]) -> dict[str, Any]:
     """Tags for the words or the characters of a text that is given whole."""
-    if any(isinstance(fields.get(key), list) for key in TOKEN_KEYS):
+    if has_tokens(fields):
         return fields
     for key, value in fields.items():
         tags = (
@@ -117,22 +90,21 @@ def _split_text(fields: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _flat(value: object) -> object:
-    is_nested = isinstance(value, list) and value and all(isinstance(e, list) for e in value)
-    return (
-        [cell for each in value for cell in each]
-        if is_nested and isinstance(value, list)
-        else value
-    )
+def flattened(fields: Mapping[str, Any], key: str) -> list[Any]:
+    """The list under a key, with its sentences joined. Empty where the value is no list."""
+    if not isinstance(value := fields.get(key), list):
+        return []
+    is_nested = value and all(isinstance(each, list) for each in value)
+    return [cell for each in value for cell in each] if is_nested else value
 
 
 def tagged_key(fields: Mapping[str, Any]) -> str | None:
     """The key of the words, where another key holds a tag for each."""
-    lists = {k: flat for k, v in fields.items() if isinstance(flat := _flat(v), list) and flat}
+    lists = {key: flat for key in fields if (flat := flattened(fields, key))}
     lengths = {
         len(values)
         for key, values in lists.items()
-        if are_tags(values) or (type(values[0]) is int and holds_tag_numbers(key))
+        if are_tags(values) or (type(values[0]) is int and is_tag_key(key))
     }
     keys = [
         k for k, v in lists.items() if len(v) in lengths and sentences_in(v) and not are_tags(v)
@@ -140,10 +112,7 @@ def tagged_key(fields: Mapping[str, Any]) -> str | None:
     return max(keys, key=lambda key: (key in TOKEN_KEYS, is_token_key(key)), default=None)
 
 
-def holds_tag_numbers(key: str) -> bool:
-    return "tag" in key or "label" in key or "ner" in words_of(key)
-
-
-def flattened(fields: Mapping[str, Any], key: str) -> list[Any]:
-    value = _flat(fields.get(key))
-    return value if isinstance(value, list) else []
+def is_tagged(fields: dict[str, Any]) -> bool:
+    """A string of one word beside a code such as O or B-12 is no sign of tags."""
+    key = tagged_key(laid_out := spread(fields))
+    return key is not None and (not isinstance(fields.get(key), str) or len(laid_out[key]) > 1)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
 from tagloom.text.document import Document
@@ -58,8 +59,8 @@ def one_version_each(exported: Iterable[Exported], reading: Reading) -> Iterator
         is_by_annotator, disputed = True, disputed + (len(votes) > 1)
         for other in group:
             lost = sorted(set(other.spans or ()) - set(chosen.spans or ()))
-            marks = [Mark(span.start, span.end, span.label) for span in lost]
-            reading.leave_out(other, marks, "other_annotator", "code-points")
+            marks = [replace(Mark.of(span), refusal="other_annotator") for span in lost]
+            DocumentBuilder.like(other, reading).add(marks)
         yield chosen
     if is_by_annotator:
         reading.notify("annotators", count=disputed)

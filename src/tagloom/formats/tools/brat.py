@@ -8,15 +8,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from tagloom.core.translation import tr
-from tagloom.formats.containers.files import (
-    bad_input,
-    name_of,
-    read_lines,
-    read_one_text,
-    shown,
-)
+from tagloom.formats.containers.files import bad_input, name_of, read_lines, read_one_text, shown
 from tagloom.formats.containers.folders import STANDOFF_SUFFIXES, brat_pair, files_under, name_in
-from tagloom.formats.mapping.offsets import Mark, choose_counting
+from tagloom.formats.mapping.builder import DocumentBuilder
+from tagloom.formats.mapping.counting import Sample, for_one_text
+from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
 from tagloom.formats.tools.brat_index import FIX_TYPE, BratIndex, load_index
 from tagloom.formats.tools.unopened import count_unopened
@@ -62,7 +58,7 @@ def _marks(text: str, spans: list[list[Mark]], units: Sequence[str]) -> list[Mar
     marks = [replace(parts[0], end=parts[-1].end) if parts[1:] else parts[0] for parts in spans]
     if all(len(parts) == 1 for parts in spans):
         return marks
-    locate = choose_counting(text, marks, units)
+    locate = for_one_text(Sample(text, marks), units)
     for index, parts in enumerate(spans):
         gaps = (locate(before.end, after.start) for before, after in pairwise(parts))
         if any(gap and text[gap[0] : gap[1]].strip() for gap in gaps):
@@ -82,17 +78,17 @@ def _document(name: str, files: Mapping[str, Path], index: BratIndex, reading: R
         raise bad_input(standoff[0], 0, tr("its text is missing. Put the .txt file beside it."))
     text = read_one_text(files[".txt"], reading.options.encoding)
     identity, meta = index.documents.get(name, (name, {}))
-    document = Document(identity, text, meta=meta, file=name_of([*standoff, files[".txt"]][0]))
+    file = name_of([*standoff, files[".txt"]][0])
+    builder = DocumentBuilder(reading, identity, text, file, meta=meta)
     if not standoff:
-        return document
-    spans = [span for file in standoff for span in _fragments(file, reading)]
+        return builder.build()
+    spans = [span for each in standoff for span in _fragments(each, reading)]
     units = reading.units("code-points", "utf-16")
     marks = [
         replace(mark, label=index.labels[mark.label]) if mark.label in index.labels else mark
         for mark in _marks(text, spans, units)
     ]
-    document = reading.label(document, marks, *units)
-    return reading.guessed(document) if files[".txt"].stem in index.guessed else document
+    return builder.label(marks, *units).build(files[".txt"].stem in index.guessed)
 
 
 def _unopened(pairs: Mapping[str, Mapping[str, Path]], reading: Reading) -> set[str]:

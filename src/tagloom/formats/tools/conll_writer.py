@@ -7,8 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from tagloom.core.files import atomic_text
-from tagloom.formats.mapping.tag_spelling import NO_TAG
-from tagloom.formats.tools.conll import GUESSED_LINE
+from tagloom.formats.clues import NO_TAG
+from tagloom.formats.containers.conll import GUESSED_LINE
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document
 from tagloom.text.tags import OUTSIDE, spans_to_tags

@@ -22,13 +22,12 @@ from tagloom.formats.containers.records import (
     json_line,
     tool_fields,
 )
-from tagloom.formats.detect.records import DOCCANO_SPAN_KEYS, holds_doccano_spans
-from tagloom.formats.detect.span_lists import several_span_keys
-from tagloom.formats.mapping.builder import json_mark
-from tagloom.formats.mapping.inference import Rule, Sample, best_rule, misfits
-from tagloom.formats.mapping.offsets import NO_RETURNS, Mark, counting_of, utf16_offsets
-from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading
+from tagloom.formats.mapping.builder import DocumentBuilder, json_mark, record_builder
+from tagloom.formats.mapping.counting import Sample, for_browser, undecided_phrases
+from tagloom.formats.mapping.offsets import Counting, Mark, utf16_offsets
+from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading, several_keys
 from tagloom.formats.tools.annotators import Exported, one_version_each
+from tagloom.formats.tools.signatures import DOCCANO_SPAN_KEYS, holds_doccano_spans
 from tagloom.formats.tools.unopened import count_unopened
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document, Span
@@ -40,14 +39,11 @@ _OWN_KEYS = ("relations", "Comments", "annotation_approver", _AS_WRITTEN)
 _IMPORTERS_KEYS = ("filename", "upload_name", "example_uuid", "#line_number")
 # Keys that would make a written record look like another format's.
 _FOREIGN_KEYS = ("spans", "answer", "data", "tokens", "annotation_id", "_input_hash", "_task_hash")
-_UNITS = ("utf-16", "code-points", f"utf-16{NO_RETURNS}", f"code-points{NO_RETURNS}", "graphemes")
 
 
 def _mark(record: Record, span: object) -> Mark:
     match span:
-        case [start, end, label, *_]:
-            return json_mark(record, {"start": start, "end": end, "label": label})
-        case {"start_offset": start, "end_offset": end, "label": label}:
+        case [start, end, label, *_] | {"start_offset": start, "end_offset": end, "label": label}:
             return json_mark(record, {"start": start, "end": end, "label": label})
         case dict():
             return json_mark(record, span)
@@ -64,17 +60,17 @@ def _span_key(record: Record, reading: Reading) -> str | None:
     filled = [key for key in DOCCANO_SPAN_KEYS if holds_doccano_spans(fields.get(key))]
     is_open = filled[1:] and not reading.options.text_only
     if is_open and len({frozenset(_marks(record, key)) for key in filled}) > 1:
-        raise several_span_keys(record, filled)
+        raise several_keys(record.place, "spans_key", filled)
     present = (key for key in DOCCANO_SPAN_KEYS if fields.get(key) is not None)
     return next(iter(filled), None) or next(present, None)
 
 
-def _parsed(record: Record, reading: Reading) -> tuple[Document, list[Mark] | None]:
+def _parsed(record: Record, reading: Reading) -> tuple[DocumentBuilder, list[Mark] | None]:
     old_export = "text" not in record.fields and "data" in record.fields
     key = _span_key(record, reading)
     text_key = reading.options.text_key or ("data" if old_export else "text")
-    document = record.document(text_key, (key or "label", *_OWN_KEYS))
-    return document, None if key is None else _marks(record, key)
+    builder = record_builder(record, text_key, (key or "label", *_OWN_KEYS), reading)
+    return builder, None if key is None else _marks(record, key)
 
 
 def _is_export(record: Record) -> bool:
@@ -83,43 +79,23 @@ def _is_export(record: Record) -> bool:
 
 
 def _units(records: Records, reading: Reading) -> Sequence[str]:
-    """Scripts that write this shape count code points, and a browser drops carriage returns.
-
-    Both of the first two are given where the file does not show which of them it counts.
-    """
+    """Scripts that write this shape count code points, and a browser drops carriage returns."""
     if reading.options.offsets != "auto":
         return (reading.options.offsets,)
     parsed = (_parsed(record, reading) for record in records.peek() if KEPT_ID not in record.fields)
     telling = (
-        Sample(document.text, marks)
-        for document, marks in parsed
-        if marks and (not document.text.isascii() or "\r" in document.text)
+        Sample(builder.text, marks)
+        for builder, marks in parsed
+        if marks and (not builder.text.isascii() or "\r" in builder.text)
     )
-    samples = list(islice(telling, SAMPLED_DOCUMENTS))
-    unit = best_rule(samples, list(map(Rule, _UNITS))).unit
-    if unit not in _UNITS[:2]:
-        reading.explain("counting_excluded", unit=unit)
-    differing = [each for each in samples if _rival_phrases(each)]
-    fewer, more = sorted(misfits(differing, Rule(each)) for each in _UNITS[:2])
-    if unit in _UNITS[:2] and fewer * 2 < more:
-        return (min(_UNITS[:2], key=lambda each: misfits(differing, Rule(each))),)
-    return _UNITS[:2] if unit in _UNITS[:2] else (unit,)
-
-
-def _rival_phrases(sample: Sample) -> list[str]:
-    """The first span that UTF-16 and code points place differently, as each of them has it."""
-    text = sample.text
-    countings = [counting_of(text, unit) for unit in _UNITS[:2]]
-    for mark in sample.marks:
-        places = [locate(mark.start, mark.end) for locate in countings]
-        if places[0] != places[1]:
-            return [text[slice(*each)] if each else "" for each in places]
-    return []
+    units = for_browser(list(islice(telling, SAMPLED_DOCUMENTS)))
+    if units[0] not in ("utf-16", "code-points"):
+        reading.explain(Counting(units[0]).message())
+    return units
 
 
 def _check_count_is_clear(record: Record, sample: Sample) -> None:
-    phrases = _rival_phrases(sample)
-    if phrases and len({misfits([sample], Rule(unit)) for unit in _UNITS[:2]}) == 1:
+    if phrases := undecided_phrases(sample):
         raise record.error(
             tr(
                 "a span is {first} if its offsets count as doccano's do, and {second} if they "
@@ -158,19 +134,18 @@ def _documents(records: Records, reading: Reading) -> Iterator[Exported]:
     units, first_unopened = _units(records, reading), _first_unopened(records, reading)
     is_scored = records.are_scored(*DOCCANO_SPAN_KEYS)
     for record in records:
-        document, marks = _parsed(record, reading)
+        builder, marks = _parsed(record, reading)
         reading.pass_over(relations=record.relation_count)
         if marks is not None and record.number < first_unopened:
             is_ours = KEPT_ID in record.fields
             if units[1:] and not (is_ours or _is_export(record) or reading.options.text_only):
-                _check_count_is_clear(record, Sample(document.text, marks))
+                _check_count_is_clear(record, Sample(builder.text, marks))
             own = ("utf-16",) if is_ours else units
-            document = reading.label(document, marks, *own, vouched=is_ours)
+            builder.label(marks, *own, vouched=is_ours)
         written = str(record.fields.get(_AS_WRITTEN, "")).split()
-        is_as_written = bool(written) and _digest(document.spans or ()) in written
+        is_as_written = bool(written) and _digest(builder.spans or ()) in written
         is_guessed = is_scored or record.is_guessed
-        document = reading.guessed(document) if is_guessed else document
-        yield Exported(document, is_as_written, is_guessed)
+        yield Exported(builder.build(is_guessed), is_as_written, is_guessed)
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:

@@ -9,14 +9,15 @@ from itertools import groupby, islice
 from typing import Any
 
 from tagloom.core.errors import TagloomError
+from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.formats.containers.key_paths import paths_in
 from tagloom.formats.containers.records import KEPT_ID, Record, Records
-from tagloom.formats.detect.records import holds_regions
-from tagloom.formats.mapping.builder import json_mark, with_marks
+from tagloom.formats.mapping.builder import DocumentBuilder, json_mark, record_builder
 from tagloom.formats.mapping.offsets import Mark
-from tagloom.formats.mapping.text_choice import candidates_in, certain, question
+from tagloom.formats.mapping.text_choice import candidates_in, sure_text
 from tagloom.formats.reading import Reading
+from tagloom.formats.tools.signatures import holds_regions
 from tagloom.text.document import Document
 
 MIN_KEYS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
@@ -36,6 +37,8 @@ class _Annotation:
     rank: tuple[bool, str] = (False, "")  # ground truth first, then the latest
     who: str = ""
     is_copied: bool = False  # from a prediction, in bulk, with nobody opening the task
+    relations: int = 0
+    details: int = 0  # the Choices, TextAreas and the like of its regions
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +70,14 @@ def _is_as_imported(annotation: Record) -> bool:
     return annotation.fields.get("lead_time", 0) is None and all(map(_OUR_REGION.fullmatch, names))
 
 
-def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
+def _annotation(record: Record, regions: Sequence[Region], relations: int = 0) -> _Annotation:
     spans = [(name, value) for name, value in regions if "start" in value]  # not so a relation
-    labelled = {(name, str(v["start"]), str(v.get("end"))) for name, v in spans if v.get("labels")}
+
+    def place(name: str, value: Mapping[str, Any]) -> tuple[str, ...]:
+        """A row names the control that made a region, and not its text."""
+        return name if "result" in record.fields else "", str(value["start"]), str(value.get("end"))
+
+    labelled = {place(name, value) for name, value in spans if value.get("labels")}
     marks = defaultdict(list)
     for name, value in spans:
         if kind := next((_UNREAD_KINDS[key] for key in value if key in _UNREAD_KINDS), None):
@@ -80,10 +88,7 @@ def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
                     kind=kind,
                 )
             )
-        is_more = (
-            "labels" not in value and (name, str(value["start"]), str(value.get("end"))) in labelled
-        )
-        if is_more or _is_detail(value):
+        if _is_detail(value) or ("labels" not in value and place(name, value) in labelled):
             continue
         labels = _labels(record, value)
         for label in labels or ["?"]:
@@ -97,7 +102,8 @@ def _annotation(record: Record, regions: Sequence[Region]) -> _Annotation:
     is_copied = bool(fields.get("parent_prediction")) and fields.get("lead_time", 0) is None
     who = fields.get("completed_by", fields.get("annotator", ""))
     who = who.get("email", who.get("id")) if isinstance(who, dict) else who
-    return _Annotation(marks, bool(cancelled or rejected), rank, str(who), is_copied)
+    is_cancelled, details = bool(cancelled or rejected), sum(_is_detail(v) for _, v in spans)
+    return _Annotation(marks, is_cancelled, rank, str(who), is_copied, relations, details)
 
 
 def _full_annotation(record: Record) -> _Annotation:
@@ -106,7 +112,8 @@ def _full_annotation(record: Record) -> _Annotation:
         value = result.part(result.fields.get("value", {}), '"value"').fields
         name = str(result.fields.get("to_name", ""))
         regions.append((name, {"score": result.fields.get("score"), **value}))
-    return _annotation(record, regions)
+    relations = sum(each.get("type") == "relation" for each in record.items("result"))
+    return _annotation(record, regions, relations)
 
 
 def _is_old_guess(annotation: Record) -> bool:
@@ -127,12 +134,6 @@ def _row_task(record: Record) -> _Task:
     fields = record.fields
     keys = [key for key, value in fields.items() if holds_regions(value) or _holds_details(value)]
     regions = [(key, region.fields) for key in keys for region in record.parts(key)]
-    plain = {(str(v.get("start")), str(v.get("end"))) for _, v in regions if v.get("labels")}
-    regions = [
-        (key, value)
-        for key, value in regions
-        if "labels" in value or (str(value.get("start")), str(value.get("end"))) not in plain
-    ]
     data = {key: value for key, value in fields.items() if key not in (*keys, *MIN_KEYS)}
     annotated = regions or fields.get("annotation_id") not in (None, "")
     return _Task(replace(record, fields=data), [_annotation(record, regions)] if annotated else [])
@@ -173,8 +174,11 @@ def _texts(data: Record) -> dict[str, str]:
     return {key: text for key, text in texts.items() if key not in ("id", KEPT_ID)}
 
 
-class _TextKeys(dict[str, str]):
-    """Which of a task's data each text is. The setup says, but is not exported: quotes must."""
+class _TextKeysByName(dict[str, str]):
+    """The key in a task's data of each text that the labelling setup names.
+
+    The setup is not exported, so the spans' quotes have to show it.
+    """
 
     def learn(self, tasks: Iterable[_Task]) -> None:
         votes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -201,11 +205,10 @@ class _TextKeys(dict[str, str]):
 
 
 def _labelled(
-    document: Document,
-    annotations: Sequence[tuple[_Annotation, list[Mark]]],
-    created: str,
-    reading: Reading,
+    builder: DocumentBuilder, annotations: Sequence[tuple[_Annotation, list[Mark]]], created: str
 ) -> Document:
+    reading = builder.reading
+
     def is_a_guess(annotation: _Annotation) -> bool:
         return annotation.is_copied and not reading.options.reviewed
 
@@ -215,85 +218,55 @@ def _labelled(
         reading.notify("copied_predictions", option="reviewed", choice=True)
     by_people = [each for each in done if not is_a_guess(each[0])]
     for annotation, marks in sorted(by_people, key=lambda e: e[0].rank) if by_people[1:] else ():
-        reading.note_version(annotation.who, document, marks, *_UNITS)
+        builder.note_version(annotation.who, marks, *_UNITS)
     if len(annotations) > 1 or not chosen:
         kept = {(mark.start, mark.end, mark.label) for mark in chosen[1]} if chosen else set()
         for other, marks in annotations:
             if lost := [m for m in marks if (m.start, m.end, m.label) not in kept]:
                 reason = "label_studio_skipped" if other.cancelled else "label_studio_replaced"
-                reading.leave_out(document, lost, reason, *_UNITS)
+                builder.leave_out(lost, reason, *_UNITS)
     if not chosen:
-        return document
-    document = reading.label(document, chosen[1], *_UNITS)
+        return builder.build()
     if created and not reading.options.text_only:
-        reading.remarks.tasks[str(document.id)] = (created, chosen[0].rank[1])
-    return reading.guessed(document) if is_a_guess(chosen[0]) else document
+        reading.remarks.tasks[str(builder.id)] = (created, chosen[0].rank[1])
+    return builder.label(chosen[1], *_UNITS).build(chosen[0].is_copied)
 
 
-def _with_guesses(document: Document, prediction: Record, reading: Reading) -> Document:
+def _predicted(builder: DocumentBuilder, prediction: Record) -> Document:
     with suppress(TagloomError):  # a model's slip is no reason to refuse a person's work
         marks = [mark for each in _full_annotation(prediction).marks.values() for mark in each]
-        spans = with_marks(document, marks, [], reading.units(*_UNITS)).spans
-        return replace(document, guesses=spans)
-    return document
+        return builder.aside().label(marks, *_UNITS).build(is_guessed=True, reviewable=False)
+    return builder.build()
 
 
-def _documents(task: _Task, keys: Mapping[str, str], reading: Reading) -> Iterator[Document]:
-    texts, chosen = _texts(task.data), reading.options.text_key
-    labelled = [key for key in texts if key in keys.values()]
+def _documents(
+    task: _Task, keys: Mapping[str, str], chosen: str | None, reading: Reading
+) -> Iterator[Document]:
+    """One for each of the task's labelled texts, unless one text's key was `chosen`."""
+    labelled = [key for key in _texts(task.data) if key in keys.values()]
     wanted = [chosen] if chosen else labelled or ["text"]
     is_several = len(set(keys.values())) > 1
+
+    def marks_in(key: str, annotation: _Annotation) -> list[Mark]:
+        names = (name for name in annotation.marks if not is_several or keys.get(name) == key)
+        return [mark for name in names for mark in annotation.marks[name]]
+
+    for each in task.annotations:
+        reading.pass_over(each.relations, each.details)
     if len(wanted) > 1:
         reading.notify("several_texts", keys=", ".join(wanted), option="text_key")
     for key in dict.fromkeys([*wanted, *labelled] if is_several else wanted):
-        document = task.data.document(key, wanted)
-        annotations = [
-            (
-                a,
-                [
-                    m
-                    for name, marks in a.marks.items()
-                    if not is_several or keys.get(name) == key
-                    for m in marks
-                ],
-            )
-            for a in task.annotations
-        ]
+        builder = record_builder(task.data, key, wanted, reading)
+        annotations = [(each, marks_in(key, each)) for each in task.annotations]
         if key not in wanted:
-            lost = [mark for _, marks in annotations for mark in marks]
-            reading.leave_out(document, lost, "other_text", *_UNITS)
+            builder.leave_out([m for _, marks in annotations for m in marks], "other_text", *_UNITS)
             continue
         if len(wanted) > 1:
-            document = replace(document, id=f"{document.id}:{key}")
-        document = _labelled(document, annotations, task.created, reading)
+            builder.id = f"{builder.id}:{key}"
         if task.predictions and not task.annotations:
-            document = _with_guesses(document, task.predictions[-1], reading)
-        yield document
-
-
-def _tell_passed_over(record: Record, reading: Reading) -> Record:
-    """Counts the relations, and the regions' details, in all of a task's annotations."""
-    match record.fields:
-        case {"annotations": list(annotations)} | {"completions": list(annotations)}:
-            results = [
-                r
-                for each in annotations
-                if isinstance(each, dict)
-                for r in each.get("result") or ()
-            ]
-        case {"result": list(results)}:
-            pass
-        case fields:
-            results = [
-                {"value": v} for each in fields.values() if _holds_details(each) for v in each
-            ]
-    for result in results:
-        match result:
-            case {"type": "relation"}:
-                reading.pass_over(relations=1)
-            case {"value": {"start": _} as value} if _is_detail(value):
-                reading.pass_over(attributes=1)
-    return record
+            yield _predicted(builder, task.predictions[-1])
+        else:
+            yield _labelled(builder, annotations, task.created)
 
 
 def _settled_text_key(records: Records, is_quoted: bool, reading: Reading) -> str | None:
@@ -306,23 +279,20 @@ def _settled_text_key(records: Records, is_quoted: bool, reading: Reading) -> st
         return name
     candidates = candidates_in(each.fields for each in data)
     texts = [each for each in candidates if each.may_be_text]
-    if not (chosen := texts[0] if len(texts) == 1 else certain(candidates)):
-        raise question(data[0].file, 0, candidates)
-    reading.took_text(chosen)
+    chosen = texts[0] if len(texts) == 1 else sure_text(candidates, data[0].file)
+    reading.took_text(chosen.name)
     return chosen.name
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:
-    keys = _TextKeys()
+    keys = _TextKeysByName()
     looked_at = map(_task, records.peek() if reading.options.text_only else records.search())
     marked = (task for task in looked_at if any(each.marks for each in task.annotations))
     keys.learn(islice(marked, _SAMPLED_TASKS))
     if set(keys.values()) - {"text"} and not reading.options.text_key:
-        reading.explain("text_under", text=", ".join(dict.fromkeys(keys.values())))
-    reading.options = replace(
-        reading.options, text_key=_settled_text_key(records, bool(keys), reading)
-    )
-    tasks: Iterable[_Task] = (_task(_tell_passed_over(each, reading)) for each in records)
+        reading.explain(Message("text_under", {"text": ", ".join(dict.fromkeys(keys.values()))}))
+    text_key = _settled_text_key(records, bool(keys), reading)
+    tasks: Iterable[_Task] = map(_task, records)
     if records.files > 1:  # storage has a file for each annotation, in no order of tasks
         tasks = sorted(tasks, key=lambda task: (isinstance(task.data.id(), str), task.data.id()))
     for _, rows in groupby(tasks, key=lambda task: (task.data.id(), _texts(task.data))):
@@ -330,4 +300,4 @@ def read(records: Records, reading: Reading) -> Iterator[Document]:
         if others:
             annotations = [each for row in (first, *others) for each in row.annotations]
             first = replace(first, annotations=annotations)
-        yield from _documents(first, keys.of(first), reading)
+        yield from _documents(first, keys.of(first), text_key, reading)

@@ -11,10 +11,10 @@ from tagloom.core.files import atomic_text
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import shown
 from tagloom.formats.containers.records import GUESSED, Record, Records, json_line
-from tagloom.formats.detect.records import record_format
-from tagloom.formats.mapping.builder import json_mark
+from tagloom.formats.mapping.builder import json_mark, record_builder
 from tagloom.formats.mapping.offsets import Mark, cuts_word
 from tagloom.formats.reading import Reading
+from tagloom.formats.tools.signatures import record_format
 from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document, Relation, Sentence
 from tagloom.text.store import (
@@ -117,28 +117,23 @@ def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
     own_keys = ["spans", "version", "read_from", *(["sentences"] if gives_sentences else [])]
     relations = _relations(record)
     own_keys += [] if relations is None else ["relations"]
-    text_key = options.text_key or "text"
-    if options.text_only and record.fields.get(text_key, "") is None:  # as a blank cell is
-        record = replace(record, fields=record.fields | {text_key: ""})
-    document = record.document(text_key, own_keys)
+    builder = record_builder(record, options.text_key or "text", own_keys, reading)
+    builder.relations = relations
     if gives_sentences:
-        sentences = _sentences(record, document.text)
-        if sentences or not document.text.strip():
-            document = replace(document, sentences=sentences)
+        sentences = _sentences(record, builder.text)
+        builder.sentences = sentences if sentences or not builder.text.strip() else None
     reading.pass_over(relations=record.relation_count if relations is None else 0)
+    is_guessed = False
     if record.fields.get("spans") is not None:
         marks = [json_mark(record, span.fields) for span in record.parts("spans")]
         if "version" in record.fields:
             marks = list(map(_with_details, marks, record.items("spans")))
         is_guessed = is_scored or record.is_guessed
-        vouched = "version" in record.fields or is_guessed
-        document = reading.label(document, marks, "code-points", vouched=vouched)
-        document = document if relations is None else replace(document, relations=relations)
-        document = reading.guessed(document) if is_guessed else document
+        builder.label(marks, "code-points", vouched="version" in record.fields or is_guessed)
     match record.fields.get("read_from"):
         case [str(file), int(line)] if file:
-            return replace(document, file=file, line=line)
-    return document
+            builder.file, builder.line = file, line
+    return builder.build(is_guessed)
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:

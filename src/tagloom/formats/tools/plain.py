@@ -13,26 +13,25 @@ from tagloom.formats.containers.files import (
     stream_lines,
 )
 from tagloom.formats.containers.folders import files_under, name_in
+from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.reading import Reading
 from tagloom.text.document import Document
 
 
-def _lines(path: Path, encoding: str, id_prefix: str = "") -> Iterator[Document]:
+def _lines(path: Path, reading: Reading, id_prefix: str = "") -> Iterator[Document]:
     """Empty lines too. Only a line feed ends a line."""
     file = name_of(path)
-    for number, line in enumerate(stream_lines(path, encoding, "\n"), 1):
+    for number, line in enumerate(stream_lines(path, reading.options.encoding, "\n"), 1):
         text = line[:-1].removesuffix("\r") if line.endswith("\n") else line
-        yield Document(
-            f"{id_prefix}{number}" if id_prefix else number, text, file=file, line=number
-        )
+        name = f"{id_prefix}{number}" if id_prefix else number
+        yield DocumentBuilder(reading, name, text, file, number).build()
 
 
 def read_lines(path: Path, reading: Reading) -> Iterator[Document]:
-    encoding = reading.options.encoding
     if not path.is_dir():
-        return _lines(path, encoding)
+        return _lines(path, reading)
     files = files_under(path, ".txt")
-    return (each for file in files for each in _lines(file, encoding, f"{name_in(path, file)}:"))
+    return (each for file in files for each in _lines(file, reading, f"{name_in(path, file)}:"))
 
 
 def read_files(path: Path, reading: Reading) -> Iterator[Document]:
@@ -41,4 +40,5 @@ def read_files(path: Path, reading: Reading) -> Iterator[Document]:
         raise bad_input(path, 0, cause, option=Option("format", "files"))
     for file in files_under(path, ".txt"):
         text = read_one_text(file, reading.options.encoding).removeprefix(BYTE_ORDER_MARK)
-        yield Document(name_in(path, file.with_suffix("")), text, file=name_of(file), line=1)
+        name = name_in(path, file.with_suffix(""))
+        yield DocumentBuilder(reading, name, text, name_of(file), 1).build()

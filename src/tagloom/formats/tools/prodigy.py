@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tagloom.core.translation import tr
 from tagloom.formats.containers.records import Record, Records
-from tagloom.formats.mapping.builder import json_mark
+from tagloom.formats.mapping.builder import DocumentBuilder, json_mark, record_builder
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
 from tagloom.text.document import Document
@@ -67,44 +67,44 @@ def _after_pass(earlier: Sequence[Mark], later: Sequence[Mark]) -> list[Mark]:
 
 def _answers(
     records: Records, reading: Reading
-) -> Iterator[tuple[Record, Document, list[Mark] | None]]:
+) -> Iterator[tuple[Record, DocumentBuilder, list[Mark] | None]]:
     """Each record with its marks; None where it does not label its text."""
     for record in records:
         internal_keys = (key for key in record.fields if key.startswith("_"))
         text_key = reading.options.text_key or "text"
-        document = record.document(text_key, (*_OWN_KEYS, *internal_keys))
+        builder = record_builder(record, text_key, (*_OWN_KEYS, *internal_keys), reading)
         reading.pass_over(relations=record.relation_count)
         spans = record.parts("spans")
         by_pieces = bool(spans) and _has_word_pieces(record)
         marks = [_mark(record, span, by_pieces) for span in spans]
         if reason := _why_not_labelled(record):
-            reading.leave_out(document, marks, reason, *_UNITS)
-            yield record, document, None
+            builder.leave_out(marks, reason, *_UNITS)
+            yield record, builder, None
         else:  # an accepted text with no spans may lack the key
-            yield record, document, marks if marks or "answer" in record.fields else None
+            yield record, builder, marks if marks or "answer" in record.fields else None
 
 
 def _merged(records: Records, reading: Reading) -> Iterator[Document]:
-    texts: dict[object, tuple[Document, list[Mark] | None]] = {}
+    texts: dict[object, tuple[DocumentBuilder, list[Mark] | None]] = {}
     merged = 0
-    for record, document, marks in _answers(records, reading):
+    for record, builder, marks in _answers(records, reading):
         key: object = record.number
         if marks is not None and {"_input_hash", "_task_hash"} <= record.fields.keys():
-            key = (document.text, str(record.fields.get("id")))
+            key = (builder.text, str(record.fields.get("id")))
         if marks is not None and (who := record.fields.get("_annotator_id")):
-            reading.note_version(str(who), document, marks, *_UNITS)
+            builder.note_version(str(who), marks, *_UNITS)
         if key in texts:
-            document, earlier = texts[key]
+            builder, earlier = texts[key]
             marks, merged = _after_pass(earlier or (), marks or ()), merged + 1
-        texts[key] = document, marks
+        texts[key] = builder, marks
     if merged:
         reading.notify("passes", count=merged)
-    for document, marks in texts.values():
-        yield document if marks is None else reading.label(document, marks, *_UNITS)
+    for builder, marks in texts.values():
+        yield (builder if marks is None else builder.label(marks, *_UNITS)).build()
 
 
 def read(records: Records, reading: Reading) -> Iterator[Document]:
     """Prodigy cuts a text into sentences that all keep its id."""
     if reading.options.text_only:  # which must stream
-        return reading.with_distinct_ids(each[1] for each in _answers(records, reading))
+        return reading.with_distinct_ids(each[1].build() for each in _answers(records, reading))
     return reading.with_distinct_ids(_merged(records, reading))

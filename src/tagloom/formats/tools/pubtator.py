@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input, name_of, read_lines, shown
+from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
 from tagloom.text.document import Document
@@ -22,7 +23,7 @@ def _mark(text: str, span: re.Match[str], line: int) -> Mark:
     return Mark(start, end, span[5].strip(), text[start:end] if is_alike else quote, line=line)
 
 
-def _articles(path: Path, reading: Reading) -> Iterator[tuple[Document, list[Mark]]]:
+def _articles(path: Path, reading: Reading) -> Iterator[tuple[DocumentBuilder, list[Mark]]]:
     name, text, first, marks = "", "", 0, list[Mark]()
     for number, line in read_lines(path, reading.options.encoding):
         if passage := PASSAGE.fullmatch(line):
@@ -30,7 +31,7 @@ def _articles(path: Path, reading: Reading) -> Iterator[tuple[Document, list[Mar
                 text += f"\n{passage[3]}"  # offsets count one character between the two
                 continue
             if name:
-                yield Document(name, text, file=name_of(path), line=first), marks
+                yield DocumentBuilder(reading, name, text, name_of(path), first), marks
             name, text, first, marks = passage[1], passage[3], number, []
         elif (span := _SPAN.fullmatch(line)) and span[1] == name and span[5].strip():
             marks.append(_mark(text, span, number))
@@ -47,12 +48,12 @@ def _articles(path: Path, reading: Reading) -> Iterator[tuple[Document, list[Mar
                 ),
             )
     if name:
-        yield Document(name, text, file=name_of(path), line=first), marks
+        yield DocumentBuilder(reading, name, text, name_of(path), first), marks
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     is_labelled = any(marks for _, marks in _articles(path, Reading(reading.options)))
     return reading.with_distinct_ids(
-        reading.label(document, marks, "code-points", "bytes") if is_labelled else document
-        for document, marks in _articles(path, reading)
+        (builder.label(marks, "code-points", "bytes") if is_labelled else builder).build()
+        for builder, marks in _articles(path, reading)
     )

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tagloom.core.errors import Option
+from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.formats.containers import files
-from tagloom.formats.mapping.builder import with_marks
+from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.options import listed
 from tagloom.formats.reading import Reading
@@ -65,37 +65,26 @@ def _keys(path: Path, docs: list[Any], reading: Reading) -> list[str]:
     """The entities, or else a span group."""
     groups = [_ENTITIES] * any(doc.ents for doc in docs)
     groups += dict.fromkeys(key for doc in docs for key, group in doc.spans.items() if len(group))
-    wanted = listed(reading.options.spans_key)
-    if groups and not set(wanted) <= set(groups):
-        offers = [Option("spans_key", key) for key in groups]
-        raise files.bad_input(
-            path, 0, tr("no spans are under that key. Choose with {offers}."), offers=offers
-        )
-    if not wanted and groups[1:]:
-        reading.notify(
-            "other_spans", others=", ".join(groups[1:]), option="spans_key", choice=groups[1]
-        )
-    return wanted or groups[:1] or [_ENTITIES]
+    known = groups or listed(reading.options.spans_key)
+    keys = reading.choose("spans_key", groups[:1] or [_ENTITIES], groups, known, (path, 0))
+    reading.tell_other_spans([] if reading.options.spans_key else groups[1:])
+    return keys
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     docs = _docs(path)
     keys = _keys(path, docs, reading)
-    reading.explain("tags_under", keys=", ".join(keys))
+    reading.explain(Message("tags_under", {"keys": ", ".join(keys)}))
     for number, doc in enumerate(docs, 1):
-        document = Document(number, doc.text, file=files.name_of(path), line=number)
+        builder = DocumentBuilder(reading, number, doc.text, files.name_of(path), number)
         groups = [doc.ents if key == _ENTITIES else doc.spans.get(key) for key in keys]
         is_labelled = any(
             doc.has_annotation("ENT_IOB") if key == _ENTITIES else key in doc.spans for key in keys
         )
-        marks = [
-            Mark(
-                span.start_char,
-                span.end_char,
-                span.label_ or "?",
-                refusal=None if span.label_ else "no_label",
-            )
-            for group in groups
-            for span in group or ()
-        ]
-        yield with_marks(document, marks, reading.account) if is_labelled else document
+        marks = [_mark(span) for group in groups for span in group or ()]
+        yield (builder.add(marks) if is_labelled else builder).build()
+
+
+def _mark(span: Any) -> Mark:
+    refusal = None if span.label_ else "no_label"
+    return Mark(span.start_char, span.end_char, span.label_ or "?", refusal=refusal)

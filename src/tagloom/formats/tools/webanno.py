@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tagloom.core.errors import Option
+from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input, name_of, read_lines, shown
+from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.mapping.offsets import Mark, utf16_offsets
-from tagloom.formats.options import listed
 from tagloom.formats.reading import Reading
 from tagloom.text.document import Document
 
@@ -26,6 +26,8 @@ _LONGEST_GAP = 1_000_000
 
 @dataclass
 class _Column:
+    """One feature of a layer, which is WebAnno's word for a kind of annotation."""
+
     layer: str
     feature: str
     # By the number that joins a span's tokens, or else by its one token.
@@ -118,26 +120,16 @@ def _chosen(path: Path, columns: Sequence[_Column], reading: Reading) -> list[_C
     by_name = {layer: _label_column(features) for layer, features in layers.items()}
     usual = [column for layer, column in by_name.items() if layer not in _GRAMMAR and column.marks]
     by_name = {c.feature: c for c in columns} | by_name | {c.name: c for c in columns}
-    wanted = listed(reading.options.tag_column)
-    if any(name not in by_name for name in wanted) or (
-        not wanted and usual[1:] and not reading.options.text_only
-    ):
-        cause = (
-            tr("there is no such layer. Choose with {offers}.")
-            if wanted
-            else tr("several layers hold spans. Choose with {offers}.")
-        )
-        names = [each.layer for each in usual] or [*layers]
-        offers = [Option("tag_column", name) for name in dict.fromkeys([*names, ",".join(names)])]
-        raise bad_input(path, 0, cause, offers=offers)
-    return [by_name[name] for name in wanted] or usual
+    names = [each.layer for each in usual]
+    chosen = reading.choose("tag_column", names, names or [*layers], by_name, (path, 0))
+    return [by_name[name] for name in chosen]
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     text, columns = _parse(path, reading)
     chosen = _chosen(path, columns, reading)
     if chosen:
-        reading.explain("tags_under", keys=", ".join(column.name for column in chosen))
+        reading.explain(Message("tags_under", {"keys": ", ".join(each.name for each in chosen)}))
     layers = {column.layer for column in chosen}
     features = (each for each in columns if each.layer in layers and each not in chosen)
     reading.pass_over(attributes=sum(not m.refusal for c in features for m in c.marks.values()))
@@ -145,7 +137,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     marks = [
         m if c.has_values else replace(m, refusal=None) for c in chosen for m in c.marks.values()
     ]
-    document = Document(name_of(path.stem), text, file=name_of(path), line=1)
+    builder = DocumentBuilder(reading, name_of(path.stem), text, name_of(path), 1)
     # A text that nobody opened is exported with no layers.
     is_labelled = any(column.layer not in _GRAMMAR for column in columns) or chosen
-    yield reading.label(document, marks, "utf-16", vouched=True) if is_labelled else document
+    yield (builder.label(marks, "utf-16", vouched=True) if is_labelled else builder).build()
