@@ -12,9 +12,12 @@ from tagloom.corpus.merge import Version
 from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
+from tagloom.corpus.splitting import units_of
+from tagloom.formats.convert import convert_corpus
+from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.text.document import Document, Fix, Guesses, Relation, Span
-from tagloom.text.parts import excerpt
+from tagloom.text.parts import SOURCE_START, blocks, excerpt
 from tagloom.text.segment import segment
 from tagloom.text.spans import fit_for_training, with_chosen_labels
 from tagloom.text.store import load_documents, save_documents
@@ -103,11 +106,31 @@ def test_a_relation_lasts_exactly_as_long_as_both_its_ends(document, first, coun
         )
 
 
+@given(linked_documents(), st.integers(1, 3))
+def test_a_long_document_is_cut_only_where_no_relation_crosses(document, size):
+    document = replace(document, text=document.text.replace(" ", "\n"))  # a sentence for each word
+    starts = {span.id: span.start for span in document.spans}
+    links = [sorted((starts[r.head], starts[r.tail])) for r in document.relations or ()]
+    free = [
+        at for at in range(0, len(document.text) - 5, 5) if not any(a < at <= b for a, b in links)
+    ]
+    parts = list(blocks(document, size, "en"))
+    assert [part.meta.get(SOURCE_START, 0) for part in parts] == free[::size]
+    for pieces in (parts, [unit.document for unit in units_of([document], [], 9, "en")]):
+        assert {r for each in pieces for r in each.relations or ()} == {*(document.relations or ())}
+
+
+def test_the_attributes_of_guesses_survive_a_file(tmp_path):
+    write_corpus(tmp_path / "a.jsonl", [Document(1, "pump worn", guesses=(WORN,))])
+    assert read_corpus(tmp_path / "a.jsonl").documents[0].guesses[0].row() == WORN.row()
+
+
 @given(linked_documents())
-def test_details_survive_files_preparing_and_word_spans(tmp_path_factory, document):
+def test_details_survive_files_converting_preparing_and_word_spans(tmp_path_factory, document):
     path = tmp_path_factory.getbasetemp() / "linked.jsonl"
     write_corpus(path, [document])
-    (read,) = read_corpus(path).documents
+    convert_corpus(path, converted := path.with_name("converted.jsonl"), ReadOptions())
+    (read,) = read_corpus(converted).documents
     sources = {split: Source(split, "tagloom", [read]) for split in ("train", "test")}
     splits = prepare_corpus(sources, CorpusSettings(language="en"), fill_splits=False).splits
     save_documents(path, [*splits["train"], *splits["test"]])

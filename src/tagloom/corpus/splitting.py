@@ -13,7 +13,7 @@ from tagloom.corpus.settings import SplitSettings
 from tagloom.corpus.similarity import Words, first_copies
 from tagloom.text.document import Document, Sentence
 from tagloom.text.origin import only_trains
-from tagloom.text.parts import cut_at, text_key
+from tagloom.text.parts import cut_at, linked_sentences, text_key
 from tagloom.text.segment import segment
 
 MIN_DOCUMENTS = 20  # fewer are too few to draw from, and are cut into blocks of sentences
@@ -60,8 +60,8 @@ def _repeats_and_new(
     """A document that mostly repeats sentences of `own` must be cut as those are, to join them."""
     if not (own and added):
         return [], [*added]
-    known = [each.words for document in own for each in _sentences(document, language)]
-    sentences = [_sentences(each, language) for each in added]
+    known = [each.words for document in own for each in linked_sentences(document, language)]
+    sentences = [linked_sentences(each, language) for each in added]
     firsts = first_copies([*known, *(each.words for held in sentences for each in held)])
     is_known = (first < len(known) for first in firsts[len(known) :])
     repeats, new = list[Document](), list[Document]()
@@ -69,10 +69,6 @@ def _repeats_and_new(
         known_words = sum(len(each) for each in held if next(is_known))
         (repeats if 2 * known_words > sum(map(len, held)) else new).append(document)
     return repeats, new
-
-
-def _sentences(document: Document, language: str) -> Sequence[Sentence]:
-    return segment(document, language, respect_spans=True).sentences or ()
 
 
 def _with_copies_together(
@@ -83,7 +79,7 @@ def _with_copies_together(
     A sentence of a long document, or a whole one, takes the key of its first copy. A block is cut
     again wherever that changes the key, as it does in a file that lists short records.
     """
-    sentences = [_sentences(each, language) for each in long]
+    sentences = [linked_sentences(each, language) for each in long]
     keys = [key for each in zip(long, sentences, strict=True) for key in _block_keys(*each, size)]
     keys += [_hash(each.text) for each in whole]
     texts: list[Words] = [sentence.words for own in sentences for sentence in own]

@@ -12,7 +12,7 @@ from operator import attrgetter, itemgetter
 from typing import TypeVar
 
 from tagloom.text.document import Document, Sentence, Span
-from tagloom.text.segment import segment
+from tagloom.text.segment import joined_across, segment
 
 # Metadata of a document that is a block of another, or that needed a new id.
 SOURCE_ID = "tagloom_source_id"
@@ -76,12 +76,21 @@ def _between(items: Sequence[Piece], start: int, end: int) -> list[Piece]:
     return [item for item in items[first:last] if item.end <= end]
 
 
+def linked_sentences(document: Document, language: str) -> Sequence[Sentence]:
+    """The sentences, joined so that a cut between two of them severs no span and no relation."""
+    by_id = {span.id: span for span in document.spans_or_guesses or ()}
+    ends = ((by_id[each.head], by_id[each.tail]) for each in document.relations or ())
+    reaches = [head.at(min(head.start, tail.start), max(head.end, tail.end)) for head, tail in ends]
+    sentences = segment(document, language, respect_spans=True).sentences or ()
+    return joined_across(sentences, sorted(reaches))
+
+
 def blocks(document: Document, size: int, language: str) -> Iterator[Document]:
-    """Runs of `size` sentences as documents of their own. No block ends inside a span.
+    """Runs of `size` sentences as documents of their own. No span or relation is severed.
 
     The spans must have no white space at their edges.
     """
-    sentences = segment(document, language, respect_spans=True).sentences or ()
+    sentences = linked_sentences(document, language)
     return cut_at(document, [sentence.start for sentence in sentences[size::size]])
 
 

@@ -28,7 +28,7 @@ def segment(
     if document.sentences is not None:
         if not spans:
             return document
-        return document.with_sentences(_joined(document.sentences, spans))
+        return document.with_sentences(joined_across(document.sentences, spans))
     language = settled_language(checked_language(language), [document.text])
     return document.with_sentences(tuple(_sentences(document.text, language, affixes, spans)))
 
@@ -81,7 +81,8 @@ def _split_at_edges(text: str, offsets: Offsets, spans: Sequence[Span]) -> Offse
     return split
 
 
-def _joined(sentences: Sequence[Sentence], spans: Sequence[Span]) -> tuple[Sentence, ...]:
+def joined_across(sentences: Sequence[Sentence], spans: Sequence[Span]) -> tuple[Sentence, ...]:
+    """The sentences, with neighbours joined wherever one of the sorted spans reaches into both."""
     bridged = _bridge_test(spans)
     groups: list[list[Sentence]] = []
     for sentence in sentences:

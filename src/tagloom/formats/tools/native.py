@@ -157,8 +157,10 @@ def document_record(document: Document) -> dict[str, Any]:
         record["sentences"] = [sentence_record(replace(s, line=0)) for s in document.sentences]
     # The version also vouches for spans inside words, which might otherwise pass for miscounted.
     if (document.sentences, document.relations) != (None, None) or any(
-        span.id or span.attributes or cuts_word(document.text, span.start, span.end)
-        for span in document.spans or ()
+        span.id
+        or span.attributes
+        or (not document.is_guessed and cuts_word(document.text, span.start, span.end))
+        for span in spans or ()
     ):
         record["version"] = FORMAT_VERSION
     return record
