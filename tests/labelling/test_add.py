@@ -10,14 +10,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
-from tagloom.corpus.folds import FOLD
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
 from tagloom.corpus.added import CORRECTS, digest_of_own
 from tagloom.corpus.prepared import Prepared
 from tagloom.formats.registry import read_corpus, write_corpus
-from tagloom.text.document import Document, Span
+from tagloom.text.document import Document, Relation, Span
 from tagloom.text.origin import ORIGIN, PICKED
 from tagloom.text.parts import text_key
 from tests.labelling.conftest import OWN
@@ -136,6 +135,19 @@ def test_ids_attributes_and_relations_survive_an_add_and_a_later_correction(docu
     back = saved("back.jsonl", Document("linked", document.text, plain))
     command("add", back, "--yes", "--labels", ",".join({span.label for span in document.spans}))
     assert details(by_id("linked")) == details(replace(document, spans=document.spans[1:]))
+
+
+def test_a_file_that_only_brings_relations_and_attributes_is_taken_in_and_exported():
+    command("add", saved("spans.jsonl", marked(1, OWN[1].text, Part="Fan", Fault="stuck")))
+    fan, stuck = by_id(1).spans
+    spans = (replace(fan, id="a"), replace(stuck, id="b", attributes={"denied": False}))
+    linked = replace(by_id(1), spans=spans, relations=(Relation("a", "b", "has"),))
+    assert "Changed: 1 document" in command("add", saved("links.jsonl", linked))
+    assert "has all of this already" in command("add", "links.jsonl")
+    other = replace(linked, relations=(Relation("b", "a", "of"),))
+    assert "Not every relation" in command("add", saved("other.jsonl", other))
+    command("export", "all.jsonl")
+    assert details(read_corpus(Path("all.jsonl")).documents[1]) == details(linked)
 
 
 def test_labels_names_what_was_checked_so_that_a_last_span_can_go():
@@ -342,9 +354,10 @@ def test_two_versions_of_one_new_text_are_refused():
 def test_picked_documents_only_train_and_the_others_stay_where_they_were(folds):
     def places():
         run_here(Layout(Path.cwd()), "fingerprint", "settings", "read", "prepare")
-        splits = Prepared(Layout().corpus).splits()
+        plan = Prepared(Layout().corpus).resampling
+        splits, fold_of = {"train": plan.train, **plan.scored}, plan.folds
         return {
-            (s, d.text, d.meta.get(FOLD), d.meta.get(ORIGIN)) for s in splits for d in splits[s]
+            (s, d.text, fold_of.get(d.id), d.meta.get(ORIGIN)) for s in splits for d in splits[s]
         }
 
     Layout().params.write_text(Layout().params.read_text().replace("folds: 5", f"folds: {folds}"))

@@ -10,7 +10,7 @@ from tagloom.corpus.merge import Version
 from tagloom.corpus.overlay import Labelled
 from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.tools.doccano import kept_on_import
-from tagloom.labelling.changes import Change, change_of
+from tagloom.labelling.changes import Change, change_of, details_of, no_change
 from tagloom.labelling.returns import Returned
 from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Document
@@ -30,7 +30,8 @@ class Correction:
     @property
     def changes_labels(self) -> bool:
         now = self.known.version
-        return (self.result.text, self.result.spans) != (now.text, now.spans)
+        is_same = (self.result.text, self.result.spans) == (now.text, now.spans)
+        return not is_same or details_of(self.result) != details_of(now)
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Addition:
     corrections: list[Correction] = field(default_factory=list)
     conflicts: list[Correction] = field(default_factory=list)  # that nobody has settled
     outdated: list[Returned] = field(default_factory=list)  # untouched, and corrected since
+    details_refused: list[Returned] = field(default_factory=list)  # the project has others
     restored: int = 0  # spans that the labelling tool dropped
 
     @property
@@ -94,20 +96,31 @@ def work_out(
             first = new.setdefault(_key(each), each)
             _check_agreed(first, first.version, each, each.version)
         for known in each.known_as:
-            if (change := change_of(each, known, str(each.document.id) in take)) is None:
-                now = known.version.on(each.version.text).spans_of(each.version.labels)
-                addition.outdated += [each] * (now != each.version.spans)
+            change = change_of(each, known, str(each.document.id) in take)
+            correction = _correction(each, known, change or no_change(known.version), prefer)
+            result = correction.result
+            if change is None and each.version.spans != (
+                known.version.on(each.version.text).spans_of(each.version.labels)
+            ):
+                addition.outdated.append(each)
                 continue
-            result = change.settled(known.version, prefer == "file")
-            result = result.with_details_of(known.version, each.version)
-            correction = Correction(each, known, change, result)
-            if _is_worth_keeping(correction):
+            if details_of(each.version.on(result.text)) - details_of(result):
+                addition.details_refused.append(each)
+            if correction.changes_labels or (change and _is_worth_keeping(correction)):
                 one = corrections.setdefault(known.key, correction)
                 _check_agreed(one.returned, one.result, each, result)
     addition.new, addition.corrections = list(new.values()), list(corrections.values())
     if prefer is None:
         addition.conflicts = [each for each in addition.corrections if each.change.is_contested]
     return addition
+
+
+def _correction(
+    returned: Returned, known: Labelled, change: Change, prefer: Side | None
+) -> Correction:
+    result = change.settled(known.version, prefer == "file")
+    result = result.with_details_of(known.version, returned.version)
+    return Correction(returned, known, change, result)
 
 
 def _is_worth_keeping(correction: Correction) -> bool:

@@ -37,6 +37,20 @@ class Change:
         return version.on(now.text) if self.is_text_contested and not prefers_file else version
 
 
+def no_change(now: Version) -> Change:
+    return Change(now.text, now.spans, now.spans, Merged(now.spans, frozenset()), now.labels)
+
+
+def details_of(version: Version) -> set[tuple[object, ...]]:
+    """Its relations and attributes, by their spans' places, since each file has ids of its own."""
+    named = {span.id: span for span in version.spans}
+    links = (each for each in version.relations or () if {each.head, each.tail} <= named.keys())
+    return {
+        *((named[each.head], named[each.tail], each.label) for each in links),
+        *((s, name, repr(value)) for s in version.spans for name, value in s.attributes.items()),
+    }
+
+
 def change_of(returned: Returned, known: Labelled, as_it_is: bool = False) -> Change | None:
     """None where the person has changed nothing since it was handed out or last added.
 

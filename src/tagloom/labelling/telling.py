@@ -92,6 +92,12 @@ def _left_alone(addition: Addition, is_sheet: bool) -> Iterator[str]:
             documents=_listed(addition.outdated),
             id=quoted(str(addition.outdated[0].document.id)),
         )
+    if addition.details_refused:
+        yield tr(
+            "Not every relation and attribute of the file was taken in {documents}. Those that "
+            "the project has already stay as they are.",
+            documents=_listed(addition.details_refused),
+        )
     if addition.restored:
         yield tr(
             "Spans that were kept, as doccano's import drops those that overlap: {count:,}.",
