@@ -8,7 +8,6 @@ from tagloom.core.switch import why_off
 from tagloom.core.translation import in_locale
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.summary import Summary
-from tagloom.models.fast.teacher import Teacher
 from tagloom.project.history.change import save_held_out
 from tagloom.tagging.export import export_model, export_nothing
 
@@ -27,6 +26,9 @@ def main(project: Layout) -> None:
         with in_locale(read_json(project.locale)["locale"]):
             export_nothing(project.model("model-fast"), reason)
     else:
+        # Imported late, so that saving a CRF need not wait for torch.
+        from tagloom.models.fast.teacher import Teacher
+
         save_model(project, summary, "model-fast")
         teacher = Teacher.load(project.teacher)
         int8 = teacher.int8 and teacher.name == summary.models["model"].system
