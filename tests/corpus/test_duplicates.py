@@ -1,10 +1,12 @@
 import random
 from itertools import pairwise
 
+from tagloom.corpus.describe import duplicates_of
 from tagloom.corpus.duplicates import find_duplicates
 from tagloom.corpus.similarity import NEAR
-from tagloom.text.document import Document
+from tagloom.text.document import Document, Span
 from tagloom.text.segment import segment
+from tests.corpus.test_prepare import prepared, report
 
 LONG = "the standby feed pump was started by the night shift after the main pump had tripped twice"
 
@@ -48,3 +50,14 @@ def test_it_agrees_with_comparing_every_pair():
     assert 30 < len(expected) < 140
     twins = found(map(" ".join, train), map(" ".join, test))
     assert {each.place.document for each in twins} == expected
+
+
+def test_with_folds_a_near_copy_in_the_second_corpus_is_listed():
+    own, near = (Document("long", e, (Span(0, 3, "Part"),)) for e in (LONG, LONG + " again"))
+    corpus = prepared([*map(report, range(30)), own], split={"folds": 3})
+    [twin] = duplicates_of(corpus, prepared([near], fill_splits=False))
+    assert (twin.kind, twin.place.split, twin.other.split) == (
+        "near-duplicate",
+        "cv",
+        "other train",
+    )

@@ -53,7 +53,8 @@ def duplicates_of(corpus: PreparedCorpus, other: PreparedCorpus | None = None) -
     splits = {**corpus.splits, _OTHER_TRAIN: other.splits["train"] if other else []}
     found = find_duplicates(splits, (*SPLIT_PAIRS, ("dev", _OTHER_TRAIN), ("test", _OTHER_TRAIN)))
     for fit in corpus.resampling.rounds if corpus.resampling.folds else ():
-        found += find_duplicates({"cv": fit.predicts, "train": fit.learns}, [("cv", "train")])
+        fold = {**splits, "cv": fit.predicts, "train": fit.learns}
+        found += find_duplicates(fold, [("cv", "train"), ("cv", _OTHER_TRAIN)])
     return found
 
 
