@@ -14,15 +14,20 @@ from tagloom.models.systems import System
 from tests.evaluation.test_verdict import HIGH, LOW, system
 
 BETWEEN = [7, 8, 6, 7] * 24 + [8] * 4  # 0.4 points above LOW
+FAR_BELOW = [2] * 100
 
 
-def scored(name, dev, test, train=None, **fields):
+def scored(name, dev, test, cv=None, **fields):
     """Each split is a list of runs. A name's own fields are a variant's, or else the CRF's."""
-    splits = {"dev": dev, "test": test, "train": train}
+    splits = {"dev": dev, "test": test, "cv": cv}
     counts = {split: system(*runs) for split, runs in splits.items() if runs}
     fields = {"kind": "crf", "entry": ("crf",)} | fields if name.startswith("crf") else fields
-    usual = {"kind": "neural", "entry": ("variants", name), "runs": counts["dev"].runs}
-    described = System(folder=Path(name), name=name, title=name, about=[], **usual | fields)
+    usual = {
+        "kind": "neural",
+        "entry": ("variants", name),
+        "runs": next(iter(counts.values())).runs,
+    }
+    described = System(folder=Path(name), name=name, title=name, **usual | fields)
     return described, SystemScores("exact", ("X",), counts)
 
 
@@ -35,47 +40,54 @@ def summary_of(*systems):
     return published(summarise(systems, MODELS))
 
 
-def test_the_summary_chooses_on_dev_and_judges_on_test_and_folds(tmp_path):
+@pytest.mark.parametrize("held_out", ["dev", "cv"])
+def test_the_summary_chooses_on_held_out_text_and_judges_on_test_and_folds(held_out, tmp_path):
+    def system_of(name, held, test, **fields):
+        return scored(name, **{"dev": None, held_out: held}, test=test, **fields)
+
+    sharing = {"entry": ("sharing", "a", "trans"), "role": "challenger", "against": "crf"}
     systems = [
-        scored("baseline", [LOW, HIGH], [LOW, LOW], [HIGH, HIGH]),
-        scored("cycle", [LOW, LOW], [HIGH, HIGH], [LOW, LOW], against="baseline"),
-        scored("crf", [LOW], [LOW]),
-        shared("trans", LOW, HIGH),
+        system_of("baseline", [HIGH, [9] * 100], [LOW, LOW]),
+        system_of("cycle", [FAR_BELOW, FAR_BELOW], [HIGH, HIGH], against="baseline"),
+        system_of("crf", [LOW], [LOW]),
+        system_of("crf + trans", [LOW], [HIGH], **sharing),
     ]
     summarise(systems, MODELS).save(tmp_path / "summary.json")
     stored = Summary.load(tmp_path / "summary.json")
     summary = published(stored)
     assert summary == summary_of(*systems)
     baseline, cycle = summary["variants"].values()
-    assert (summary["best"], baseline["best_run"]) == ("baseline", "2")
     saved = summary["models"]["model"]
     assert (saved["system"], saved["run"], saved["f1"]) == ("baseline", "2", 0.7)
-    assert (baseline["f1"], baseline["dev_f1"], baseline["cv_f1"]) == (0.7, 0.75, 0.8)
-    dev_rows = [row for row in baseline["scores"] if row["split"] == "dev"]
-    assert [(row["label"], row["recall_sd"]) for row in dev_rows] == [(None, 0.0707), ("X", 0.0707)]
-    assert (cycle["verdict"], cycle["cv_verdict"]) == ("helps", "hurts")
+    assert (baseline["best_run"], baseline["f1"], baseline[f"{held_out}_f1"]) == ("2", 0.7, 0.85)
+    rows = [row for row in baseline["scores"] if row["split"] == held_out]
+    assert [(row["label"], row["recall_sd"]) for row in rows] == [(None, 0.0707), ("X", 0.0707)]
+    assert cycle["verdict"] == "helps"
+    assert cycle.get("cv_verdict") == {"dev": None, "cv": "hurts"}[held_out]
     assert "verdict" not in baseline
-    assert summary["sharing"]["verdict"] == {"a": {"trans": "helps"}}
-    assert summary["sharing"]["verdicts"][0]["advice_codes"] == ({"code": "one_run", "values": {}},)
+    trans = summary["sharing"]["a"]["trans"]
+    assert trans["verdict"] == "helps"
+    assert trans["verdicts"][0]["advice_codes"] == ({"code": "one_run", "values": {}},)
     assert "80.0 ± 0.0  helps: +10.0" in "\n".join(summary_lines(stored))
 
 
-def test_without_variants_the_crf_is_best():
+def test_without_variants_the_crf_is_the_model():
     summary = summary_of(scored("crf", [LOW], [HIGH]))
-    assert (summary["best"], summary["crf"]["f1"], summary["crf"]["f1_sd"]) == ("crf", 0.8, None)
+    assert summary["models"]["model"]["system"] == "crf"
+    assert (summary["crf"]["f1"], summary["crf"]["f1_sd"]) == (0.8, None)
 
 
 @pytest.mark.parametrize(("unusable", "saved"), [(None, "crf"), (Message("needs_pos"), "baseline")])
 def test_a_crf_that_beats_every_variant_on_dev_is_the_model_if_it_can_tag(unusable, saved):
     crf = scored("crf", [HIGH], [LOW], unusable=unusable)
     summary = summary_of(scored("baseline", [LOW], [HIGH]), crf)
-    assert (summary["best"], summary["models"]["model"]["system"]) == ("baseline", saved)
+    assert summary["models"]["model"]["system"] == saved
     assert summary["models"]["model-crf"]["system"] == "crf"
 
 
 @pytest.mark.parametrize(
     ("alone", "with_sharing", "best"),
-    [(LOW, BETWEEN, "org"), (LOW, HIGH, "trans"), (HIGH, HIGH, "org")],
+    [(LOW, BETWEEN, "crf"), (LOW, HIGH, "crf + trans"), (HIGH, HIGH, "crf")],
 )
 def test_sharing_is_chosen_only_for_a_clear_gain_on_dev_over_the_whole_crf(
     alone, with_sharing, best
@@ -86,8 +98,7 @@ def test_sharing_is_chosen_only_for_a_clear_gain_on_dev_over_the_whole_crf(
         shared("trans", with_sharing, LOW),
         shared("concat", [10] * 100, HIGH, role="reference"),
     )
-    assert summary["sharing"]["a"]["best"] == best
-    assert summary["models"]["model"]["system"] == {"org": "crf", "trans": "crf + trans"}[best]
+    assert [summary["models"][each]["system"] for each in ("model", "model-crf")] == [best] * 2
 
 
 def test_a_third_kind_needs_no_case_of_its_own():
@@ -101,9 +112,8 @@ def test_the_headline_holds_a_saved_model_that_has_more_labels_than_any_fold(fol
     fold_f1, documents = 0.4, 4000
     saved_f1 = 1 - (1 - fold_f1) * (1 - 1 / folds) ** 0.3
     right = np.random.default_rng(0).binomial(10, fold_f1, documents)
-    described, scores = scored("baseline", [right], [right])
-    for split, counts in scores.splits.items():
-        scores.splits[split] = replace(counts, folds=np.arange(documents) % folds)
+    described, scores = scored("baseline", None, None, cv=[right])
+    scores.splits["cv"] = replace(scores.splits["cv"], folds=np.arange(documents) % folds)
     summary = summarise([(described, scores)], MODELS)
     own, headline = summary.saved_as("model")[0].test, summary.headline("model")
     assert own["f1_high"] < saved_f1 < headline["f1_high"] < saved_f1 + 0.03

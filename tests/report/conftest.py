@@ -10,12 +10,14 @@ from tagloom.evaluation.counts import score_system
 from tagloom.evaluation.curve.forecast import Curve, Point
 from tagloom.evaluation.review.findings import Finding, Quote
 from tagloom.evaluation.summary import Choice, summarise
+from tagloom.models.neural.settings import Variant
 from tagloom.models.systems import System
 from tagloom.project.history.runs import Change
 from tagloom.report.mistakes import find_outcomes
 from tagloom.report.results import Results
 from tagloom.tagging.manifest import HeldOut, Step
 from tagloom.text.document import Document, Sentence, Span
+from tests.models.resamplings import with_dev
 
 CURVE = [{"updates": n, "dev_f1": n / 10, "dev_loss": 1 / n} for n in (1, 2, 3)]
 
@@ -45,7 +47,7 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
     common = {
         "folder": Path(),
         "kind": "neural",
-        "about": [Message("plain")],
+        "settings": {"1": Variant().model_dump()},
         "curves": {"1": CURVE},
     }
     systems = [
@@ -58,7 +60,9 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
         "model-crf": Choice(system="perfect", run="1"),
     }
     notice = Message("overruled", {"count": 1, "example": word})
-    corpus = PreparedCorpus(language, {"train": gold, **splits}, notices=[notice])
+    corpus = PreparedCorpus(
+        language, {"train": gold, **splits}, notices=[notice], resampling=with_dev(gold, **splits)
+    )
     quote = Quote(0, len(word), labels[0], word)
     joint = {"a": labels[0], "b": None, "count_a": 1, "count_b": 0, "agreement": 0.1}
     return Results(

@@ -4,17 +4,19 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tagloom.core.files import write_json
 from tagloom.core.messages import Message
 from tagloom.core.pages.scales import linear_scale
 from tagloom.evaluation.curve.forecast import Curve, Point
 from tagloom.evaluation.summary import Choice
+from tagloom.models.kinds import described
+from tagloom.models.neural.blueprint import BLUEPRINT_FILE, FINAL
 from tagloom.models.neural.settings import Variant
-from tagloom.models.neural.system import describe_variant
+from tagloom.models.neural.system import variant_system
 from tagloom.report.advice import advise
 from tagloom.report.examples import choose_examples
 from tagloom.report.mistakes import count_confusions, find_outcomes
 from tagloom.report.page import render_page
-from tagloom.report.results import described
 from tagloom.text.document import Document, Span
 from tagloom.text.scores import score_documents
 
@@ -150,9 +152,12 @@ def test_a_run_with_nothing_to_show(results_of):
 
 
 def test_reused_vectors_are_named_as_such(tmp_path):
+    write_json(tmp_path / FINAL / BLUEPRINT_FILE, {"encoder": Variant().encoder.model_dump()})
+    write_json(tmp_path / "curve.json", [])
+
     def system(vectors):
         variant = Variant(views={"method": "cycle", "n_aug": 3, "vectors": vectors})
-        return describe_variant(tmp_path, "cycle", variant, [1])
+        return variant_system(tmp_path, "cycle", variant, {1: tmp_path})
 
     assert (system("reuse").title, system("encode").title) == ("cycle (reused vectors)", "cycle")
     assert "over 3 views, whose views copy" in described(system("reuse"))

@@ -11,7 +11,7 @@ from tagloom.evaluation.review.findings import Quote, load_findings, save_findin
 from tagloom.evaluation.review.phrases import PhraseIndex
 from tagloom.evaluation.review.places import PlaceFinder
 from tagloom.evaluation.review.pooling import fit_weights, translate
-from tagloom.evaluation.review.ranking import HeldOut, rank
+from tagloom.evaluation.review.ranking import ReviewedSplit, rank
 from tagloom.text.document import Document, Sentence, Span, sentences_of
 from tagloom.text.parts import SOURCE_ID, SOURCE_START
 from tagloom.text.tags import tag_set
@@ -36,7 +36,9 @@ def opinion(documents=CLEAN):
 
 def findings_with(opinions=None, other=None, **changes):
     documents = [*CLEAN[:7], replace(CLEAN[7], **changes), *CLEAN[8:]]
-    return rank({"train": HeldOut(documents, opinions or [opinion()], other)}, TAGS, documents)
+    return rank(
+        {"train": ReviewedSplit(documents, opinions or [opinion()], other)}, TAGS, documents
+    )
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ def test_a_phrase_never_votes_for_itself():
 
 
 def test_an_empty_split_has_no_findings():
-    assert rank({"dev": HeldOut([], [])}, TAGS, CLEAN) == []
+    assert rank({"dev": ReviewedSplit([], [])}, TAGS, CLEAN) == []
 
 
 def test_findings_are_saved_as_text_and_read_back(tmp_path):

@@ -15,6 +15,7 @@ from tagloom.models.augment.randpad import find_pads
 from tagloom.models.augment.settings import ViewSettings
 from tagloom.models.augment.view import NO_ORIGIN
 from tagloom.text.tags import tags_to_spans
+from tests.models.resamplings import with_dev
 from tests.tiny import FAULTS, FILLERS, PARTS, document, reports, tagged
 
 LABELS = ["Part", "Trouble"]
@@ -71,7 +72,7 @@ def test_training_refuses_a_constant_f_that_is_too_short():
     splits = {name: [tagged("a b c", "O O B-Part")] for name in ("train", "dev", "test")}
     settings = ViewSettings(method="cycle", f={"form": "constant", "size": 3})
     with pytest.raises(TagloomError, match="size` to 4"):
-        build_examples(splits, LABELS, settings)
+        build_examples(with_dev(**splits), LABELS, settings)
 
 
 @pytest.mark.parametrize("vectors", ["encode", "reuse"])
@@ -124,13 +125,14 @@ def test_context_windows_start_at_shifted_places():
 @pytest.mark.parametrize("method", ["cycle", "randpad", "context", "mention"])
 def test_tags_follow_their_words_into_every_view_and_through_the_files(method, tmp_path):
     splits = {name: reports(5, name) for name in ("train", "dev", "test")}
-    built = build_examples(splits, LABELS, ViewSettings(method=method, n_aug=3))
+    built = build_examples(with_dev(**splits), LABELS, ViewSettings(method=method, n_aug=3))
     built.save(tmp_path / "views")
-    assert bool(built.parts["extra"]) == (method == "mention")
-    for part, examples in built.parts.items():
+    parts, scheme = built.own.parts, built.own.scheme
+    assert bool(parts["extra"]) == (method == "mention")
+    for part, examples in parts.items():
         assert load_examples(tmp_path / "views", part) == examples
         for example in examples:
-            tags = [built.scheme.tags[tag] for tag in example.targets]
+            tags = [scheme.tags[tag] for tag in example.targets]
             for word, tag in zip(shown(example.view), tags, strict=True):
                 assert (tag == "O") == (word in (*FILLERS, SEPARATOR))
                 assert (tag == "I-Trouble") == (word in FAULTS)
@@ -138,7 +140,7 @@ def test_tags_follow_their_words_into_every_view_and_through_the_files(method, t
 
 def test_a_swapped_mention_comes_from_its_donor():
     splits = {name: reports(6, name) for name in ("train", "dev", "test")}
-    built = build_examples(splits, LABELS, ViewSettings(method="mention", n_aug=3))
+    built = build_examples(with_dev(**splits), LABELS, ViewSettings(method="mention", n_aug=3)).own
     originals = [shown(example.view) for example in built.parts["train"]]
     assert any(shown(each.view) != originals[each.sentence] for each in built.parts["extra"])
     for example in built.parts["extra"]:

@@ -8,17 +8,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from tagloom.models.crf.training import CrfTraining
 
 from tagloom.core.errors import TagloomError
+from tagloom.corpus.splitting import in_folds
 from tagloom.models.crf import tagger as tagger_module
 from tagloom.models.crf.features import WINDOW
 from tagloom.models.crf.fitting import attribute_sequences, export_weights, train_crfsuite
 from tagloom.models.crf.learner import encode_problems, examples_of, fit_all
 from tagloom.models.crf.model import DESCRIPTION_FILE, WEIGHTS_FILE, CrfModel
 from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.system import CrfLearner, crf_system
 from tagloom.models.crf.tagger import CrfTagger
+from tagloom.models.driver import run_rounds
 from tagloom.models.lattice import tag_marginals
+from tagloom.models.predictions import load_predictions
 from tagloom.text.document import Document, Sentence, Span
 from tagloom.text.tags import may_follow, tag_set, tags_to_spans
 from tagloom.text.words import character_span
@@ -164,12 +167,15 @@ def test_what_cannot_be_trained_is_refused():
         fit_all([examples_of(TRAIN)], CrfSettings(pos=True))
 
 
-def test_a_fold_is_tagged_by_a_model_that_never_saw_it():
+def test_a_fold_is_tagged_by_a_model_that_never_saw_it(tmp_path):
     sentence = Sentence(("unique",), ((0, 6),))
     once = Document("once", "unique", (Span(0, 6, "rare"),), (sentence,))
-    *others, last = CrfTraining(
-        [*TRAIN, once], ["rare", *LABELS], CrfSettings(folds=2)
-    ).out_of_fold()
+    system, plan = (
+        crf_system(tmp_path, CrfSettings()),
+        in_folds([*TRAIN, once], 2, test_picked=True),
+    )
+    run_rounds(system, CrfLearner(["rare", *LABELS], CrfSettings()), plan)
+    *others, last = load_predictions(system.predictions(), "cv")[1]
     assert last.marginals[0, 1] == 0  # its own fold's model never met the label
     right = [found.spans == e.spans for found, e in zip(others, examples_of(TRAIN), strict=True)]
     assert np.mean(right) > 0.9

@@ -54,7 +54,7 @@ def test_a_is_on_the_left_in_both_corpora():
 
 def test_agreement_is_the_dice_coefficient():
     first, second = document("abcd", "B-x B-x B-x B-y"), document("abcd", "B-x B-x I-x -")
-    assert dice_by_label([first], [second]) == {"x": 2 / 5, "y": 0}
+    assert dice_by_label([(first, second)]) == {"x": 2 / 5, "y": 0}
 
 
 def test_adoption_is_above_the_threshold_and_every_original_label_keeps_its_best():
