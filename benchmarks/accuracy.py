@@ -43,7 +43,7 @@ def main(
     seconds = repro(project)
 
     print(f"\n{name}: `dvc repro` took {seconds / 60:.1f} minutes.")
-    print(*summary_lines(Summary.load(Layout(project).summary())), sep="\n")
+    print(*summary_lines(Summary.load(Layout(project).summary)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -7,13 +7,14 @@ compete in five folds, and the saved one then tags 3,000 other sentences of that
 """
 
 import random
+import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated
 
 import typer
-from tagloom.models.crf.training import CrfTraining
 
 from benchmarks.settings import FILES, SMALL
 from benchmarks.suite import cut_after
@@ -21,15 +22,14 @@ from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
 from tagloom.corpus.splitting import units_of
-from tagloom.evaluation.counts import score_system
-from tagloom.evaluation.summary import Record, summarise
+from tagloom.evaluation.summary import Record, evaluate
 from tagloom.formats.registry import read_corpus
 from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.system import CrfLearner, crf_system
 from tagloom.models.crf.tagger import CrfTagger
-from tagloom.models.systems import ONLY_RUN, System
+from tagloom.models.driver import run_rounds
 from tagloom.text.document import Document, labels_of
 from tagloom.text.scores import score_documents
-from tagloom.text.words import with_word_spans
 
 RIVALS = {"ap": CrfSettings(), "lbfgs": CrfSettings(learner="lbfgs", l1=0, l2=0.01)}
 FOLDS = 5
@@ -40,16 +40,14 @@ def headline_and_real_f1(units: Sequence[Document], seed: int) -> tuple[Record, 
     given = {"train": own, "test": cut_after(rest[1:], 3000)[0]}
     sources = {split: Source(split, "tagloom", each) for split, each in given.items()}
     corpus = prepare_corpus(sources, CorpusSettings(split={"folds": FOLDS}))
-    gold, labels = corpus.out_of_fold, labels_of(corpus.documents)
-    trainings = {name: CrfTraining(corpus.splits["train"], labels, s) for name, s in RIVALS.items()}
-    scored = []
-    for name, training in trainings.items():
-        found = with_word_spans(gold, (each.spans for each in training.held_out(gold).predictions))
-        system = System(folder=Path(), name=name, title=name, kind="crf", about=[], entry=(name,))
-        runs = {ONLY_RUN: {"dev": found, "test": found}}
-        scored.append((system, score_system({"dev": gold, "test": gold}, runs, "exact")))
-    summary, new = summarise(scored, {"model": None}), corpus.splits["test"]
-    saved = CrfTagger(trainings[summary.models["model"].system].fit())
+    # The headline is that of a project with no test file.
+    plan, new = replace(corpus.resampling, test=[]), corpus.splits["test"]
+    with tempfile.TemporaryDirectory() as scratch:
+        systems = [crf_system(Path(scratch, n), s, name=n, entry=(n,)) for n, s in RIVALS.items()]
+        for system in systems:
+            run_rounds(system, CrfLearner(labels_of(corpus.documents), RIVALS[system.name]), plan)
+        summary = evaluate(systems, {"a": plan}, "exact", {"model": None})
+        saved = CrfTagger.load(summary.saved_as("model")[0].system.tagger())
     return summary.headline("model"), score_documents(new, saved.tag(new)).f1
 
 
@@ -62,7 +60,7 @@ def main(
     print("|---" * 5 + "|")
     for name in names or SMALL:
         documents = read_corpus(corpora / name / FILES[name]["train"]).documents
-        units = units_of(documents, FOLDS, "auto")
+        units = [each.document for each in units_of(documents, [], FOLDS, "auto")]
         found = [headline_and_real_f1(units, seed) for seed in range(draws)]
         below = sum(real < said["f1_low"] for said, real in found)
         above = sum(real > said["f1_high"] for said, real in found)

@@ -17,16 +17,17 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from tagloom.models.crf.training import CrfTraining
 
 from benchmarks.settings import FILES, MULTILINGUAL, ROBERTA, UNCASED
 from tagloom.core.files import read_json, write_json
+from tagloom.corpus.resampling import FINAL, Fit, Resampling
 from tagloom.evaluation.curve.fits import crf_learner, measure_curve
 from tagloom.evaluation.curve.forecast import Point, forecast
 from tagloom.formats.registry import read_corpus
 from tagloom.labelling.picking import doubts_of, in_order_of_worth, word_counts
 from tagloom.labelling.search import RANDOM_SHARE, is_for_chance
 from tagloom.models.crf.settings import CrfSettings
+from tagloom.models.crf.system import CrfLearner
 from tagloom.models.crf.tagger import CrfTagger
 from tagloom.text.document import Document, labels_of, sentences_of
 from tagloom.text.parts import excerpt, text_key
@@ -85,7 +86,7 @@ def crf_rounds(splits: Splits, seed: int, picks: bool) -> tuple[Rounds, list[dic
     labelled, rounds, results = pool[:FIRST], [], []
     step, labels = words_in(labelled), labels_of(pool)
     for number in range(ROUNDS + 1):
-        tagger = CrfTagger(CrfTraining(labelled, labels, CrfSettings()).fit())
+        [tagger] = CrfLearner(labels, CrfSettings()).fit([Fit(FINAL, labelled)])
         result = {s: score_documents(splits[s], tagger.tag(splits[s])).f1 for s in ("dev", "test")}
         if not picks and number < 3:
             result["curve"] = [
@@ -121,8 +122,11 @@ def neural_rounds(splits: Splits, encoder: str, ways: dict[str, Rounds]) -> dict
     labels, settings = labels_of(chain(*splits.values())), TrainSettings(**AIDS, **SCHEDULE)
 
     def fitted(labelled: list[Document], with_curve: bool) -> dict[str, Any]:
-        built = build_examples(splits | {"train": labelled}, labels, ViewSettings(), None, 1)
-        state, parts = new_state(built.scheme, frozen.record, settings, 1), built.parts
+        only = Fit("dev", labelled, splits["dev"])
+        plan = Resampling(labelled, splits["dev"], splits["test"], [only], only)
+        built = build_examples(plan, labels, ViewSettings()).own
+        state = new_state(built.scheme, frozen.record, settings, 1)
+        parts = built.parts | {"dev": built.parts["held-out"]}
         with tempfile.TemporaryDirectory() as scratch:
             given = parts["train"], parts["dev"][:200], read, 1, Path(scratch, "checkpoint")
             network, _ = train_network(state, *given)

@@ -30,7 +30,7 @@ from tagloom.evaluation.files import Scorer
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import read_corpus
 from tagloom.project.project_params import edited
-from tagloom.text.document import Document, sentences_of
+from tagloom.text.document import SPLITS, Document, sentences_of
 from tagloom.text.store import load_documents, save_documents
 from tagloom.text.tags import spans_to_tags, tags_to_spans
 from tagloom.text.words import in_layer, with_word_spans, word_spans_of
@@ -51,7 +51,7 @@ def library_predictions(
 ) -> list[Document]:
     """The peer gets the project's own words, and the encoder that its probe chose."""
     corpus = Prepared(project.corpus)
-    splits = corpus.splits()
+    splits = {name: corpus.split(name) for name in SPLITS}
     job = {
         "language": corpus.language,
         "encoder": EncoderSettings.load(project.encoder("baseline")).name,

@@ -13,6 +13,7 @@ from benchmarks.speed import rows_of
 from benchmarks.speed_tagloom import examples_of
 from tagloom.encoders.encoder import Encoder
 from tagloom.models.augment.view import passages_of
+from tagloom.models.neural.blueprint import FINAL
 from tagloom.models.neural.dev import scored_batches, span_counts
 from tagloom.models.neural.network import Network, load_network
 
@@ -32,7 +33,7 @@ def main(
     corpora: Annotated[Path, typer.Option(help="The folder of public corpora.")],
     network: Annotated[Path, typer.Option(help="A frozen baseline, trained on conll2003.")],
 ) -> None:
-    trained, rows = load_network(network), rows_of(corpora / "conll2003/eng.testa")
+    trained, rows = load_network(network / FINAL), rows_of(corpora / "conll2003/eng.testa")
     print("| precision | words/s | dev F |\n|---|---|---|")
     for precision in ("float32", "bfloat16", "int8"):
         settings = trained.blueprint.encoder.model_copy(update={"precision": precision})

@@ -20,14 +20,15 @@ from numpy.typing import NDArray
 from sklearn.metrics import average_precision_score
 
 from tagloom.core.layout import Layout
+from tagloom.core.switch import why_off
 from tagloom.corpus.prepared import Prepared
-from tagloom.evaluation.review.inputs import load_held_out, reviewers
+from tagloom.evaluation.review.inputs import reviewed_split
 from tagloom.evaluation.review.places import PlaceFinder
-from tagloom.evaluation.review.ranking import HeldOut, rank
+from tagloom.evaluation.review.ranking import ReviewedSplit, rank
 from tagloom.formats.registry import read_corpus
-from tagloom.models.sharing.corpora import predicted_by_other
+from tagloom.models.crf.tagger import CrfTagger
 from tagloom.models.systems import find_systems
-from tagloom.text.document import Document, Span, sentences_of
+from tagloom.text.document import SPLITS, Document, Span, sentences_of
 from tagloom.text.parts import source_id
 from tagloom.text.tags import tag_set
 from tagloom.text.words import with_word_spans, word_spans, word_spans_of
@@ -38,7 +39,7 @@ ERROR_RATE = 0.025  # of spans
 Scores = NDArray[np.float64]
 
 
-def tagloom_scores(split: HeldOut, tags: Sequence[str], others: Sequence[Document]) -> Scores:
+def tagloom_scores(split: ReviewedSplit, tags: Sequence[str], others: Sequence[Document]) -> Scores:
     """A sentence scores as its worst finding, and 0 where it has none."""
     scores = np.zeros(len(sentences_of(split.documents)))
     places, first = {}, 0
@@ -53,7 +54,7 @@ def tagloom_scores(split: HeldOut, tags: Sequence[str], others: Sequence[Documen
     return scores
 
 
-def cleanlab_scores(split: HeldOut, tags: Sequence[str], merge_prefixes: bool) -> Scores:
+def cleanlab_scores(split: ReviewedSplit, tags: Sequence[str], merge_prefixes: bool) -> Scores:
     """Its defaults, on the mean of the systems. Its tutorial merges each label's B and I."""
     marginals = np.mean([opinion.marginals for opinion in split.opinions], axis=0, dtype=float)
     marginals /= marginals.sum(axis=1, keepdims=True)
@@ -118,7 +119,7 @@ def main() -> None:
     arguments = parser.parse_args()
     project, name = Layout(arguments.project), "dev" if arguments.dev else "test"
     corpus = Prepared(project.corpus)
-    splits, labels = corpus.splits(), corpus.labels
+    splits, labels = {each: corpus.split(each) for each in SPLITS}, corpus.labels
     tags = tag_set(labels)
     if arguments.dev:
         truth, given = splits["dev"], with_errors(splits["dev"], labels, seed=1)
@@ -128,11 +129,14 @@ def main() -> None:
     pairs = zip(word_spans_of(given), word_spans_of(truth), strict=True)
     wrong = np.array([old != new for old, new in pairs])
     others = splits["train"] + ([] if arguments.dev else splits["dev"])
-    systems = reviewers(find_systems(project.systems))
-    split = load_held_out(name, given, systems, predicted_by_other(project.cross_predict, "a"))
+    systems = [e for e in find_systems(project.taggers, project.ensemble) if e.is_candidate]
+    other = None
+    if not why_off(project.cross_predict):
+        other = CrfTagger.load(project.cross_predict / corpus.resampling.final.name / "models/b")
+    split = reviewed_split(name, given, systems, 1, other)
     choices = {"all systems": split} if len(systems) > 1 else {}
     for system, opinion in zip(systems, split.opinions, strict=True):
-        choices[system.name] = HeldOut(given, [opinion])
+        choices[system.name] = ReviewedSplit(given, [opinion])
     print(f"{wrong.sum()} of {len(wrong):,} {name} sentences are wrong.\n")
     scores = tagloom_scores(split, tags, others)
     print("| score | sentences listed | really wrong |\n|---|---|---|")

@@ -17,14 +17,15 @@ from typing import Any
 
 import psutil
 
-from benchmarks.project import make_project, repro
+from benchmarks.project import make_project, repro, summary_of
 from benchmarks.pseudo import make_pseudo_corpora
 from tagloom.core.files import read_json, write_json
 from tagloom.core.layout import Layout
-from tagloom.evaluation.published import published
-from tagloom.evaluation.summary import Summary
+from tagloom.corpus.prepared import Prepared
+from tagloom.evaluation.summary import CLEAR_GAIN
 from tagloom.formats.registry import read_corpus
 from tagloom.models.sharing.conditions import CONDITIONS
+from tagloom.models.sharing.corpora import corpora_by_fit
 from tagloom.text.store import save_documents
 
 Section = dict[str, Any]
@@ -131,6 +132,18 @@ def measured() -> Iterator[dict[str, float]]:
         usage["cpu_seconds"] = sum(seconds.values())
 
 
+def with_best(scores: Section, side: str) -> Section | None:
+    """A side's conditions, and the one that dev chooses, by the rule that chooses a saved CRF."""
+    if not (conditions := scores["sharing"].get(side)):
+        return None
+    alone = scores["crf"] if side == "a" else conditions["org"]
+    dev = {"org": alone.get("dev_f1", 0)}
+    dev |= {
+        name: conditions[name].get("dev_f1", 0) - CLEAR_GAIN for name in ("trans", "trans_plus")
+    }
+    return {**conditions, "best": max(dev, key=dev.__getitem__)}
+
+
 def run_setting(setting: Setting, corpora: Path, project: Path) -> dict[str, Any]:
     a, b = corpus_sections(setting, corpora, project)
     result: dict[str, Any] = {"scores": {}}
@@ -138,14 +151,14 @@ def run_setting(setting: Setting, corpora: Path, project: Path) -> dict[str, Any
         sections = {"crf": setting.crf, "sharing": {}, "evaluation": {"match": match}}
         make_project(project, corpus=a, other=b, run=[], **sections)
         with measured() as usage:
-            usage["wall_seconds"] = repro(project, "summary_early", "share_evaluate")
+            usage["wall_seconds"] = repro(project, "summary", "share_evaluate")
         result.setdefault("usage", usage)
-        sharing = published(Summary.load(Layout(project).summary("early")))["sharing"]
-        result["scores"][match] = {side: sharing[side] for side in "ab"}
-    leaks = read_json(project / "out/sharing/cross-predict/leaks.json")
+        result["scores"][match] = {side: with_best(summary_of(project), side) for side in "ab"}
+    layout = Layout(project)
+    *_, final = corpora_by_fit(Prepared(layout.corpus), Prepared(layout.other)).values()
     labels = read_json(project / "reports/sharing/labels.json")
     return result | {
-        "leaks": {side: len(found) for side, found in leaks.items()},
+        "leaks": {side: len(each.leaks) for side, each in final.items()},
         "adopted": [row["joint"] for row in labels if row["adopted"]],
         "sizes": {s: read_json(project / f"out/corpus/{s}/info.json")["sizes"] for s in "ab"},
     }

@@ -20,6 +20,7 @@ from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.summary import Summary
 from tagloom.models.fast.lessons import gold_lessons, load_lessons, mixed, word_count
 from tagloom.models.predictions import decoded
+from tagloom.models.systems import ONLY_RUN
 from tagloom.project.cache import files_in
 from tagloom.text.scores import score_documents
 from tagloom.text.store import load_documents, save_documents
@@ -36,7 +37,9 @@ def spacy_f1(python: Path, project: Layout, aim: str) -> float:
         taught = [
             e for name in ("archive", "altered") for e in load_lessons(project.lessons / name)
         ]
-        lessons = mixed(gold_lessons(corpus.split("train"), tags, corpus.layers), taught)
+        lessons = mixed(
+            gold_lessons(corpus.resampling.rounds[0].learns, tags, corpus.layers), taught
+        )
         targets = np.concatenate([each.targets[:, 0] for each in lessons]).astype(np.float32)
         rows = [
             {"words": each.words, "tags": spans_to_tags(best.spans, len(each))}
@@ -61,7 +64,7 @@ def main(
         project = Layout(work / name / "project")
         summary = Summary.load(project.summary)
         fast = summary.saved_as("model-fast")[0]
-        taught = fast.system.about[0].values
+        taught = fast.system.settings[ONLY_RUN]["lessons"]
         scores.append([summary.headline(each)["f1"] for each in summary.models])
         scores[-1] += [spacy_f1(spacy, project, optimize)] if spacy else []
         size = sum(path.stat().st_size for path in files_in([project.model("model-fast")]))

@@ -103,7 +103,7 @@ def saved_model_spans(folder: Path) -> Path:
         calibrate = model.manifest.calibration
         found = [
             replace(each, spans=tuple(replace(s, score=calibrate(s.score)) for s in each.spans))
-            for each in load_spans(project.root / result.system.predictions("test", run), "test")
+            for each in load_spans(project.root / result.system.predictions(run), "test")
         ]
     save_documents(tagged, found)
     return tagged
@@ -139,11 +139,11 @@ def main(
         print(f"This run took {seconds / 60:.1f} minutes, and at most {peak / 1e9:.1f} GB.")
         summary = Summary.load(project.summary)
         for result in summary.listed():
-            title, verdict = result.system.title, result.verdicts.get("test")
+            title, verdict = result.system.title, result.verdicts.get(result.tested_name)
             chosen = "**" * (result is summary.saved_as("model")[0])
             judged = in_points(verdict) if verdict else ""
             inner = "" if result.inner_recall is None else f"{result.inner_recall:.3f}"
-            scores = f"{result.dev_f1:.3f} | {result.test['f1']:.3f} | {inner}"
+            scores = f"{result.held_out_f1:.3f} | {result.test['f1']:.3f} | {inner}"
             rows.append(f"| {name} | {chosen}{title}{chosen} | {scores} | {judged} |")
         if one_file:
             expected = "{f1:.3f} ({f1_low:.3f} to {f1_high:.3f})".format(
@@ -154,7 +154,7 @@ def main(
             rows.append(f"| {name} | the saved model | {expected} | {found:.3f} | | |")
             alike = unused_f1(corpora / name, project)
             rows.append(f"| {name} | the same, on unused training text | | {alike:.3f} | | |")
-    print("| corpus | system | dev F | test F | recall of inner spans | verdict |")
+    print("| corpus | system | held-out F | test F | recall of inner spans | verdict |")
     print("|---" * 6 + "|", *rows, sep="\n")
 
 
