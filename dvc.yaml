@@ -331,6 +331,7 @@ stages:
       - out/student
       - out/summary.json
       - out/teacher
+      - out/model-crf
       - out/code/locale.json
       - out/code/export.json
     outs:

@@ -9,7 +9,7 @@ from tagloom.core.translation import in_locale
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.summary import Summary
 from tagloom.project.history.change import save_held_out
-from tagloom.tagging.export import export_model, export_nothing
+from tagloom.tagging.export import copy_model, export_model, export_nothing
 
 
 def save_model(project: Layout, summary: Summary, model: str, int8: bool = False) -> None:
@@ -32,5 +32,8 @@ def main(project: Layout) -> None:
         save_model(project, summary, "model-fast")
         teacher = Teacher.load(project.teacher)
         int8 = teacher.int8 and teacher.name == summary.models["model"].system
-    save_model(project, summary, "model", int8)
+    if summary.models["model"] == summary.models["model-crf"]:
+        copy_model(project.model("model-crf"), project.model("model"))
+    else:
+        save_model(project, summary, "model", int8)
     save_held_out(project, summary)

@@ -39,7 +39,7 @@ def test_a_projects_pipeline_names_no_code_folder():
 @pytest.mark.parametrize(
     ("file", "changed", "unchanged"),
     [
-        ("models/neural/wide.py", {"train", "predict"}, {"prepare", "extract", "crf"}),
+        ("models/neural/network.py", {"train", "predict"}, {"prepare", "extract", "crf"}),
         ("report/templates/report.css", {"report"}, {"summary", "export", "train"}),
         ("evaluation/verdict.py", {"summary"}, {"train", "vote", "share_train"}),
     ],

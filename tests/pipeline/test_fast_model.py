@@ -8,7 +8,6 @@ from contextlib import chdir
 from itertools import count
 
 import pytest
-from tagloom.corpus.folds import APART, in_fold
 
 from tagloom import Span, Tagger, TagloomError
 from tagloom.core.files import read_json
@@ -19,7 +18,8 @@ from tagloom.models.fast import teaching
 from tagloom.models.fast.lessons import load_lessons, word_count
 from tagloom.models.fast.settings import Teaching
 from tagloom.models.kinds import KINDS
-from tagloom.models.predictions import Loading, load_spans
+from tagloom.models.predictions import load_spans
+from tagloom.models.protocol import Loading
 from tagloom.models.systems import find_systems
 from tagloom.project.create import create_project
 from tagloom.project.outcome import describe_outcome
@@ -65,12 +65,15 @@ def test_lessons_have_no_labelled_sentence_and_no_repeat_and_copies_fill_the_res
 
 
 def test_each_system_keeps_the_very_tagger_that_never_saw_one_fold(project):
-    unseen = in_fold(Prepared(project.corpus).split("dev"), APART)
-    systems = [each for each in find_systems(project.systems) if each.role != "student"]
+    unseen = Prepared(project.corpus).resampling.rounds[0].predicts
+    systems = [each for each in find_systems(*project.systems) if each.role != "student"]
     assert {each.kind for each in systems} == {"crf", "neural", "ensemble"}
     for system in systems:
-        found = list(KINDS[system.kind].load(system.apart(), Loading()).predict(unseen))
-        said = in_fold(load_spans(system.predictions("dev"), "dev"), APART)
+        found = list(
+            KINDS[system.kind].load(system.first_round_tagger(), Loading()).predict(unseen)
+        )
+        by_id = {each.id: each for each in load_spans(system.predictions(), "cv")}
+        said = [by_id[each.id] for each in unseen]
         again = with_word_spans(unseen, (each.spans for each in found))
         scores = [[span.score for each in side for span in each.spans] for side in (again, said)]
         assert [each.spans for each in again] == [each.spans for each in said]
@@ -80,7 +83,7 @@ def test_each_system_keeps_the_very_tagger_that_never_saw_one_fold(project):
 def test_the_student_is_judged_against_its_teacher_on_that_fold_alone(project):
     scores = read_json(project.scores)
     (verdict,) = scores["fast"]["verdicts"]
-    unseen = in_fold(Prepared(project.corpus).split("dev"), APART)
+    unseen = Prepared(project.corpus).resampling.rounds[0].predicts
     assert scores["fast"]["scores"][0]["gold"] == sum(len(each.spans) for each in unseen)
     assert verdict["against"] == scores["models"]["model"]["system"] != "fast model"
     assert scores["models"]["model-fast"]["f1"] > 0.9
@@ -125,11 +128,11 @@ def test_auto_gives_a_teacher_that_reads_more_fewer_words(project, monkeypatch):
     monkeypatch.setattr(teaching, "CHUNK_WORDS", 20)
     monkeypatch.setattr(teaching, "AUTO_WORDS", (100, 5000))
     monkeypatch.setattr(teaching, "AUTO_WORK", 2000 * 26_000)  # about 2,000 pieces' worth
-    systems = {each.name: each for each in find_systems(project.systems)}
+    systems = {each.name: each for each in find_systems(*project.systems)}
 
     def words_taught(name, word):
         loading = Loading()
-        tagger = KINDS[systems[name].kind].load(systems[name].apart(), loading)
+        tagger = KINDS[systems[name].kind].load(systems[name].first_round_tagger(), loading)
         course = teaching.Course(tagger, loading, 1, Teaching(max_words="auto"))
         texts = (document([[word] * 9 + [str(n % 10)] * (1 + n % 3)]) for n in count())
         return word_count(course.teach(texts))
@@ -151,7 +154,6 @@ def test_a_time_limit_is_refused_with_its_line_and_what_replaces_it(tmp_path):
 def test_switched_off_it_says_so(project, tmp_path):
     copy = Layout(shutil.copytree(project.root, tmp_path / "copy"))
     set_params(copy.root, fast={"enabled": False})
-    shutil.rmtree(copy.student)
     run_here(copy, "settings", "teacher", "lessons", "student", "summary", "export", "report")
     assert "model-fast" not in read_json(copy.scores)["models"]
     with pytest.raises(TagloomError, match="switched off"):

@@ -15,7 +15,7 @@ from tagloom.evaluation.summary import Summary
 from tagloom.formats.registry import write_corpus
 from tagloom.models.augment.ballots import HELD_OUT_FILE
 from tagloom.models.neural import runs
-from tagloom.models.neural.blueprint import WEIGHTS_FILE
+from tagloom.models.neural.blueprint import FINAL, WEIGHTS_FILE
 from tagloom.project.outcome import describe_outcome
 from tagloom.project.params import cautions, load_params
 from tagloom.text.document import Span
@@ -55,7 +55,8 @@ def test_all_documents_train_the_saved_model_and_test_every_system(project):
     for record in (scores["variants"]["aided"], scores["variants"]["tuned"], scores["ensemble"]):
         (verdict,) = record["verdicts"]
         assert (verdict["units"], verdict["seeds_covered"]) == (60, True)
-        assert record["f1"] > 0.8
+        assert record["f1"] == record["cv_f1"] > 0.8
+        assert {row["split"] for row in record["scores"]} == {"cv"}
     card = (project.model("model") / "README.md").read_text()
     assert "| train | 60 |" in card
     assert f"| {Summary.load(project.summary).estimate('model')} |" in card
@@ -72,7 +73,7 @@ def test_the_headline_is_never_above_the_winners_own_score(project):
         said = "".join(describe_outcome(project))
     assert f"expect an F of {100 * headline['f1_low']:.1f}" in said
     assert f"to {100 * headline['f1_high']:.1f}) on 60 documents" in said
-    assert "parted into 5 <b>folds" in project.page.read_text()
+    assert "in 5 <b>folds" in project.page.read_text()
 
 
 def test_the_review_list_names_a_slip_once(project):
@@ -114,8 +115,8 @@ def test_labels_that_can_only_be_memorised_score_as_chance(tmp_path, tiny_encode
 
 def trained_again(project):
     run_here(project, "train")
-    network = project.network("aided", 1)
-    return [(network / name).read_bytes() for name in (WEIGHTS_FILE, HELD_OUT_FILE)]
+    trained = project.trained("aided", 1)
+    return [(trained / name).read_bytes() for name in (f"{FINAL}/{WEIGHTS_FILE}", HELD_OUT_FILE)]
 
 
 @pytest.fixture

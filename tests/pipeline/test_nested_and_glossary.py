@@ -15,7 +15,6 @@ from tagloom.formats.registry import write_corpus
 from tagloom.models.predictions import load_spans
 from tagloom.project.create import create_project
 from tagloom.project.request import Request
-from tagloom.tagging.model import Model
 from tagloom.text.document import Span
 from tagloom.text.spans import inner_spans
 from tests.projects import make, run_here, set_params
@@ -32,9 +31,10 @@ def saved(project, system, folder):
     summary.save(project.summary)
     run_here(project, "export")
     model = shutil.move(project.model("model"), folder / "moved")
-    found = Model(model).tag_chunk(Prepared(project.corpus).split("test"))
-    expected = load_spans(project.root / summary.results[system].system.predictions("test"), "test")
-    assert [each.spans for each in found] == [list(each.spans) for each in expected]
+    if test := Prepared(project.corpus).split("test"):
+        expected = load_spans(project.root / summary.results[system].system.predictions(), "test")
+        found = Tagger.load(model).tag_many(each.text for each in test)
+        assert found == [list(each.spans) for each in expected]
     return Tagger.load(model)
 
 
@@ -64,7 +64,7 @@ def nested(tmp_path_factory, tiny_encoder):
 def test_no_span_is_left_out_and_every_system_finds_inner_ones(nested):
     counts = read_json(nested.corpus_report / "summary.json")["a"]
     assert (counts["layers"], counts["spans"]["left_out"]) == (2, 0)
-    results = Summary.load(nested.summary()).listed()
+    results = Summary.load(nested.summary).listed()
     assert {"baseline", "joint", "crf", "crf + trans", "ensemble"} <= {
         each.system.title for each in results
     }

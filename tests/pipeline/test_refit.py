@@ -68,7 +68,7 @@ def test_a_saved_model_knows_train_and_dev_but_not_test(project, model):
 def test_no_score_comes_from_a_tagger_that_had_learned_that_text(project):
     results = Summary.load(project.summary).listed()
     assert {each.system.title for each in results} == {"baseline", "crf", "ensemble", "fast model"}
-    assert max(f1 for each in results for f1 in (each.dev_f1, each.test["f1"])) < 0.5
+    assert max(f1 for each in results for f1 in (each.held_out_f1, each.test["f1"])) < 0.5
     assert share_known(project, "model-fast", "dev") < 0.5
 
 
@@ -79,13 +79,12 @@ def test_each_document_is_counted_once_and_the_report_says_that_dev_trained(proj
     assert "before it learned from them too" in project.page.read_text()
 
 
-@pytest.mark.parametrize("change", [{"corpus": {"split": {"refit": False}}}, {"folds": 2}])
-def test_dev_can_be_kept_out(project, tmp_path, change):
+@pytest.mark.parametrize("refit", [True, False])
+def test_dev_can_be_kept_out_and_the_papers_recipe_keeps_it_out(project, tmp_path, refit):
     copy = Layout(shutil.copytree(project.root, tmp_path / "copy"))
-    set_params(copy.root, run=[], **change)
-    for made in (copy.systems, copy.teacher):
-        shutil.rmtree(made)
-    run_here(copy)
+    recipe = "paper" if refit else "laptop"
+    set_params(copy.root, corpus={"split": {"refit": refit}}, train={"recipe": recipe})
+    run_here(copy, "settings", "prepare", "crf", "export_crf")
     assert share_known(copy, "model-crf", "dev") < 0.5 < share_known(copy, "model-crf", "train")
     said = " ".join(cautions(load_params(copy.params)))
-    assert ("`corpus.split.refit` is not used" in said) == ("folds" in change)
+    assert ("`corpus.split.refit` is not used" in said) == refit

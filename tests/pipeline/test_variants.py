@@ -1,4 +1,4 @@
-"""What `init` writes for a user's corpus, with folds and a seed vote, on a real small encoder."""
+"""What `init` writes for a user's corpus, with folds, a test file and a seed vote."""
 
 import shutil
 from contextlib import chdir
@@ -7,12 +7,15 @@ import pytest
 
 from tagloom import Tagger
 from tagloom.core.files import read_json
+from tagloom.core.layout import Layout
 from tagloom.evaluation.summary import Choice, Summary
 from tagloom.formats.registry import write_corpus
 from tagloom.models.predictions import load_predictions, load_spans
+from tagloom.project.create import create_project
 from tagloom.project.params import load_params
+from tagloom.project.request import Request
 from tagloom.project.steps import planned_steps
-from tests.projects import make, run_here, set_params
+from tests.projects import run_here, set_params
 from tests.tiny import reports
 
 BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 4, "min_updates": 1}
@@ -23,16 +26,17 @@ BRIEF |= {"batch_size": 4, "dropout": 0}
 def project(tmp_path_factory, tiny_encoder):
     home = tmp_path_factory.mktemp("variants")
     write_corpus(home / "tiny.conll", reports(60, 1), "conll")
-    project = make(
-        home / "project",
-        home / "tiny.conll",
+    write_corpus(home / "test.conll", reports(20, 2), "conll")
+    create_project(home / "project", Request(home / "tiny.conll", test=home / "test.conll"))
+    project = Layout(home / "project")
+    set_params(
+        project.root,
+        fast={"enabled": False},
         encoder={"name": tiny_encoder},
         train=BRIEF,
         variants={"aided": {"vote": {"across_seeds": True}}, "tuned": {"train": BRIEF}},
-        corpus={"split": {"folds": 0}},
+        corpus={"split": {"folds": 2}},
         seeds=[1, 2],
-        folds=2,
-        ensemble={"enabled": True},
     )
     run_here(project)
     return project
@@ -54,11 +58,9 @@ def test_folds_predict_the_whole_training_split(project):
     train = load_spans(project.corpus, "train")
     with chdir(project.root):
         for result in Summary.load(project.summary).results.values():
-            folder = result.system.predictions("train", result.best_run)
-            assert [each.text for each in load_spans(folder, "train")] == [
-                each.text for each in train
-            ]
-            assert len(load_predictions(folder, "train")[1]) == 3 * len(train)
+            folder = result.system.predictions(result.best_run)
+            assert [each.text for each in load_spans(folder, "cv")] == [each.text for each in train]
+            assert len(load_predictions(folder, "cv")[1]) == 3 * len(train)
 
 
 @pytest.mark.parametrize(
@@ -74,9 +76,7 @@ def test_any_system_is_exported_and_gives_the_pipelines_predictions(
     run_here(project, "export", "report")
     model = shutil.move(project.model("model"), tmp_path / "moved")
     assert len(list(model.rglob("weights.safetensors"))) == networks
-    expected = load_spans(
-        project.root / summary.results[system].system.predictions("test", run), "test"
-    )
+    expected = load_spans(project.root / summary.results[system].system.predictions(run), "test")
     found = Tagger.load(model).tag_many(each.text for each in expected)
     assert any(found)
     assert found == [list(each.spans) for each in expected]
@@ -88,7 +88,7 @@ def test_the_ensemble_is_judged_against_its_best_member(project):
     assert [each["split"] for each in record["verdicts"]] == ["test", "cv"]
     results = Summary.load(project.summary).results
     ensemble = results.pop("ensemble").system
-    assert results[ensemble.against].dev_f1 == max(each.dev_f1 for each in results.values())
+    assert results[ensemble.against].held_out_f1 == max(e.held_out_f1 for e in results.values())
     assert "a weighted mean" in project.page.read_text()
 
 
@@ -99,12 +99,11 @@ def test_the_steps_are_those_that_dvc_has(project):
     with Repo(str(project.root)) as repo:
         assert list(steps) == [stage.name for stage in repo.index.stages if stage.cmd]
     assert steps["train@tuned-2"] == "Train tuned, seed 2"
-    assert steps["cross_validate@aided"] and not steps["share_train"]
+    assert steps["ensemble"] and not steps["share_train"]
 
 
 def test_a_dropped_variant_leaves_the_results(project):
     set_params(project.root, run=["baseline"], ensemble={"enabled": False})
-    shutil.rmtree(project.ensemble)  # as DVC would
-    run_here(project, "settings", "summary", "export", "review", "report")
+    run_here(project, "settings", "ensemble", "summary", "export", "review", "report")
     assert list(read_json(project.scores)["variants"]) == ["baseline"]
     assert "aided" not in project.page.read_text() + project.versions.read_text()

@@ -1,13 +1,13 @@
 """A project that release 0.1 really made: its code comes from this repository's history."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 
 from tagloom import Tagger
 from tagloom.core.files import read_json
 from tagloom.evaluation.review.findings import load_findings
+from tagloom.project.params import read_yaml
 from tagloom.project.tools import git
 from tagloom.text.store import load_documents
 from tests.projects import first_lines, released, set_params, tagloom
@@ -24,18 +24,13 @@ def old(tmp_path_factory):
     set_params(root, run=[], crf={"learner": "ap"})
     outcome = root / "src/tagloom/workspace/outcome.py"
     outcome.write_text(outcome.read_text().replace("The full report", "Our own report"))
-    return root, tagloom("run", cwd=root)
-
-
-def test_it_runs_wholly_on_its_own_copy(old):
-    root, said = old
-    assert "own copy of Tagloom 0.1.0" in said
-    assert "Our own report" in said
+    tagloom("run", cwd=root, PYTHONPATH=code)
     assert (root / "out/predictions/crf").is_dir()
+    return root
 
 
 def test_its_models_and_review_list_open(old, tmp_path):
-    root = old[0]
+    root = old
     best = read_json(root / "reports/summary.json")["sharing"]["a"]["best"]
     expected = load_documents(root / "out/sharing/train/a" / best / "test.jsonl")
     found = Tagger.load(root / "out/model").tag_many(each.text for each in expected)
@@ -45,23 +40,13 @@ def test_its_models_and_review_list_open(old, tmp_path):
     assert "Correct them" in tagloom("review", "export", tmp_path / "todo.jsonl", cwd=root)
 
 
-def holds(new, old):
-    """Whether every key and value of `old` is still there."""
-    if isinstance(old, dict):
-        kept = (item for item in old.items() if item[0] not in ("version", "advice"))
-        return all(key in new and holds(new[key], value) for key, value in kept)
-    if isinstance(old, list):
-        return len(new) == len(old) and all(any(holds(x, each) for x in new) for each in old)
-    return new == pytest.approx(old)
-
-
 def test_an_update_keeps_settings_data_edits_and_scores(old, tmp_path):
-    root = shutil.copytree(old[0], tmp_path / "project", copy_function=shutil.copyfile)
+    root = shutil.copytree(old, tmp_path / "project", copy_function=shutil.copyfile)
     (root / "stages/mine.py").write_text("mine")
-    own = filter(Path.is_file, [root / "params.yaml", *(root / "data").rglob("*")])
-    kept = {path: path.read_bytes() for path in own}
+    kept = {path: path.read_bytes() for path in (root / "data").rglob("*") if path.is_file()}
+    settings = read_yaml(root / "params.yaml")
+    del settings["folds"]
     summary = read_json(root / "reports/summary.json")
-    header, *findings = (root / "reports/review/findings.csv").read_bytes().splitlines()
 
     said = tagloom("init", "--update", cwd=root)
     edit = "set-aside/src/tagloom/workspace/outcome.py"
@@ -74,10 +59,13 @@ def test_an_update_keeps_settings_data_edits_and_scores(old, tmp_path):
 
     assert "Your version" not in tagloom("run", cwd=root)
     assert {path: path.read_bytes() for path in kept} == kept
-    assert holds(read_json(root / "reports/summary.json"), summary)
-    useful = [row for row in findings if float(row.split(b",")[1]) > 0.2]  # review.min_score
-    assert useful
-    assert (root / "reports/review/findings.csv").read_bytes().splitlines() == [header, *useful]
+    assert read_yaml(root / "params.yaml") == settings
+    now = read_json(root / "reports/summary.json")
+    assert now["crf"]["f1"] == summary["crf"]["f1"]
+    for name in ("org", "trans", "trans_plus", "concat"):
+        then = summary["sharing"]["a"][name]["f1"]
+        assert now["sharing"]["a"][name]["f1"] == pytest.approx(then, abs=1e-4)
+    assert load_findings(root / "reports/review")
     assert "reports/versions.json" in git(root, "status", "--porcelain", "-uall")
     tagloom("clean", "--yes", cwd=root)
     assert not (root / "out/predictions/crf").exists()

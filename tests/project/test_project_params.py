@@ -1,7 +1,7 @@
 from ruamel.yaml import YAML
 
 from tagloom.core.installed import template_folder
-from tagloom.project.project_params import USER_DEFAULTS, edited, params_text
+from tagloom.project.project_params import edited, params_text
 
 TEXT = """\
 # Heading.
@@ -42,16 +42,19 @@ def test_comments_stay_beside_their_keys():
     assert "  two: 2\n\n# About the rest.\nrest:" in text
 
 
-def test_the_sample_keeps_the_checkouts_params():
-    assert params_text({}, own_corpus=False) == (template_folder() / "params.yaml").read_text()
+def test_the_checkout_has_users_defaults_and_both_papers_chains():
+    checkout = load((template_folder() / "params.yaml").read_text())
+    users = load(params_text({"corpus": {"files": {"train": "x"}}}, own_corpus=True))
+    assert checkout.pop("run") == [*users.pop("run"), "cycle", "randpad"]
+    assert checkout["other"]["files"] and checkout["sharing"]["enabled"]
+    users["corpus"]["files"] = checkout["corpus"]["files"]
+    assert checkout == users
 
 
-def test_a_users_corpus_gets_the_user_defaults():
-    defaults = load(USER_DEFAULTS.read_text().partition("---")[0])
-    params = load(params_text({"encoder": {"name": "mine"}}, own_corpus=True))
-    assert params["run"] == defaults["run"]
-    assert params["encoder"]["name"] == "mine"
-    assert params["encoder"].get("by_language", {}) == defaults["encoder"].get("by_language", {})
+def test_the_sample_runs_both_papers_chains():
+    sample = load(params_text({}, own_corpus=False))
+    assert {"cycle", "randpad"} < set(sample["run"])
+    assert sample["other"]["files"] and sample["sharing"]["enabled"]
 
 
 def test_folds_take_the_place_of_seeds_only_where_no_dev_split_is_given_or_needed():
@@ -61,4 +64,4 @@ def test_folds_take_the_place_of_seeds_only_where_no_dev_split_is_given_or_neede
         return params["corpus"].get("split"), len(params["seeds"])
 
     assert plan({}, "train") == plan({}, "train", "test") == ({"folds": 5}, 1)
-    assert plan({}, "train", "dev") == plan({"train": "y"}, "train") == (None, 3)
+    assert plan({}, "train", "dev") == plan({"train": "y"}, "train") == ({"folds": 0}, 3)

@@ -41,7 +41,7 @@ def test_a_changed_pipeline_is_replaced_and_an_edit_is_set_aside(project, presen
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 3}, "version 3.*Upgrade"),
+        ({"version": 4}, "version 4.*Upgrade"),
         ({"tagloom": "99.1"}, "99.1.*Upgrade"),
         ({"tagloom": "soon"}, "damaged"),
         ({"files": None}, "damaged"),
@@ -58,3 +58,12 @@ def test_only_a_project_is_updated(tmp_path):
     with pytest.raises(TagloomError, match="did not make it"):
         update_project(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_second_cross_validation_leaves_an_older_projects_params(project):
+    edit_marker(project, version=2)
+    kept = "seeds: [1]  # mine\n", "\n# About the CRF.\ncrf:\n  learner: ap\n"
+    project.params.write_text(f"{kept[0]}folds: 3\n{kept[1]}  folds: 4\n")
+    assert "`corpus.split.folds`" in update_project(project.root)[0]
+    assert project.params.read_text() == "".join(kept)
+    assert update_project(project.root) == ["The project is up to date."]

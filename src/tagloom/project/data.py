@@ -7,7 +7,7 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
 from tagloom.core.privacy import is_open_to, kept_out
 from tagloom.core.translation import tr
-from tagloom.project.cache import Cache
+from tagloom.project.cache import Cache, md5_of
 from tagloom.project.tools import dvc, git, mend_git
 
 DATA = Layout().data.name
@@ -27,11 +27,21 @@ def track(root: Path, paths: Iterable[str]) -> None:
         entry
         for entry in sorted(entries)
         if (root / entry).exists()
+        and not _is_stored(root, entry)
         and not any((root / entry).rglob("*.dvc"))
         and not git(root, "ls-files", "--", entry)
     ]
     if own:
         dvc(root, "add", "--no-relink", *own)
+
+
+def _is_stored(root: Path, entry: str) -> bool:
+    """Whether DVC has this file as it stands. Starting DVC to learn that takes a second."""
+    file, pointer = root / entry, root / f"{entry}.dvc"
+    if not (file.is_file() and pointer.is_file()):
+        return False
+    md5 = md5_of(file)
+    return md5.encode() in pointer.read_bytes() and Cache(Layout(root)).place_of(md5).is_file()
 
 
 def _refuse_an_open_cache(project: Layout) -> None:

@@ -117,13 +117,18 @@ def export_model(
             held_out=held_out_by_label(
                 plan.held_out, predicted[held_out], outcomes[held_out], corpus.labels, calibration
             ),
-            settings=_without_paths(system.settings[run]),
+            settings=_without_paths(system.settings.get(run, {})),
             int8=int8,
             made_with=dict(made_with),
         )
         write_json(draft / MANIFEST, manifest.model_dump())
         card = render_card(manifest, described(system))
         (draft / CARD).write_bytes(card.encode())
+
+
+def copy_model(source: Path, destination: Path) -> None:
+    with atomic_folder(destination) as draft:
+        shutil.copytree(source, draft, copy_function=shutil.copyfile, dirs_exist_ok=True)
 
 
 def export_nothing(destination: Path, reason: Message) -> None:

@@ -114,7 +114,7 @@ def save_ensemble(folder: Path, members: Sequence[System], corpus: Prepared, mat
         weigher.run_number = number
         [final] = weigher.fit([plan.final])
         system.settings[run] = {
-            each.system.name: {"weight": weight, **each.system.settings[each.run]}
+            each.system.name: {"weight": weight, **each.system.settings.get(each.run, {})}
             for each, weight in final.used
         }
         run_rounds(system, weigher, plan, run)

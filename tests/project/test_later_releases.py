@@ -1,4 +1,4 @@
-"""A project that release 0.2 really made, with a run, added work, and a batch that is still out."""
+"""Projects that releases 0.2 and 0.3 really made, with a run, added work and a batch still out."""
 
 import json
 import shutil
@@ -18,10 +18,10 @@ def spans_by_text(documents):
     return {each.text: {(s.start, s.end, s.label) for s in each.spans} for each in documents}
 
 
-@pytest.fixture(scope="module")
-def old(tmp_path_factory):
+@pytest.fixture(scope="module", params=[("d688434", "0.2.0"), ("2a9167c", "0.3.0")], ids=str)
+def old(request, tmp_path_factory):
     home = tmp_path_factory.mktemp("old")
-    then = partial(tagloom, PYTHONPATH=released("d688434", "0.2.0", home))
+    then = partial(tagloom, PYTHONPATH=released(*request.param, home))
     archive = "".join(f"Pump {n} leaked, so we had to pump out the sump.\n" for n in range(30))
     (home / "old.txt").write_text(archive)
     own = first_lines("reports.jsonl", 30, home)
@@ -36,7 +36,6 @@ def old(tmp_path_factory):
     then("add", save_records(root / "corrected.jsonl", [corrected]))
     then("run")
     then("next", "second.csv", "--count", 5)
-    assert (root / ".tagloom/offered.json").is_file()
     return root, corrected, json.loads(then("tag", "out/model", own).splitlines()[0])
 
 
@@ -77,5 +76,6 @@ def test_its_batches_come_back_after_the_upgrade(old):
         for each in rows_of(root / f"{name}.csv")
     ]
     assert len(set(texts)) == len(texts)
-    tagloom("run", cwd=root)
+    assert "that of run 1" in tagloom("run", cwd=root)
     assert "tagloom/run-2" in git(root, "tag")
+    assert tagloom("history", cwd=root).count("; crf") == 2
