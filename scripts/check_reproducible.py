@@ -1,6 +1,7 @@
-"""Forces two runs of the sample, each from nothing, and fails unless their figures are the same.
+"""Forces two runs of the checkout, each from nothing, and fails unless their results are the same.
 
-It trains both chains, but on a slice and with two neural variants, so that CI stays short.
+Those are users' default stages, with folds, fine-tuning and the fast model, and both papers'
+chains. A small encoder, a slice of the text and few updates keep it short.
 Run it from the checkout: `python -m scripts.check_reproducible`.
 """
 
@@ -11,23 +12,32 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.project import make_project, repro
+from benchmarks.project import CHECKOUT, make_project, repro
 from tagloom.core.machine import core_count
+from tagloom.project.project_params import edited
 
-COMPARED = ("reports/summary.json", "reports/plots/curves.json", "reports/review/findings.csv")
-SLICE = {"train": 150, "dev": 40, "test": 40}
+COMPARED = (
+    *("reports/summary.json", "reports/plots/curves.json", "reports/review/findings.csv"),
+    # These hold the hash of every file of weights.
+    *("out/model/model.json", "out/model-fast/model.json", "out/model-crf/model.json"),
+)
+FEW_UPDATES = {"epochs": 2, "min_updates": 1}
 BRIEF = {
-    "corpus": {"files": {"train": "data/reports.jsonl"}, "max_sentences": SLICE},
-    "other": {"files": {"train": "data/maintenance.jsonl"}, "max_sentences": {"train": 100}},
-    "run": ["baseline", "randpad"],  # randpad, because its views are random
-    "seeds": [1],
-    "fast": {"enabled": True, "max_words": 1500, "passes": 2, "hidden": 32},
+    "corpus": {"max_sentences": {"train": 120}, "split": {"folds": 2}},
+    "other": {"max_sentences": {"train": 80}},
+    "run": ["baseline", "aided", "tuned", "randpad"],  # randpad, because its views are random
+    "encoder": {"by_language": {"en": "sentence-transformers/all-MiniLM-L6-v2"}},
     "train": {"projection": 64, "hidden": 64, "learning_rate": 0.01, "epochs": 8, "min_updates": 1},
+    "variants": {"tuned": {"train": FEW_UPDATES}},
+    "fast": {"max_words": 1500, "passes": 2, "hidden": 32},
 }
 
 
 def figures_of_a_forced_run(folder: Path) -> list[str]:
-    repro(make_project(folder, **BRIEF), "--force", "--quiet")
+    make_project(folder)
+    params = edited((CHECKOUT / "params.yaml").read_text(encoding="utf-8"), BRIEF)
+    (folder / "params.yaml").write_text(params, encoding="utf-8")
+    repro(folder, "--force", "--quiet")
     texts = [(folder / name).read_text(encoding="utf-8") for name in COMPARED]
     return "".join(texts).splitlines()
 
