@@ -143,6 +143,7 @@ def test_a_wide_network_trains_without_the_private_calls(broken_kernels, tiny_en
 
 @needs("avx2")
 @pytest.mark.parametrize(("kind", "quantised"), [("bert", True), ("mpnet", False)])
+@torch.no_grad()
 def test_tuned_layers_tag_in_int8_only_where_the_frozen_ones_do(kind, quantised, claim, tmp_path):
     claim("avx512_vnni")
     below = encoder_at(save_encoder(tmp_path, kind), "int8", tune_layers=1)
