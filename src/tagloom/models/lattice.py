@@ -19,6 +19,20 @@ _FLOOR = -100.0
 _CELLS_AT_ONCE = 2**17  # of (sentences, from, to): a megabyte, however many tags there are
 
 
+def begins_span(tags: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """`tags` are places in a `tag_set`, here and below."""
+    return np.asarray(tags % 2 == 1)
+
+
+def continues_span(tags: NDArray[np.integer]) -> NDArray[np.bool_]:
+    return np.asarray((tags > 0) & (tags % 2 == 0))
+
+
+def label_numbers(tags: NDArray[np.integer]) -> NDArray[np.integer]:
+    """0 for O, and n + 1 for both tags of label n."""
+    return (tags + 1) // 2
+
+
 def legal_transitions(tags: Sequence[str]) -> Scores:
     """(from, to): BIO's rules as scores to add, 0 for a legal step and -inf for any other."""
     return np.where([[may_follow(before, tag) for tag in tags] for before in tags], 0.0, -np.inf)

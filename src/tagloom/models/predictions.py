@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagloom.core.files import atomic_path
-from tagloom.models.lattice import Indices, Scores, best_paths, legal_starts, legal_transitions
+from tagloom.models.lattice import (
+    Indices,
+    Scores,
+    begins_span,
+    best_paths,
+    continues_span,
+    label_numbers,
+    legal_starts,
+    legal_transitions,
+)
 from tagloom.text.document import Document, Span, sentences_of
 from tagloom.text.store import load_documents, save_documents
 from tagloom.text.tags import spans_to_tags
@@ -69,13 +78,10 @@ def with_raw_scores(
 
 
 def _strays(path: Indices, lengths: Sequence[int]) -> NDArray[np.bool_]:
-    """The I tags that continue no span of their label. Tags are numbered as by `tag_set`."""
+    """The I tags that continue no span of their label."""
     before = np.roll(path, 1)
     before[np.cumsum(lengths) - lengths] = 0
-    strays: NDArray[np.bool_] = (
-        (path > 0) & (path % 2 == 0) & (before != path) & (before != path - 1)
-    )
-    return strays
+    return np.asarray(continues_span(path) & (label_numbers(before) != label_numbers(path)))
 
 
 def along_paths(
@@ -83,8 +89,8 @@ def along_paths(
 ) -> list[SentencePrediction]:
     """For sentences end to end: `tags_to_spans` and `with_raw_scores`, all at once."""
     path, words, edges = path - _strays(path, lengths), np.arange(len(path)), np.cumsum(lengths)
-    starts = np.flatnonzero(path % 2)
-    breaks = np.append(np.flatnonzero((path % 2 == 1) | (path == 0)), len(path))
+    starts = np.flatnonzero(begins_span(path))
+    breaks = np.append(np.flatnonzero(~continues_span(path)), len(path))
     ends = breaks[np.searchsorted(breaks, starts, side="right")]
     owners = np.searchsorted(edges, starts, side="right")
     links = np.append(marginals[words, path], np.float32(1))

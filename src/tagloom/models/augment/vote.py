@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 from tagloom.models.augment.plan import VotePlan
 from tagloom.models.augment.settings import VoteSettings
 from tagloom.models.augment.view import NO_ORIGIN, View
-from tagloom.models.lattice import best_paths, legal_starts, legal_transitions
+from tagloom.models.lattice import (
+    begins_span,
+    best_paths,
+    continues_span,
+    label_numbers,
+    legal_starts,
+    legal_transitions,
+)
 from tagloom.models.predictions import SentencePrediction, stacked, with_raw_scores
 from tagloom.text.tags import tags_to_spans
 
@@ -73,11 +80,6 @@ def _vote_on_layer(
     return predictions
 
 
-def _type_of(tags: NDArray[np.integer]) -> NDArray[np.integer]:
-    """0 for O, and n + 1 for both tags of label n."""
-    return (tags + 1) // 2
-
-
 class _Tally:
     """Every position whose origin is a word of the sentence casts a vote for that word."""
 
@@ -85,13 +87,13 @@ class _Tally:
         origin = np.concatenate([view.origin for view in views])
         weights = np.repeat([view.count for view in views], [len(view) for view in views])
         tags = np.concatenate([ballot.tags for ballot in ballots])
-        types = _type_of(tags)
+        types = label_numbers(tags)
         length = origin.max() + 1
 
         # A vote on a boundary counts only where the view gave both words this type, or
         # began inside the span. Otherwise a span that began late would cut a longer one.
-        inside = (tags > 0) & (tags % 2 == 0)
-        cuts = (tags % 2 == 1) & (types == np.roll(types, 1))
+        inside = continues_span(tags)
+        cuts = begins_span(tags) & (types == np.roll(types, 1))
         cuts[np.cumsum([0, *(len(view) for view in views[:-1])])] = False
 
         cast = origin != NO_ORIGIN
@@ -115,7 +117,7 @@ class _Tally:
         return np.where(types == 0, 0, 2 * types - 1 + joined)
 
     def dissent(self, path: NDArray[np.int64]) -> NDArray[np.float32]:
-        agreeing = self.votes[range(len(path)), _type_of(path)]
+        agreeing = self.votes[range(len(path)), label_numbers(path)]
         shares: NDArray[np.float32] = (1 - agreeing / self.votes.sum(axis=1)).astype(np.float32)
         return shares
 
@@ -141,7 +143,7 @@ class _Tally:
             join(word, word - 1)
             if word in open_words:
                 mass = np.bincount(
-                    _type_of(np.arange(self.marginals.shape[1])), self.marginals[word]
+                    label_numbers(np.arange(self.marginals.shape[1])), self.marginals[word]
                 )
                 winners[word] = int(np.where(leading[word], mass, -1).argmax())
                 open_words.remove(word)

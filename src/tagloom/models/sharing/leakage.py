@@ -1,10 +1,10 @@
 """Text of one corpus's training split that the other corpus is scored on."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tagloom.text.document import Document
+from tagloom.text.parts import text_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,25 +20,20 @@ class Leak:
     text: str
 
 
-def _key(text: str) -> str:
-    """Corpora differ in how they space, case and encode the same text."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
 def find_leaks(train: Sequence[Document], scored: Mapping[str, Sequence[Document]]) -> list[Leak]:
     """Whole documents are compared too, since the two sides may break sentences differently."""
-    places: dict[str, tuple[str, str | int]] = {}
+    places: dict[bytes, tuple[str, str | int]] = {}
     for split, documents in scored.items():
         for document in documents:
             texts = [document.text[each.start : each.end] for each in document.sentences or ()]
             for text in (document.text, *texts):
-                places.setdefault(_key(text), (split, document.id))
+                places.setdefault(text_key(text), (split, document.id))
     leaks, number = [], 0
     for document in train if places else ():
-        whole = places.get(_key(document.text))
+        whole = places.get(text_key(document.text))
         for sentence in document.sentences or ():
             text = document.text[sentence.start : sentence.end]
-            if place := whole or places.get(_key(text)):
+            if place := whole or places.get(text_key(text)):
                 line = sentence.line or document.line
                 leaks.append(Leak(number, document.id, document.file, line, *place, text))
             number += 1
