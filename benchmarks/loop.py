@@ -25,7 +25,7 @@ from tagloom.evaluation.curve.fits import crf_learner, measure_curve
 from tagloom.evaluation.curve.forecast import Point, forecast
 from tagloom.formats.registry import read_corpus
 from tagloom.labelling.picking import doubts_of, in_order_of_worth, word_counts
-from tagloom.labelling.search import RANDOM_SHARE, is_for_chance
+from tagloom.labelling.search import RANDOM_SHARE, is_kept_for_drawing
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.system import CrfLearner
 from tagloom.models.crf.tagger import CrfTagger
@@ -72,8 +72,10 @@ def picked_batch(
 ) -> list[Document]:
     known = set(map(id, labelled))
     rest = [each for each in pool if id(each) not in known]
-    drawn = list(up_to((d for d in rest if is_for_chance(text_key(d.text))), RANDOM_SHARE * words))
-    others = [each for each in rest if not is_for_chance(text_key(each.text))]
+    drawn = list(
+        up_to((d for d in rest if is_kept_for_drawing(text_key(d.text))), RANDOM_SHARE * words)
+    )
+    others = [each for each in rest if not is_kept_for_drawing(text_key(each.text))]
     found = zip(others, tagger.predict(others), strict=True)
     doubts = [doubts_of(each.sentences, [prediction]) for each, prediction in found]
     counts = (word_counts(sentences_of(each)) for each in (labelled, others))

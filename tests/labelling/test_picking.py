@@ -50,7 +50,9 @@ def test_a_first_batch_is_varied_and_a_fifth_of_it_is_random():
     assert len({each.text for each in found}) == 20
     assert [sum(map(only_trains, half)) for half in (found[:10], found[10:])] == [8, 8]
     picked = {each.text for each in found if only_trains(each)}
-    assert {text for text in rare if not search.is_for_chance(search.text_key(text))} <= picked
+    assert {
+        text for text in rare if not search.is_kept_for_drawing(search.text_key(text))
+    } <= picked
 
 
 def test_a_shortlist_that_is_pruned_on_the_way_picks_the_same(monkeypatch):

@@ -11,7 +11,7 @@ from tagloom.tagging.bulk import BulkRun
 from tagloom.tagging.destination import Destination
 from tagloom.tagging.guesses import ChunkGuesses
 from tagloom.tagging.model import Model
-from tagloom.tagging.sources import InputOptions, Source
+from tagloom.tagging.sources import InputOptions, TextInput
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.tagging.workers import run_locally
 from tagloom.text.document import Document, Guesses, Relation
@@ -46,7 +46,7 @@ def is_whole(spans, relations):
 
 def run(model, folder, lines, **options):
     (folder / "in.txt").write_text(f"{TEXT}\n" * lines)
-    source = Source(folder / "in.txt", InputOptions(), "en")
+    source = TextInput(folder / "in.txt", InputOptions(), "en")
     totals = BulkRun(model, source, Destination(folder / "out.jsonl", None), 1, **options).run()
     return totals, read_corpus(folder / "out.jsonl").documents
 

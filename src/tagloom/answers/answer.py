@@ -35,7 +35,7 @@ class PairRow:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class MarkedSentence:
     record: str | int
     parts: list[tuple[str, bool]]  # the sentence's text, and whether that stretch is marked
 
@@ -51,7 +51,7 @@ class Answer:
         self.spellings: dict[Phrase, list[tuple[str, int]]] = defaultdict(list)
         for (phrase, spelling), count in _ranked(tally.spellings):
             self.spellings[phrase].append((spelling, count))
-        self.examples: dict[object, list[Example]] = defaultdict(list)
+        self.examples: dict[object, list[MarkedSentence]] = defaultdict(list)
         self._rows: dict[Group, dict[str, list[Phrase]]] = {}
 
     def name(self, phrase: Phrase) -> str:
@@ -144,7 +144,7 @@ def _ranked(counts: Mapping[Key, int]) -> list[tuple[Key, int]]:
     return sorted(counts.items(), key=lambda each: (-each[1], each[0]))
 
 
-def _example(document: Document, spans: Iterable[Span], language: str) -> Example:
+def _example(document: Document, spans: Iterable[Span], language: str) -> MarkedSentence:
     text, ends, spans = document.text, ends_of(document, language), sorted(spans)
     start, end = spans[0].start, max(span.end for span in spans)
     opening = max((each for each in ends if each <= start), default=0)
@@ -155,4 +155,4 @@ def _example(document: Document, spans: Iterable[Span], language: str) -> Exampl
         parts += [(text[done : span.start], False), (text[max(done, span.start) : span.end], True)]
         done = max(done, span.end)
     parts += [(text[done:last].rstrip(), False), *[(" …", False)] * (last < closing)]
-    return Example(document.id, [part for part in parts if part[0]])
+    return MarkedSentence(document.id, [part for part in parts if part[0]])

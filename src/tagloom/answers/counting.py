@@ -20,7 +20,7 @@ WHOLE: Group = (-1, "")
 
 
 @dataclass
-class Counts:
+class GroupCounts:
     records: int = 0
     mentions: Counter[Phrase] = field(default_factory=Counter)
     documents: Counter[Phrase] = field(default_factory=Counter)
@@ -42,7 +42,7 @@ class Tally:
         self, language: str, forms: Forms, columns: Sequence[Column], pairs: Sequence[Labels]
     ) -> None:
         self.language, self.forms, self.columns = language, forms, columns
-        self.groups: dict[Group, Counts] = defaultdict(Counts)
+        self.groups: dict[Group, GroupCounts] = defaultdict(GroupCounts)
         self.spellings: Counter[tuple[Phrase, str]] = Counter()
         self.pairs = {labels: PairCounts() for labels in pairs}
         self.guessed = self.untagged = 0

@@ -23,6 +23,12 @@ class _PlainText(io.TextIOWrapper):
         """The stream underneath is the process's own."""
 
 
+def remark(*lines: str) -> None:
+    """Remarks go to standard error, since standard output may carry the command's result."""
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)
+
+
 @contextmanager
 def plain_errors(send: Callable[[str], object] | None = None) -> Iterator[None]:
     """`send` takes the message in place of standard error."""

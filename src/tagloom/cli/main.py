@@ -1,31 +1,23 @@
 """The `tagloom` command."""
 
-import inspect
 import os
-from collections.abc import Callable
-from functools import wraps
 from typing import Annotated, Any, Literal
 
 import typer
 
-from tagloom.cli import (
-    check,
-    compare,
-    convert,
-    init,
-    loop,
-    pack,
-    review,
-    run,
-    score,
-    serve,
-    tag,
-    tally,
-)
+from tagloom.cli import check, convert, init, loop, pack, review, run, scoring, serve, tag, tally
 from tagloom.cli.guard import plain_errors
+from tagloom.cli.shared_options import with_options
 from tagloom.core.errors import TagloomError
+from tagloom.core.installed import release
 from tagloom.core.machine import tune_torch
 from tagloom.core.translation import LOCALE_VARIABLE, tr
+
+# The extra that installs each optional module.
+_EXTRAS = {
+    "distributed": "dask",
+    **dict.fromkeys(("fastapi", "fastapi_offline", "h11", "uvicorn"), "serve"),
+}
 
 app = typer.Typer(
     help="Train a span tagger on a small corpus, learn what helped, and tag text with it.",
@@ -50,47 +42,49 @@ for command in (
     run.clean,
     check.check,
     convert.convert,
-    score.score,
-    compare.compare,
+    scoring.score,
+    scoring.compare,
 ):
     app.command("next" if command is loop.next_batch else None)(command)
 app.add_typer(review.app, name="review")
 
-_LOCALE = inspect.Parameter(
-    "locale",
-    inspect.Parameter.KEYWORD_ONLY,
-    default=None,
-    annotation=Annotated[
-        Literal["en", "ja"] | None,
-        typer.Option(
-            help=f"The language of messages; by default {LOCALE_VARIABLE} or LANG decides."
-        ),
-    ],
-)
+_Locale = Annotated[
+    Literal["en", "ja"] | None,
+    typer.Option(help=f"The language of messages; by default {LOCALE_VARIABLE} or LANG decides."),
+]
 
 
-def _with_locale(command: Callable[..., None]) -> Callable[..., None]:
-    @wraps(command)
-    def run(locale: str | None, **arguments: Any) -> None:
-        if locale:
-            os.environ[LOCALE_VARIABLE] = locale  # which stages and workers inherit
-        command(**arguments)
-
-    parameters = [*inspect.signature(command).parameters.values(), _LOCALE]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in parameters}
-    return run
+def _set_locale(values: dict[str, Any]) -> dict[str, Any]:
+    if values["locale"]:
+        os.environ[LOCALE_VARIABLE] = values["locale"]  # Stages and workers inherit it.
+    return {}
 
 
-def _offer_locale(commands: typer.Typer) -> None:
-    for each in commands.registered_commands:
-        each.callback = each.callback and _with_locale(each.callback)
-    for group in commands.registered_groups:
-        if group.typer_instance:
-            _offer_locale(group.typer_instance)
+for each in (*app.registered_commands, *review.app.registered_commands):
+    each.callback = each.callback and with_options(each.callback, {"locale": _Locale}, _set_locale)
 
 
-_offer_locale(app)  # after the last command is added
+@app.callback(invoke_without_command=True)
+def _show_version(
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    if version:
+        typer.echo(f"tagloom {release()}")
+        raise typer.Exit
+
+
+def _how_to_install(module: str | None) -> str:
+    if extra := _EXTRAS.get(module or ""):
+        return tr(
+            "This needs {name}, which is not installed. Install Tagloom with its `{extra}` extra.",
+            name=module,
+            extra=extra,
+        )
+    return tr(
+        "This needs {name}, which is not installed. The small install only tags and "
+        "serves with out/model-fast or out/model-crf. Install the full Tagloom.",
+        name=module,
+    )
 
 
 def main() -> None:
@@ -99,10 +93,4 @@ def main() -> None:
         try:
             app()
         except ModuleNotFoundError as error:
-            raise TagloomError(
-                tr(
-                    "This needs {name}, which is not installed. The small install only tags and "
-                    "serves with out/model-fast or out/model-crf. Install the full Tagloom.",
-                    name=error.name,
-                )
-            ) from None
+            raise TagloomError(_how_to_install(error.name)) from None

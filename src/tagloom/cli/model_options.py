@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tagloom.cli.guard import remark
+
 if TYPE_CHECKING:
     from tagloom.tagging.manifest import Manifest
     from tagloom.tagging.thresholds import SpanFilter
@@ -26,6 +28,6 @@ def announced_filter(
     from tagloom.tagging.thresholds import SpanFilter, cost_lines
 
     keep = SpanFilter.of(manifest, score, precision)
-    for line in () if precision is None else cost_lines(manifest, precision):
-        typer.echo(line, err=True)
+    if precision is not None:
+        remark(*cost_lines(manifest, precision))
     return keep

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tagloom.cli.guard import remark
 from tagloom.cli.model_options import EncoderCopy, ModelFolder
 from tagloom.core.translation import tr
 
@@ -21,11 +22,10 @@ def pack(
     whole = destination.resolve()
     pack_model(Model(model, encoder), destination)
     size = sum(path.stat().st_size for path in whole.rglob("*") if path.is_file())
-    typer.echo(
+    remark(
         tr(
             "Wrote {destination} ({size:,.1f} MB). It tags with no network.",
             destination=destination,
             size=size / 1e6,
-        ),
-        err=True,
+        )
     )

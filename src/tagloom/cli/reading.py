@@ -1,11 +1,11 @@
 """The options of every command that reads a corpus."""
 
-import inspect
-from collections.abc import Callable, Mapping
-from functools import wraps
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
+
+from tagloom.cli.shared_options import Command, with_options
 
 if TYPE_CHECKING:
     from tagloom.formats.options import ReadOptions
@@ -45,33 +45,22 @@ _LAYOUT = {
         int | None, Option(min=1, help="Cut labels to this level: 1 makes Part/Pump into Part.")
     ],
     "reviewed": Annotated[
-        bool, Option("--reviewed", help="A person has checked the model's guesses in the file.")
+        bool | None,
+        Option("--reviewed", help="A person has checked the model's guesses in the file."),
     ],
 }
 
 
-def with_layout(command: Callable[..., None]) -> Callable[..., None]:
+def _as_layout(values: dict[str, Any]) -> dict[str, Any]:
+    layout = {k: ",".join(v) if isinstance(v, list) else v for k, v in values.items() if v}
+    if "tag_names" in layout:
+        layout["tag_names"] = [*filter(None, map(str.strip, layout["tag_names"].split(",")))]
+    return {"layout": layout}
+
+
+def with_layout(command: Command) -> Command:
     """Gives a command the options above. It gets those that were used as `layout`."""
-
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        given = {key: value for key in _LAYOUT if (value := arguments.pop(key))}
-        layout = {k: ",".join(v) if isinstance(v, list) else v for k, v in given.items()}
-        if "tag_names" in layout:
-            layout["tag_names"] = [*filter(None, map(str.strip, layout["tag_names"].split(",")))]
-        command(**arguments, layout=layout)
-
-    own = [each for each in inspect.signature(command).parameters.values() if each.name != "layout"]
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    added = [
-        inspect.Parameter(
-            key, keyword, default=False if key == "reviewed" else None, annotation=kind
-        )
-        for key, kind in _LAYOUT.items()
-    ]
-    run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
-    return run
+    return with_options(command, _LAYOUT, _as_layout)
 
 
 def read_options(encoding: str, language: str, layout: Mapping[str, Any]) -> "ReadOptions":

@@ -5,13 +5,8 @@ from typing import Annotated
 
 import typer
 
-from tagloom.cli.model_options import (
-    EncoderCopy,
-    MinPrecision,
-    MinScore,
-    ModelFolder,
-    announced_filter,
-)
+from tagloom.cli import model_options
+from tagloom.cli.guard import remark
 from tagloom.cli.reading import SHEET_HELP
 from tagloom.core.translation import tr
 
@@ -19,7 +14,7 @@ _FOR_CORRECTING = ("brat", "doccano", "conll")
 
 
 def tag(
-    model: ModelFolder,
+    model: model_options.ModelFolder,
     source: Annotated[
         Path,
         typer.Argument(
@@ -53,9 +48,9 @@ def tag(
         str | None, typer.Option(help="The JSON key that holds the text or the tokens.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help=SHEET_HELP)] = None,
-    encoder: EncoderCopy = None,
-    min_score: MinScore = None,
-    min_precision: MinPrecision = None,
+    encoder: model_options.EncoderCopy = None,
+    min_score: model_options.MinScore = None,
+    min_precision: model_options.MinPrecision = None,
     exact: Annotated[
         bool, typer.Option("--exact", help="Never run an encoder in 8-bit integers for speed.")
     ] = False,
@@ -76,53 +71,47 @@ def tag(
     from tagloom.tagging.bulk import BulkRun
     from tagloom.tagging.destination import Destination
     from tagloom.tagging.model import Model
-    from tagloom.tagging.sources import InputOptions, Source
+    from tagloom.tagging.sources import InputOptions, TextInput
 
     loaded = Model(model, encoder, bulk=not exact)
-    keep = announced_filter(loaded.manifest, min_score, min_precision)
+    keep = model_options.announced_filter(loaded.manifest, min_score, min_precision)
     options = InputOptions(input_format, encoding, column, text_key, sheet)
-    texts = Source(source, options, loaded.manifest.language)
+    texts = TextInput(source, options, loaded.manifest.language)
     destination = Destination(output, output_format, by_span)
     if workers is not None and (scheduler is not None or not loaded.kind.one_core):
-        typer.echo(
-            tr("--workers is ignored: it applies to a CRF or a fast model on this machine."),
-            err=True,
-        )
+        remark(tr("--workers is ignored: it applies to a CRF or a fast model on this machine."))
     try:
         totals = BulkRun(loaded, texts, destination, workers, scheduler, restart, keep).run()
     except KeyboardInterrupt:
         if destination.path is not None:
-            typer.echo(tr("Stopped. Repeat the command to resume."), err=True)
+            remark(tr("Stopped. Repeat the command to resume."))
         raise
-    for line in (*texts.notices(), *totals.losses):
-        typer.echo(line, err=True)
+    remark(*texts.notices(), *totals.losses)
     if keep.left_out:
-        typer.echo(
-            tr("Spans left out for their scores: {left_out:,}.", left_out=keep.left_out), err=True
+        remark(tr("Spans left out for their scores: {left_out:,}.", left_out=keep.left_out))
+    if destination.path is None:
+        return
+    if totals.resumed:
+        wrote = tr(
+            "Wrote {output}. Texts: {documents:,} ({resumed:,} resumed). Spans: {spans:,}.",
+            output=output,
+            documents=totals.documents,
+            resumed=totals.resumed,
+            spans=totals.spans,
         )
-    if destination.path is not None:
-        if totals.resumed:
-            wrote = tr(
-                "Wrote {output}. Texts: {documents:,} ({resumed:,} resumed). Spans: {spans:,}.",
-                output=output,
-                documents=totals.documents,
-                resumed=totals.resumed,
-                spans=totals.spans,
+    else:
+        wrote = tr(
+            "Wrote {output}. Texts: {documents:,}. Spans: {spans:,}.",
+            output=output,
+            documents=totals.documents,
+            spans=totals.spans,
+        )
+    remark(wrote)
+    if destination.format in _FOR_CORRECTING:
+        remark(
+            tr(
+                "{format} cannot show who made a span, so Tagloom marked these as guesses. "
+                "Once a person has checked them all, read them with --reviewed.",
+                format=destination.format,
             )
-        else:
-            wrote = tr(
-                "Wrote {output}. Texts: {documents:,}. Spans: {spans:,}.",
-                output=output,
-                documents=totals.documents,
-                spans=totals.spans,
-            )
-        typer.echo(wrote, err=True)
-        if destination.format in _FOR_CORRECTING:
-            typer.echo(
-                tr(
-                    "{format} cannot show who made a span, so Tagloom marked these as guesses. "
-                    "Once a person has checked them all, read them with --reviewed.",
-                    format=destination.format,
-                ),
-                err=True,
-            )
+        )

@@ -11,12 +11,12 @@ from tagloom.corpus.added import ADDED, next_numbered, numbered_files
 from tagloom.formats.containers.files import bad_input, name_of, shown
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import Corpus, read_corpus, write_corpus
-from tagloom.labelling.addition import Addition, Side, work_out
+from tagloom.labelling.addition import Addition, Side, plan_addition
 from tagloom.labelling.offers import Offers
 from tagloom.labelling.questions import questions
 from tagloom.labelling.returns import returned_in
 from tagloom.labelling.state import CorpusState, added_folder
-from tagloom.labelling.telling import conflict_lines, summary_lines
+from tagloom.labelling.summary import conflict_lines, summary_lines
 from tagloom.project.data import track
 from tagloom.project.project_params import replace_settings
 from tagloom.text.account import count_events, write_account
@@ -43,7 +43,7 @@ def add_work(
     read = read_corpus(path, replace(options, any_ids=True))
     yield from read.remarks.lines(name_of(path))
     returned = list(returned_in(read, state, offers, options.reviewed, choices.labels))
-    addition = work_out(state, returned, read.format, choices.prefer, choices.take)
+    addition = plan_addition(state, returned, read.format, choices.prefer, choices.take)
     _check(addition, read, path, choices, set(known))
     yield from summary_lines(addition, read.remarks.label_columns is not None)
     if asked := questions(addition, offers, read.remarks, options.reviewed):
@@ -88,7 +88,7 @@ def _check(addition: Addition, read: Corpus, path: Path, choices: Choices, known
 
 
 def _store(addition: Addition) -> Path | None:
-    """Repeating it after a kill finishes the job."""
+    """Each step is safe to repeat, so that a second `add` finishes one that was killed."""
     project, settings = addition.state.project, addition.state.settings
     folder, path = added_folder(project, settings), None
     if entries := addition.entries():

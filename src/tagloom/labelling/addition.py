@@ -10,7 +10,7 @@ from tagloom.corpus.merge import Version
 from tagloom.corpus.overlay import Labelled
 from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.tools.doccano import kept_on_import
-from tagloom.labelling.changes import Change, change_of, details_of, no_change
+from tagloom.labelling.changes import MergedChange, change_of, details_of, no_change
 from tagloom.labelling.returns import Returned
 from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Document
@@ -24,7 +24,7 @@ Side = Literal["file", "project"]
 class Correction:
     returned: Returned
     known: Labelled
-    change: Change
+    change: MergedChange
     result: Version
 
     @property
@@ -75,7 +75,7 @@ class Addition:
         return entries
 
 
-def work_out(
+def plan_addition(
     state: CorpusState,
     returned: Sequence[Returned],
     format: str,
@@ -116,7 +116,7 @@ def work_out(
 
 
 def _correction(
-    returned: Returned, known: Labelled, change: Change, prefer: Side | None
+    returned: Returned, known: Labelled, change: MergedChange, prefer: Side | None
 ) -> Correction:
     result = change.settled(known.version, prefer == "file")
     result = result.with_details_of(known.version, returned.version)
@@ -138,7 +138,7 @@ def _is_worth_keeping(correction: Correction) -> bool:
 def _restore_overlaps(addition: Addition) -> None:
     """By default doccano drops overlapping spans on import, so nobody saw or deleted them."""
     if any(len(kept_on_import(e.version.spans)) < len(e.version.spans) for e in addition.checked):
-        return  # Its project allows them.
+        return  # Some came back, so this doccano project allows overlaps.
     for at, each in enumerate(addition.checked):
         if not each.known_as or (each.guesses and each.came_back.batch):
             continue
@@ -162,7 +162,7 @@ def _check_agreed(one: Returned, version: Version, other: Returned, its_version:
 
 
 def _key(new: Returned) -> str:
-    """That of the text as it was handed out, so that a copy without a mended typo is known too."""
+    """The key of the text as it was handed out, which a copy with an unmended typo shares."""
     return new.offer.stored.key if new.offer else text_key(new.document.text).hex()
 
 

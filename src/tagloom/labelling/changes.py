@@ -17,7 +17,7 @@ from tagloom.text.parts import text_key
 
 
 @dataclass(frozen=True)
-class Change:
+class MergedChange:
     """Both sides' spans are placed in `text`."""
 
     text: str
@@ -37,8 +37,8 @@ class Change:
         return version.on(now.text) if self.is_text_contested and not prefers_file else version
 
 
-def no_change(now: Version) -> Change:
-    return Change(now.text, now.spans, now.spans, Merged(now.spans, frozenset()), now.labels)
+def no_change(now: Version) -> MergedChange:
+    return MergedChange(now.text, now.spans, now.spans, Merged(now.spans, frozenset()), now.labels)
 
 
 def details_of(version: Version) -> set[tuple[object, ...]]:
@@ -51,7 +51,7 @@ def details_of(version: Version) -> set[tuple[object, ...]]:
     }
 
 
-def change_of(returned: Returned, known: Labelled, as_it_is: bool = False) -> Change | None:
+def change_of(returned: Returned, known: Labelled, as_it_is: bool = False) -> MergedChange | None:
     """None where the person has changed nothing since it was handed out or last added.
 
     `as_it_is` takes the file's version, whatever came before.
@@ -81,7 +81,7 @@ def change_of(returned: Returned, known: Labelled, as_it_is: bool = False) -> Ch
     )
     merged = _agreed([_merged(base, ours, theirs) for base in bases], ours, theirs)
     labels = now.labels | _looked_for(returned)
-    return Change(text, ours.spans, theirs.spans, merged, labels, is_text_contested)
+    return MergedChange(text, ours.spans, theirs.spans, merged, labels, is_text_contested)
 
 
 def _plain(returned: Returned, text: str) -> object:
@@ -99,7 +99,7 @@ def _is_same(returned: Returned, other: Version) -> bool:
 
 
 def _is_untouched(returned: Returned, same_copy: Sequence[Return]) -> bool:
-    """Of a version that was seen before: whether it may not be a change that was taken back."""
+    """Whether a version seen before is merely old, and not a person's undoing of a change."""
     if not same_copy:
         return True
     last = same_copy[-1]
@@ -114,7 +114,7 @@ def _mends_text(returned: Returned, known: Labelled, seen: Sequence[Version]) ->
 def _bases(
     returned: Returned, known: Labelled, earlier: Sequence[Return], text: str
 ) -> list[Version]:
-    """What a copy that has not been added before may have begun from."""
+    """The versions that the person may have begun from, if this file is new to `add`."""
     now, theirs = known.version.on(text), returned.version.on(text)
     if not returned.came_back.batch:
         # It is most likely made from today's version, unless it is more like an older one.
@@ -137,14 +137,14 @@ def _bases(
 
 
 def _updated(version: Version, later: Version) -> Version:
-    """With the later version's spans, for the labels that that covers."""
+    """`version`, with the spans of `later` for every label that `later` was checked for."""
     spans = later.spans | version.spans_of(version.labels - later.labels)
     return Version(later.text, spans, version.labels | later.labels)
 
 
 def _merged(base: Version, ours: Version, theirs: Version) -> Merged:
     """A label that the file does not cover stays as it is. One that is new to the document is
-    merged apart, since it may well overlap the others."""
+    merged separately, since it may well overlap the others."""
     agreed, contested = ours.spans_of(ours.labels - theirs.labels), frozenset[Span]()
     for labels in (theirs.labels & ours.labels, theirs.labels - ours.labels):
         merged = three_way(*(each.spans_of(labels) for each in (base, ours, theirs)))

@@ -4,39 +4,26 @@ from pathlib import Path
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.outputs import check_new
-from tagloom.core.translation import counted, tr
 from tagloom.corpus.added import no_labels_yet
 from tagloom.formats.convert import Conversion
-from tagloom.formats.reading import Reading
 from tagloom.formats.registry import output_format, write_corpus
-from tagloom.labelling.handout import checked_format, hand_out, sheet_format
+from tagloom.labelling.handout import checked_format, hand_out, sheet_format, wrote
 from tagloom.labelling.state import CorpusState
 from tagloom.text.account import write_account
-
-
-def _as_sheet(state: CorpusState, split: str, target: Path, format: str | None) -> str:
-    """A sheet is for working in, so it is kept as a batch, which `add` can then merge."""
-    format = checked_format(state, target, format)
-    documents = list(Reading().with_distinct_ids(state.file_of(split)))
-    how_to_go_on = hand_out(state, documents, state.overlay.labels, target, format)
-    wrote = tr(
-        "Wrote {documents} to {target}.",
-        documents=counted(len(documents), "document"),
-        target=target,
-    )
-    return "\n".join([wrote, *how_to_go_on])
 
 
 def export_corpus(state: CorpusState, split: str, target: Path, format: str | None) -> str:
     if not state.labelled:
         raise TagloomError(no_labels_yet())
     if sheet_format(target, format):
-        return _as_sheet(state, split, target, format)
-    source, project = state.sources.get(split), state.project
+        # A sheet is for working in, so it is kept as a batch, which `add` can then merge.
+        format, batch = checked_format(state, target, format), state.file_of(split)
+        how_to_go_on = hand_out(state, batch, state.overlay.labels, target, format)
+        return "\n".join([wrote(batch, target), *how_to_go_on])
+    source = state.sources.get(split)
     done = Conversion(source.format if source else "tagloom", output_format(target, format), target)
-    inputs = [project.out, *(project.root / each for each in state.settings.files.values())]
     for path in (target, done.account_path):
-        check_new(path, inputs)
+        check_new(path, state.inputs)
     documents = [*state.file_of(split), *state.overlay.unlabelled.get(split, ())]
     not_held = write_corpus(target, documents, format, language=state.settings.language)
     done.documents = len(documents)

@@ -7,8 +7,9 @@ from pathlib import Path
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import typed
 from tagloom.core.outputs import check_new
-from tagloom.core.translation import tr
+from tagloom.core.translation import counted, tr
 from tagloom.formats.options import known_format
+from tagloom.formats.reading import Reading
 from tagloom.formats.registry import output_format, write_corpus
 from tagloom.formats.tools.label_studio_writer import write_setup
 from tagloom.labelling.offers import offered
@@ -29,7 +30,6 @@ def sheet_format(target: Path, named: str | None) -> str | None:
 
 def checked_format(state: CorpusState, target: Path, named: str | None) -> str:
     """Refuses a place or a format that will not do, before any work."""
-    project = state.project
     format = sheet_format(target, named) or named or output_format(target)
     if format == "conll":
         raise TagloomError(
@@ -38,8 +38,7 @@ def checked_format(state: CorpusState, target: Path, named: str | None) -> str:
                 "or .json file, or choose the format with --to."
             )
         )
-    inputs = (project.root / each for each in state.settings.files.values())
-    check_new(target, [project.out, project.offered, *inputs])
+    check_new(target, [*state.inputs, state.project.offered])
     return known_format(format, _FORMATS)
 
 
@@ -50,9 +49,9 @@ def hand_out(
     target: Path,
     format: str,
 ) -> list[str]:
-    """Returns what to do with it."""
+    """Write the batch, and return the lines that tell the user what to do with it."""
     project = state.project
-    documents = list(map(_for_a_new_round, documents))
+    documents = list(map(_for_a_new_round, Reading().with_distinct_ids(documents)))
     with offered(project, documents, labels, state.settings.label_map) as name:
         marked = [replace(each, meta={**each.meta, BATCH: name}) for each in documents]
         if format in SHEET_FORMATS:
@@ -61,6 +60,11 @@ def hand_out(
             write_corpus(target, marked, format)
     track(project.root, [project.offered.relative_to(project.root).as_posix()])
     return list(_how_to_go_on(format, target, labels, any(each.fixes for each in documents)))
+
+
+def wrote(documents: Sequence[Document], target: Path) -> str:
+    count = counted(len(documents), "document")
+    return tr("Wrote {documents} to {target}.", documents=count, target=target)
 
 
 def _for_a_new_round(document: Document) -> Document:

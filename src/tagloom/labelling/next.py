@@ -6,19 +6,18 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from tagloom.core.errors import Option, TagloomError, as_key, options_named
+from tagloom.core.errors import TagloomError, options_named
 from tagloom.core.files import typed
 from tagloom.core.layout import Layout
 from tagloom.core.translation import counted, tr
 from tagloom.corpus.archive import LONGEST, archive_documents
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.formats.glossary import read_glossary
-from tagloom.formats.reading import Reading
 from tagloom.labelling.handout import checked_format, hand_out
 from tagloom.labelling.offers import Offers
 from tagloom.labelling.picking import word_counts
 from tagloom.labelling.search import Search
-from tagloom.labelling.state import CorpusState
+from tagloom.labelling.state import CorpusState, named_in_params
 from tagloom.tagging.manifest import MANIFEST
 from tagloom.tagging.model import Model, chunks_of
 from tagloom.text.document import Document, Guesses, Span, sentences_of
@@ -27,6 +26,7 @@ from tagloom.text.language import settled_language
 from tagloom.text.origin import only_trains
 from tagloom.text.parts import text_key
 from tagloom.text.segment import segment
+from tagloom.text.tags import OUTSIDE, tag_set, tags_to_spans
 from tagloom.text.words import character_span
 
 
@@ -43,24 +43,20 @@ def searching_model(project: Layout) -> Model | None:
 
 
 def _archive(corpus: CorpusSettings, state: CorpusState, language: str) -> Iterator[Document]:
-    def key_of(option: Option) -> str:
-        return f"{as_key(option, 'corpus.archive')} (params.yaml)"
-
     yield from (replace(each, guesses=None) for each in state.unlabelled if each.text.strip())
     if path := corpus.files.get("archive"):
-        with options_named(key_of):
+        with options_named(named_in_params("corpus.archive")):
             for each in archive_documents(Path(path), corpus.archive_options(language)):
                 yield replace(each, id=f"archive:{each.id}") if isinstance(each.id, int) else each
 
 
 def _by_glossary(document: Document, glossary: Glossary, language: str) -> Guesses:
     """A term with several labels is left to the person."""
-    labels, spans = sorted(glossary.terms), list[Span]()
+    tag_of_mark, spans = tag_set(sorted(glossary.terms))[1:], list[Span]()
     for sentence in segment(document, language).sentences or ():
-        for at, marks in enumerate(glossary.marks(sentence.words)):
-            if len(marks) == 1:
-                word = character_span(sentence, Span(at, at + 1, labels[marks[0] // 2]))
-                spans.append(replace(spans.pop(), end=word.end) if marks[0] % 2 else word)
+        marks = glossary.marks(sentence.words)
+        tags = [tag_of_mark[each[0]] if len(each) == 1 else OUTSIDE for each in marks]
+        spans += (character_span(sentence, span) for span in tags_to_spans(tags))
     return Guesses(spans)
 
 
@@ -97,7 +93,7 @@ def write_next(state: CorpusState, target: Path, count: int, format: str | None)
     name_of = state.label_of_last_run()
     batch = [
         replace(each, guesses=_renamed(each.guesses or (), name_of))
-        for each in Reading().with_distinct_ids(_guessed(found, model, glossary, language))
+        for each in _guessed(found, model, glossary, language)
     ]
     guessing = map(name_of, model.manifest.labels if model else glossary.terms)
     labels = sorted({*guessing, *state.overlay.labels})

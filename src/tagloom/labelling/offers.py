@@ -44,7 +44,7 @@ class _StoredDocument(BaseModel):
 class _StoredBatch(BaseModel):
     version: int = _BATCH_FILE.version
     name: str | None = None
-    guessed: bool = True  # as by `next`. `review export` hands out a person's labels.
+    guessed: bool = True  # `next` hands out guesses, and the exports a person's labels.
     labels: list[str] = []
     label_map: dict[str, str] = {}
     documents: list[_StoredDocument]
@@ -62,7 +62,7 @@ class Offer:
         return self.stored.text or ""
 
     def label_map(self, names: LabelNames) -> Mapping[str, str]:
-        """The one that was in force then. Version 1 did not keep it."""
+        """The map in force when the batch was handed out. Version 1 did not keep it."""
         return names.label_map if self.batch.name is None else self.batch.label_map
 
     def shown(self, text: str, names: LabelNames) -> Version:
@@ -93,7 +93,7 @@ class Offers:
         return {bytes.fromhex(d.key) for b in self._batches if b.guessed for d in b.documents}
 
     def with_text_of(self, document: Document) -> Offer | None:
-        """In the batch that the document names or else, as a tool may lose that, from `next`."""
+        """Looks in the batch that the document names or, if a tool lost it, in those of `next`."""
         offers = self._by_text.get(text_key(document.text).hex(), [])
         if name := document.meta.get(BATCH):
             offers = [each for each in offers if each.batch.name == name]

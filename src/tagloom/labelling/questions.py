@@ -16,10 +16,11 @@ from tagloom.text.document import Span
 from tagloom.text.label_names import look_alike
 from tagloom.text.parts import text_key
 
-# A change is large from so many on, if they are such a share of what came back too.
+# A count is large if it reaches _ALWAYS_MANY, or both _MANY and _LARGE_SHARE of its total.
 _MANY, _LARGE_SHARE = 5, 0.2
 _ALWAYS_MANY = 50
-_SAME_PHRASES = 0.3  # of a new label's spans, from which it may be an old label renamed
+# A new label may be an old one renamed if this share of its phrases have had the old label.
+_SAME_PHRASES = 0.3
 
 
 def questions(addition: Addition, offers: Offers, remarks: Remarks, reviewed: bool) -> list[str]:
@@ -29,7 +30,7 @@ def questions(addition: Addition, offers: Offers, remarks: Remarks, reviewed: bo
         *_changed_texts(addition),
         *_disagreements(addition, remarks),
         *_doubled_labels(addition),
-        *_strangers(addition, offers),
+        *_unknown_batches(addition, offers),
         *(() if reviewed else _unmarked_guesses(addition, remarks)),
     ]
 
@@ -178,7 +179,7 @@ def _doubled_labels(addition: Addition) -> Iterator[str]:
             return
 
 
-def _strangers(addition: Addition, offers: Offers) -> Iterator[str]:
+def _unknown_batches(addition: Addition, offers: Offers) -> Iterator[str]:
     named = (each.came_back.batch for each in addition.new)
     if unknown := [batch for batch in named if batch and not offers.in_batch(batch)]:
         yield tr(

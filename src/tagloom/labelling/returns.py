@@ -50,7 +50,7 @@ class Returned:
         return self.shown if self.offer and self.offer.batch.guessed else None
 
 
-class _Index:
+class _LabelledIndex:
     """The project's documents, by every text that they have had and by id."""
 
     def __init__(self, labelled: Sequence[Labelled]) -> None:
@@ -77,7 +77,7 @@ class _Matcher:
     """A document is known by its text, as files and tools number theirs alike."""
 
     def __init__(self, state: CorpusState, offers: Offers, documents: Sequence[Document]) -> None:
-        self._index, self._offers = _Index(state.overlay.labelled), offers
+        self._index, self._offers = _LabelledIndex(state.overlay.labelled), offers
         self._ids = {text_key(each.text): set[str]() for each in documents}
         for each in documents:
             self._ids[text_key(each.text)].add(str(each.id))
@@ -139,7 +139,7 @@ class _Matcher:
         return self._missing[batch]
 
     def with_own_id(self, document: Document, offer: Offer) -> Document:
-        """A row's text may have been sorted apart from its id and metadata."""
+        """Sorting a sheet's text column alone leaves each text beside another's id and metadata."""
         name = offer.stored.id
         is_alone = len(self._ids[text_key(document.text)]) == 1
         if name is None or str(name) == str(document.id) or not is_alone:
@@ -162,7 +162,7 @@ class _Matcher:
 def returned_in(
     read: Corpus, state: CorpusState, offers: Offers, reviewed: bool, only: Sequence[str]
 ) -> Iterator[Returned]:
-    """Those that nobody checked too. `only` names the labels that the person looked for."""
+    """Every document of the file, checked or not. `only` names the labels that were looked for."""
     documents = [each for each in read.documents if each.text.strip()]
     matcher, names = _Matcher(state, offers, documents), state.overlay.names
     in_file = frozenset(labels_of(documents))
@@ -188,7 +188,7 @@ def returned_in(
 
 
 def _copy_of(document: Document, read: Corpus, root: Path) -> tuple[str, float]:
-    """Where the person worked on it, and when. A tool's exports each have a new name."""
+    """Where and when a person worked on it. In Label Studio that is the task, not the export."""
     with suppress(KeyError, ValueError):
         created, saved = read.remarks.tasks[str(document.id)]
         return f"Label Studio task of {created}", datetime.fromisoformat(saved).timestamp()

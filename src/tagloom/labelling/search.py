@@ -21,11 +21,12 @@ from tagloom.text.segment import segment
 RANDOM_SHARE = 0.2
 SAMPLE_CHARACTERS = 1_500_000
 SHORTLIST, SHORTLIST_FACTOR = 3_000, 10
-# Of documents with the same least sure word. Or one template could fill the shortlist.
-ALIKE = 3
+# So many documents with the same least sure word come first, so that one template cannot fill
+# the shortlist.
+MOST_WITH_ONE_WORD = 3
 
 
-def is_for_chance(key: bytes) -> bool:
+def is_kept_for_drawing(key: bytes) -> bool:
     """A fifth of the archive is never picked, so that what is drawn from it is no easier than
     the rest."""
     return key[-1] < 256 * RANDOM_SHARE
@@ -36,7 +37,7 @@ class Search:
     model: Model | None
     language: str
     labelled: Counter[str]  # the corpus's words
-    known: Container[bytes]  # the `text_key`s that are not wanted
+    known: Container[bytes]  # the `text_key` of each text that was labelled or handed out
     searched: int = 0
     too_long: int = 0
 
@@ -53,8 +54,8 @@ class Search:
                     key = text_key(document.text)
                     if len(document.text) <= LONGEST and key not in self.known:
                         self.searched += 1
-                        (drawn if is_for_chance(key) else others).offer(document, key)
-                        yield from () if is_for_chance(key) else (document,)
+                        (drawn if is_kept_for_drawing(key) else others).offer(document, key)
+                        yield from () if is_kept_for_drawing(key) else (document,)
 
         unsure = self._least_sure(pickable(), max(SHORTLIST, SHORTLIST_FACTOR * count))
         usual = [segment(each, self.language) for each in others.documents()]
@@ -65,18 +66,18 @@ class Search:
             else [doubts_of(d.sentences or (), None) for d in usual]
         )
         order = in_order_of_worth(doubts, self.labelled, word_counts(sentences_of(usual)))
-        by_chance = drawn.documents()
-        wanted = count - min(len(by_chance), round(RANDOM_SHARE * count))
+        at_random = drawn.documents()
+        wanted = count - min(len(at_random), round(RANDOM_SHARE * count))
         picked = [candidates[at] for at in islice(order, wanted)]
         places = [
             ((at + 0.5) / len(group), replace(each, meta={**each.meta, ORIGIN: origin}))
-            for origin, group in ((PICKED, picked), (RANDOM, by_chance[: count - len(picked)]))
+            for origin, group in ((PICKED, picked), (RANDOM, at_random[: count - len(picked)]))
             for at, each in enumerate(group)
         ]
         return [document for _, document in sorted(places, key=lambda each: each[0])]
 
     def _least_sure(self, documents: Iterator[Document], size: int) -> list[Document]:
-        """Nothing, where there is no model; the archive is read through all the same."""
+        """With no model this finds nothing, but reads the archive through to fill the samples."""
         if self.model is None:
             for _ in documents:
                 pass
@@ -98,7 +99,7 @@ def _chunk_doubts(model: Model, documents: Sequence[Document]) -> list[Doubts]:
 
 
 def _rated(model: Model, documents: Sequence[Document]) -> list[tuple[float, str]]:
-    """Each document's doubt a word, and its least sure word."""
+    """For each document, its mean doubt per word, and its least sure word."""
     return [
         (each.rate, max(each.by_word, key=each.by_word.__getitem__, default=""))
         for each in _chunk_doubts(model, documents)
@@ -111,5 +112,5 @@ def _best(rated: list[tuple[float, str, Document]], size: int) -> list[tuple[flo
         if (key := text_key(entry[2].text)) not in seen:
             seen.add(key)
             uses[entry[1]] += 1
-            ranked.append((uses[entry[1]] <= ALIKE, entry))
+            ranked.append((uses[entry[1]] <= MOST_WITH_ONE_WORD, entry))
     return [entry for _, entry in nlargest(size, ranked, key=lambda each: each[0])]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from tagloom.core.errors import Option, TagloomError, as_key, options_named
+from tagloom.core.errors import Naming, TagloomError, as_key, options_named
 from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
 from tagloom.corpus.added import read_added
@@ -27,16 +27,19 @@ class CorpusState:
 
     @classmethod
     def read(cls, project: Layout) -> Self:
-        def key_of(option: Option) -> str:
-            return f"{as_key(option, 'corpus')} (params.yaml)"
-
         settings, sources = load_params(project.params).corpus, dict[str, Source]()
-        with chdir(project.root), options_named(key_of):
+        with chdir(project.root), options_named(named_in_params("corpus")):
             for split in (each for each in SPLITS if each in settings.files):
                 sources |= read_sources(settings, split)
             added = read_added(added_folder(Layout(), settings), settings.label_level)
         own = {split: source.documents for split, source in sources.items()}
         return cls(project, settings, sources, added, lay_over(own, added, settings.label_map))
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that the project reads, in which nothing may be written."""
+        files = (self.project.root / each for each in self.settings.files.values())
+        return [self.project.out, *files]
 
     @property
     def labelled(self) -> list[Document]:
@@ -66,7 +69,11 @@ class CorpusState:
         return lambda label: self.overlay.names.of(label, then)
 
 
+def named_in_params(section: str) -> Naming:
+    return lambda option: f"{as_key(option, section)} (params.yaml)"
+
+
 def added_folder(project: Layout, settings: CorpusSettings) -> Path:
-    """The usual one counts even before params.yaml names it, as after an `add` that was killed."""
+    """The default folder counts even if params.yaml lacks it, as a killed `add` may leave it."""
     named = settings.files.get("added")
     return project.root / named if named else project.added

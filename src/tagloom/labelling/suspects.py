@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from tagloom.core.errors import TagloomError
-from tagloom.core.translation import counted, tr
+from tagloom.core.translation import tr
 from tagloom.evaluation.review.findings import Finding, Quote, load_findings
-from tagloom.formats.reading import Reading
-from tagloom.labelling.handout import checked_format, hand_out
+from tagloom.labelling.handout import checked_format, hand_out, wrote
 from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Document, Fix, Span
 from tagloom.text.origin import NOTE
@@ -60,7 +59,7 @@ def _with_fixes(
     fixes = [
         Fix(present, suggested, f"{named(present)} → {named(suggested)}")
         for present, suggested in changes
-        if (now - set(present)) | set(suggested) != now  # or else it has been made since the run
+        if (now - set(present)) | set(suggested) != now  # Else a person has made it since.
     ]
     note = tr("A model suggests: {fixes}", fixes="; ".join(each.note for each in fixes))
     return replace(document, meta={**document.meta, NOTE: note}, fixes=tuple(fixes))
@@ -84,13 +83,11 @@ def export_suspects(
             "The review list has nothing left to correct in the {split} file.", split=split
         )
         raise TagloomError(f"{nothing} {hint}" if elsewhere else nothing)
-    chosen = list(Reading().with_distinct_ids(suspects[:top]))
+    chosen = suspects[:top]
     suggested = {span.label for each in chosen for fix in each.fixes for span in fix.suggested}
     labels = sorted({*state.overlay.labels, *suggested})
     how_to_go_on = hand_out(state, chosen, labels, target, format)
-    yield tr(
-        "Wrote {documents} to {target}.", documents=counted(len(chosen), "document"), target=target
-    )
+    yield wrote(chosen, target)
     if len(chosen) < len(suspects):
         yield tr("{count:,} more have weaker findings; see --top.", count=len(suspects) - top)
     if elsewhere:

@@ -2,13 +2,12 @@
 
 import hashlib
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from tagloom.core.errors import TagloomError
 from tagloom.core.machine import core_count
 from tagloom.core.outputs import writing
 from tagloom.core.progress import progress_bar
@@ -18,7 +17,7 @@ from tagloom.tagging.destination import Destination
 from tagloom.tagging.journal import Journal, open_journal
 from tagloom.tagging.model import Model, chunks_of
 from tagloom.tagging.receipt import Receipt
-from tagloom.tagging.sources import Source
+from tagloom.tagging.sources import TextInput
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.tagging.workers import Chunk, Tagged, chunk_guesses, run_locally
 from tagloom.text.document import Document
@@ -35,7 +34,7 @@ class Totals:
 @dataclass
 class BulkRun:
     model: Model
-    source: Source
+    source: TextInput
     destination: Destination
     workers: int | None = None
     scheduler: str | None = None
@@ -73,7 +72,9 @@ class BulkRun:
     def _tag(self, chunks: Iterator[Chunk]) -> Tagged:
         if self.scheduler is None:
             return run_locally(self.model, chunks, self.workers or core_count(), chunk_guesses)
-        return _cluster()(self.model, chunks, self.scheduler)
+        from tagloom.tagging.cluster import tag_on_cluster  # Dask is optional.
+
+        return tag_on_cluster(self.model, chunks, self.scheduler)
 
     def _journalled(self, journal: Journal, done: int) -> Tagged:
         chunks = chunks_of(self.source.documents())
@@ -101,7 +102,7 @@ class BulkRun:
             )
 
 
-def _survey(source: Source) -> tuple[str, int]:
+def _survey(source: TextInput) -> tuple[str, int]:
     """The input's fingerprint and size. Reading it through also finds a bad line at once."""
     digest, total = hashlib.sha256(), 0
     with progress_bar(tr("Reading"), None, tr("texts")) as bar:
@@ -114,16 +115,3 @@ def _survey(source: Source) -> tuple[str, int]:
             total += len(chunk)
             bar.update(len(chunk))
     return digest.hexdigest(), total
-
-
-def _cluster() -> Callable[[Model, Iterator[Chunk], str], Tagged]:
-    try:
-        from tagloom.tagging.cluster import tag_on_cluster
-    except ModuleNotFoundError:
-        raise TagloomError(
-            tr(
-                "--scheduler needs Dask. Install Tagloom with its `dask` extra, or run `pip "
-                "install distributed`."
-            )
-        ) from None
-    return tag_on_cluster

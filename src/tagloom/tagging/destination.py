@@ -13,7 +13,7 @@ from tagloom.formats.options import WRITTEN_FORMATS, known_format
 from tagloom.formats.registry import output_format, write_corpus
 from tagloom.formats.tools.native import document_record
 from tagloom.tagging.manifest import Manifest
-from tagloom.tagging.sources import STANDARD_STREAM, Source
+from tagloom.tagging.sources import STANDARD_STREAM, TextInput
 from tagloom.tagging.table import PARQUET, WRITERS, write_span_rows, write_table
 from tagloom.text.account import count_events
 from tagloom.text.document import Document
@@ -41,7 +41,7 @@ class Destination:
         if by_span and self.format not in (*WRITERS, PARQUET):
             raise TagloomError(tr("--by-span writes a table. Name a .csv, .xlsx or .parquet file."))
 
-    def check(self, source: Source, model: Path) -> None:
+    def check(self, source: TextInput, model: Path) -> None:
         """Refuse, before any work, a place that this format cannot go to."""
         name = self.path
         if name is None:
@@ -61,7 +61,7 @@ class Destination:
             )
 
     def write(
-        self, documents: Iterator[Document], source: Source, model: Manifest, draft: Path
+        self, documents: Iterator[Document], source: TextInput, model: Manifest, draft: Path
     ) -> list[str]:
         """Returns a line for each kind of span that the format could not hold as it is."""
         if self.path is None and self.format == _JSON_LINES:

@@ -96,7 +96,7 @@ def open_journal(output: Path) -> Iterator[Journal]:
         ) from None
     finished = False
     try:
-        remove(journal.folder / "scratch")  # a run of an earlier release kept its drafts there
+        remove(journal.folder / "scratch")  # Earlier releases left drafts of the output there.
         yield journal
         finished = True
     finally:

@@ -1,8 +1,6 @@
 """What `tagloom tag` reads: a file, a folder or a pipe, in any format that Tagloom reads."""
 
-import os
 import shutil
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +16,7 @@ from tagloom.text.document import Document
 
 STANDARD_STREAM = str(STANDARD_INPUT)
 _OWN_OPTIONS = ("format", "encoding", "text_key", "sheet")
-# The others are about spans, which tagging replaces.
+# Only these notices are shown. The others are about spans, which tagging replaces.
 _NOTICES = (
     "text_taken",
     "other_files",
@@ -38,7 +36,7 @@ class InputOptions:
     sheet: str | None = None
 
 
-class Source:
+class TextInput:
     """An input. A file or folder can be read again and again; a pipe only after `keep_in`."""
 
     def __init__(self, path: Path, options: InputOptions, language: str) -> None:
@@ -84,14 +82,6 @@ class Source:
         """Whether one pass through a pipe is enough to read it."""
         format = self.options.format
         return format is not None and FORMATS[format].streams and not self._is_workbook
-
-    def is_stored_at(self, path: Path) -> bool:
-        """Whether the input is that file, by any name or through the shell's `<`."""
-        try:
-            own = os.fstat(sys.stdin.fileno()) if self.path is None else self.path.stat()
-        except OSError:  # standard input has no file behind it
-            return False
-        return os.path.samestat(own, path.stat())
 
     def keep_in(self, folder: Path) -> None:
         """Save piped input, so that it can be read more than once."""

@@ -14,7 +14,7 @@ from tagloom.core.spreadsheet import (
     write_workbook,
 )
 from tagloom.formats.containers.records import GUESSED, SAMPLED_RECORDS
-from tagloom.tagging.sources import Source
+from tagloom.tagging.sources import TextInput
 from tagloom.text.document import Document
 from tagloom.text.store import span_record
 
@@ -46,7 +46,7 @@ def _workbook_cells(sheet: "Sheet", width: int) -> Cells:
     return cells
 
 
-def _input_columns(source: Source, format: str) -> tuple[list[str], Cells]:
+def _input_columns(source: TextInput, format: str) -> tuple[list[str], Cells]:
     table = source.reading.table
     if table and table.sheet and format == "xlsx":
         return table.header, _workbook_cells(table.sheet, len(table.header))
@@ -63,7 +63,7 @@ def _input_columns(source: Source, format: str) -> tuple[list[str], Cells]:
 
 
 def write_table(
-    path: Path, format: str, documents: Iterator[Document], source: Source, labels: Sequence[str]
+    path: Path, format: str, documents: Iterator[Document], source: TextInput, labels: Sequence[str]
 ) -> None:
     """The input's columns, then each label's phrases, one a line, then every span as JSON."""
     first = list(islice(documents, 1))  # a table's header is known once reading has begun
@@ -84,7 +84,9 @@ def write_table(
     WRITERS[format](path, header, map(row, chain(first, documents)))
 
 
-def write_span_rows(path: Path, format: str, documents: Iterator[Document], source: Source) -> None:
+def write_span_rows(
+    path: Path, format: str, documents: Iterator[Document], source: TextInput
+) -> None:
     """The record's number and columns, then one span. A record with none has a row too."""
     first = list(islice(documents, SAMPLED_RECORDS))
     columns, cells_of = _input_columns(source, format)

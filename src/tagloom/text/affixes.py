@@ -13,8 +13,10 @@ from tagloom.core.stored import Stored
 from tagloom.text.document import Document
 
 LONGEST = 8
-LEAST_CUT_SHARE = 0.05  # of the spans. Below it, cutting every word would cost more than it gains
-LEAST_USES, LEAST_USE_SHARE = 2, 0.02  # of the words that have the affix
+# If a smaller share of the spans cut a word, cutting every word would cost more than it gains.
+LEAST_CUT_SHARE = 0.05
+# An affix counts if spans leave it out so often, and in this share of the words that have it.
+LEAST_USES, LEAST_USE_SHARE = 2, 0.02
 
 
 class Affixes(Stored):

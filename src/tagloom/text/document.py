@@ -158,10 +158,12 @@ class Document:
             if max(span.end for span in self.spans) > len(self.text):
                 raise ValueError(f"a span ends past the text's {len(self.text)} characters")
         if self.relations is not None:
-            object.__setattr__(self, "relations", _among(self.spans_or_guesses, self.relations))
+            object.__setattr__(
+                self, "relations", _with_both_ends(self.spans_or_guesses, self.relations)
+            )
 
 
-def _among(
+def _with_both_ends(
     spans: Iterable[Span] | None, relations: Iterable[Relation]
 ) -> tuple[Relation, ...] | None:
     if spans is None:

@@ -11,7 +11,7 @@ from tagloom.text.document import Document, Span
 from tagloom.text.parts import SOURCE_START, place_at, source_id
 from tagloom.text.words import character_span, in_layer, word_spans
 
-# What an inner layer must hold: so many spans, and such a share of the outermost ones.
+# An inner layer is trained only if it has this many spans, and this share of the outer layer's.
 LEAST_SPANS, LEAST_SHARE = 10, 0.01
 
 
@@ -45,7 +45,7 @@ def joined_by(label_map: Mapping[str, str], documents: Iterable[Document]) -> It
 def with_chosen_labels(
     document: Document, labels: Collection[str], account: list[SpanEvent]
 ) -> Document:
-    """No `labels` means all."""
+    """If `labels` is empty, every span is kept."""
     kept = []
     for span in document.spans or ():
         if labels and span.label not in labels:
@@ -63,7 +63,7 @@ def fit_for_training(document: Document, account: list[SpanEvent], layers: int =
             account.append(source_event(document, span, "left out", "no_word"))
         else:
             placed.append((fitted, span))
-    unclaimed = set(chain(*islice(_peeled(fitted for fitted, _ in placed), layers)))
+    unclaimed = set(chain(*islice(_flat_layers(fitted for fitted, _ in placed), layers)))
     kept = []
     for fitted, span in sorted(placed, key=lambda pair: (_longest_first(pair[0]), pair[1])):
         if fitted not in unclaimed:
@@ -80,8 +80,8 @@ def _longest_first(span: Span) -> tuple[int, Span]:
     return span.start - span.end, span
 
 
-def _peeled(spans: Iterable[Span]) -> Iterator[list[Span]]:
-    """Flat layers. Of the overlapping spans that are left, each has the longest, then first."""
+def _flat_layers(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    """Layers without overlaps. Where spans overlap, the longest and then the first goes on top."""
     rest = sorted(set(spans), key=_longest_first)
     while rest:
         taken = bytearray(max(span.end for span in rest))
@@ -101,7 +101,7 @@ def layers_worth_training(documents: Iterable[Document], most: int) -> int:
     """Each layer costs time, so a few overlaps, which are often slips, get none."""
     sizes = [0] * most
     for document in documents:
-        for depth, layer in enumerate(islice(_peeled(document.spans or ()), most)):
+        for depth, layer in enumerate(islice(_flat_layers(document.spans or ()), most)):
             sizes[depth] += len(layer)
     return 1 + sum(size >= max(LEAST_SPANS, LEAST_SHARE * sizes[0]) for size in sizes[1:])
 
@@ -109,7 +109,7 @@ def layers_worth_training(documents: Iterable[Document], most: int) -> int:
 def inner_spans(document: Document) -> set[Span]:
     """Those that flat tags would lose to a longer or earlier span."""
     spans = document.spans or ()
-    return set(spans).difference(next(_peeled(spans), ()))
+    return set(spans).difference(next(_flat_layers(spans), ()))
 
 
 def _on_tokens(document: Document) -> Iterable[tuple[Span, Span | None]]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from tagloom.core.files import atomic_text
 from tagloom.core.stored import StoredFormat
-from tagloom.text.document import SPLITS, Document, Relation, Sentence, Span
+from tagloom.text.document import Document, Relation, Sentence, Span
 
 FORMAT_VERSION = 1  # Users' files in Tagloom's JSON Lines have the same version.
 _CORPUS_FILE = StoredFormat(FORMAT_VERSION)
@@ -22,7 +22,7 @@ CHECKED_FOR = "tagloom_checked_for"
 
 
 def checked_for_into_meta(document: Document) -> Document:
-    """The document as a writer needs it."""
+    """Move `checked_for` into the metadata, where every format can hold it."""
     if document.checked_for is None:
         return document
     meta = {**document.meta, CHECKED_FOR: sorted(document.checked_for)}
@@ -30,7 +30,7 @@ def checked_for_into_meta(document: Document) -> Document:
 
 
 def checked_for_from_meta(document: Document) -> Document:
-    """The document that a reader's one stands for."""
+    """Undo `checked_for_into_meta`."""
     if not isinstance(listed := document.meta.get(CHECKED_FOR), list):
         return document
     meta = {key: value for key, value in document.meta.items() if key != CHECKED_FOR}
@@ -109,8 +109,3 @@ def _document(record: dict[str, Any]) -> Document:
 
 def load_documents(path: Path) -> list[Document]:
     return _CORPUS_FILE.load_lines(path, _document)
-
-
-def load_splits(folder: Path) -> dict[str, list[Document]]:
-    """A prepared corpus. A split that it lacks is an empty list."""
-    return {split: load_documents(folder / f"{split}.jsonl") for split in SPLITS}

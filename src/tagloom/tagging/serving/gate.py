@@ -36,7 +36,7 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"] in _OPEN_PATHS or scope["path"].startswith(_PAGE_FILES):
             await self.app(scope, receive, send)
-        elif refusal := self._stranger(Headers(scope=scope)) or await self._admit(
+        elif refusal := self._refusal_of_client(Headers(scope=scope)) or await self._admit(
             scope, receive, send
         ):
             await refusal(scope, receive, send)
@@ -83,14 +83,14 @@ class Gate:
             self._waiting -= 1
             gone.cancel()
 
-    def _stranger(self, headers: Headers) -> JSONResponse | None:
+    def _refusal_of_client(self, headers: Headers) -> JSONResponse | None:
         if self.token:
             if not hmac.compare_digest(
                 _token_in(headers.get("authorization", "")), self.token.encode()
             ):
                 detail = "Send the server's token in the header Authorization: Bearer TOKEN."
                 return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
-        # Or any web page could reach this port, by pointing a name of its own at this machine.
+        # Otherwise any web page could reach this port, by pointing its own name at this machine.
         elif _name_in(headers.get("host", "")) not in ("localhost", "127.0.0.1", "::1", self.host):
             detail = f"Ask for localhost, or start the server with {TOKEN_VARIABLE} set."
             return JSONResponse({"detail": detail}, 403)

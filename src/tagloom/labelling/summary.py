@@ -1,4 +1,4 @@
-"""What `add` says that it does."""
+"""The summary that `add` prints: what is new, what changed, and what was left alone."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -106,7 +106,7 @@ def _left_alone(addition: Addition, is_sheet: bool) -> Iterator[str]:
 
 
 def _was_added(row: Returned) -> bool:
-    """From this very file, so its mark has been taken away since."""
+    """Whether the row was added from this very file, which means that its mark was removed."""
     earlier = (entry.came_back for known in row.known_as for entry in known.entries)
     return any(each and each.copy == row.came_back.copy for each in earlier)
 
