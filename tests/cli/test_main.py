@@ -1,6 +1,6 @@
 import subprocess
 import sys
-import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -11,10 +11,9 @@ from tagloom.cli.main import app
 ROOT = Path(__file__).parents[2]
 
 
-def test_version_is_that_of_the_package():
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+def test_version_is_that_of_the_installed_package():
     result = CliRunner().invoke(app, ["--version"])
-    assert (result.exit_code, result.output) == (0, f"tagloom {version}\n")
+    assert (result.exit_code, result.output) == (0, f"tagloom {version('tagloom')}\n")
 
 
 def test_no_arguments_give_the_help():

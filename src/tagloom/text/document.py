@@ -136,15 +136,17 @@ class Document:
     # Bulk tagging calls the next two methods for every text, and `replace` takes twice as long.
 
     def with_sentences(self, sentences: tuple[Sentence, ...]) -> "Document":
-        source = self.meta, self.file, self.line
-        marks = self.guesses, self.fixes, self.relations, self.checked_for
-        return Document(self.id, self.text, self.spans, sentences, *source, *marks)
+        return Document(
+            self.id, self.text, self.spans, sentences, self.meta, self.file, self.line,
+            self.guesses, self.fixes, self.relations, self.checked_for,
+        )  # fmt: skip
 
     def with_guesses(self, found: Guesses) -> "Document":
         """A model's spans and relations in place of all that a person or a model marked before."""
-        source = self.meta, self.file, self.line
-        marks = tuple(found.spans), (), found.relations
-        return Document(self.id, self.text, None, self.sentences, *source, *marks)
+        return Document(
+            self.id, self.text, None, self.sentences, self.meta, self.file, self.line,
+            guesses=tuple(found.spans), relations=found.relations,
+        )  # fmt: skip
 
     def checked_labels(self, usual: frozenset[str]) -> frozenset[str]:
         """The labels that the document is evidence for. `usual` holds those of its file."""

@@ -94,14 +94,15 @@ def save_documents(path: Path, documents: Iterable[Document]) -> None:
 
 def _document(record: dict[str, Any]) -> Document:
     text, spans, sentences = record["text"], record.get("spans"), record.get("sentences")
-    relations = record.get("relations")
+    relations, (file, line) = record.get("relations"), record["read_from"]
     document = Document(
         record["id"],
         text,
         None if spans is None else tuple(Span(**span) for span in spans),
         None if sentences is None else tuple(sentence_from_record(text, s) for s in sentences),
         record.get("meta", {}),
-        *record["read_from"],
+        file,
+        line,
         relations=None if relations is None else tuple(Relation(**each) for each in relations),
     )
     return checked_for_from_meta(document)
