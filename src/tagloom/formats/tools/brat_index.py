@@ -1,17 +1,17 @@
 """`tagloom.json`, which holds what brat's own files cannot, in a folder that Tagloom wrote."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tagloom.core.files import write_json
-from tagloom.core.translation import tr
+from tagloom.core.stored import StoredFormat
+from tagloom.core.translation import marked, tr
 from tagloom.formats.containers.files import bad_input
 from tagloom.formats.containers.records import json_records
 
 INDEX_NAME = "tagloom.json"
 FIX_TYPE = "TAGLOOM-FIX"  # marks a place to check, and is no label
-_VERSION = 1
+_INDEX_FILE = StoredFormat(1, marked("Restore it, or delete it."))
 
 
 @dataclass
@@ -28,7 +28,7 @@ def save_index(folder: Path, index: BratIndex) -> None:
         for name, (identity, meta) in index.documents.items()
     ]
     lists = {"documents": documents, "guessed": sorted(index.guessed)}
-    write_json(folder / INDEX_NAME, {"version": _VERSION, **vars(index), **lists})
+    _INDEX_FILE.write(folder / INDEX_NAME, vars(index) | lists)
 
 
 def load_index(folder: Path) -> BratIndex:
@@ -37,9 +37,10 @@ def load_index(folder: Path) -> BratIndex:
     if not path.is_file():
         return BratIndex()
     record = next(json_records([path], "utf-8"), None)
+    if record and "version" in record.fields:
+        with _INDEX_FILE.reporting_damage(path):
+            record = replace(record, fields=_INDEX_FILE.upgraded(record.fields, path))
     match record and record.fields:
-        case {"version": int(version)} if version > _VERSION:
-            raise bad_input(path, 0, tr("a newer Tagloom wrote this file. Upgrade Tagloom."))
         case {"labels": dict(labels), "checksums": dict(checksums)} if record:
             documents = {
                 str(part.fields.get("name")): (part.id(), part.meta({"name"}))

@@ -88,7 +88,8 @@ class CrfModel:
             terms, depths = fields.pop("glossary", None), range(2, 2 + fields.pop("inner", 0))
             fields["glossary"] = Glossary(terms) if terms else None
             fields["inner"] = tuple(cls.load(folder / f"layer-{depth}") for depth in depths)
-            return cls(**(fields | safetensors.numpy.load(weights)))
+            fields.update(safetensors.numpy.load(weights))
+            return cls(**fields)
 
 
 def _digest(fields: object, weights: bytes) -> str:
