@@ -9,7 +9,7 @@ from tagloom.core.translation import tr
 from tagloom.formats.clues import ADDRESS
 from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.mapping.builder import address_error
-from tagloom.formats.mapping.counting import Sample, better_counting, misfits
+from tagloom.formats.mapping.counting import MarkedText, better_counting, misfits
 from tagloom.formats.mapping.offsets import CHARACTERS, NO_RETURNS, Mark, cuts_word
 from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading
 from tagloom.formats.suspects import Suspects, span_keys
@@ -44,7 +44,7 @@ def _check_edges(path: Path, reading: Reading) -> None:
     """Spans inside words are a sign of offsets that count in another way."""
     if reading.options.offsets != "auto" or reading.options.ends != "auto":
         return
-    samples = [Sample(text, list(map(Mark.of, spans))) for text, spans in reading.unvouched]
+    samples = [MarkedText(text, list(map(Mark.of, spans))) for text, spans in reading.unvouched]
     spans = [(sample.text, mark.start, mark.end) for sample in samples for mark in sample.marks]
     cut = [span for span in spans if cuts_word(*span)]
     if not spans or max(len(cut), misfits(samples, CHARACTERS)) * 2 <= len(spans):
@@ -79,6 +79,26 @@ def _check_edges(path: Path, reading: Reading) -> None:
         remedy=tuple(remedy),
         keep=Option("offsets", "code-points"),
     )
+
+
+def with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
+    first_uses: dict[str, tuple[str, int]] = {}
+    for document in documents:
+        if (key := str(document.id)) in first_uses:
+            file, line = first_uses[key]
+            place = tr("line {line}", line=line) if file == document.file else file
+            raise bad_input(
+                document.file,
+                document.line,
+                tr(
+                    "the id {id} was used before, in {place}. Give each document an id of its own; "
+                    "one without an id is numbered by its place.",
+                    id=shown(document.id),
+                    place=place,
+                ),
+            )
+        first_uses[key] = (document.file, document.line)
+        yield document
 
 
 def guarded(path: Path, documents: Iterable[Document], reading: Reading) -> Iterator[Document]:

@@ -11,7 +11,7 @@ from tagloom.core.errors import Option, TagloomError
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.formats import generic
-from tagloom.formats.containers.files import STANDARD_INPUT, bad_input, check_length, name_of, shown
+from tagloom.formats.containers.files import STANDARD_INPUT, bad_input, name_of
 from tagloom.formats.containers.folders import (
     PARTS_SUFFIX,
     STANDOFF_SUFFIXES,
@@ -24,7 +24,7 @@ from tagloom.formats.containers.parquet import is_parquet, read_parquet, tag_nam
 from tagloom.formats.containers.records import JSON_SUFFIXES, Records, json_records
 from tagloom.formats.detect.files import RECORDS, binary_format, file_format, holds_labels
 from tagloom.formats.detect.records import records_format
-from tagloom.formats.guard import guarded
+from tagloom.formats.guard import guarded, with_unique_ids
 from tagloom.formats.mapping.label_levels import cut_to_level
 from tagloom.formats.options import WRITTEN_FORMATS, ReadOptions, known_format
 from tagloom.formats.reading import Reading, Remarks
@@ -51,7 +51,7 @@ from tagloom.text.store import checked_for_from_meta, checked_for_into_meta
 
 @dataclass(frozen=True)
 class Format:
-    """A format is read from a path, or from the records of JSON or Parquet."""
+    """A name that users give. It has a reader for a path, for JSON or Parquet records, or both."""
 
     read: Callable[[Path, Reading], Iterator[Document]] | None = None
     read_records: Callable[[Records, Reading], Iterator[Document]] | None = None
@@ -59,6 +59,7 @@ class Format:
     written_for: tuple[str, ...] = ()  # an output's endings
     in_folder: tuple[str, ...] = ()  # the endings that it reads, if it reads a folder as one
     streams: bool = False  # in one pass, so from a pipe too
+    also_in: tuple[str, ...] = ()  # the containers that may hold it, and then read it themselves
 
 
 FORMATS = {
@@ -73,13 +74,17 @@ FORMATS = {
         brat.read, None, brat_writer.write, ("",), in_folder=(".txt", *STANDOFF_SUFFIXES)
     ),
     "doccano": Format(None, doccano.read, doccano.write),
-    "label-studio": Format(None, label_studio.read, label_studio_writer.write, (".json",)),
+    "label-studio": Format(
+        None, label_studio.read, label_studio_writer.write, (".json",), also_in=("table",)
+    ),
     "conllu": Format(conllu.read),
     "prodigy": Format(None, prodigy.read),
-    "huggingface": Format(None, generic.read_tagged_json),
-    "json": Format(None, generic.read_json),
+    "huggingface": Format(None, generic.read_tagged_json, also_in=("table",)),
+    "json": Format(None, generic.read_json, also_in=("table",)),
     "table": Format(generic.read_table, streams=True),
-    "inline": Format(generic.read_inline_lines, generic.read_inline_json),
+    "inline": Format(
+        generic.read_inline_lines, generic.read_inline_json, also_in=("table", "markup", RECORDS)
+    ),
     "markup": Format(generic.read_xml),
     "webanno": Format(webanno.read),
     "pubtator": Format(pubtator.read),
@@ -127,18 +132,15 @@ def _from_file(path: Path, reading: Reading) -> Iterator[Document]:
     options, name = reading.options, reading.options.format
     if path.is_file():
         found = binary_format(path)
-        is_open = name is None or FORMATS[name].read_records is not None
-        found = found or (file_format(path, options) if is_open else None)
-        if found == "table" and name in ("label-studio", "inline", "json", "huggingface"):
-            name = "table"  # which finds those in its cells
-        elif name is None or (name == "inline" and found in (RECORDS, "markup")):
+        if name is None or FORMATS[name].read_records:
+            found = found or file_format(path, options)
+        if name is None or found in FORMATS[name].also_in:
             name = found
         elif name == "conllu" and isinstance(options.tag_column, int):
             name = "conll"  # the tags have a column of their own
-    elif name is None or not FORMATS[name].streams:
-        raise bad_input(
-            path, 0, tr("this is a pipe or a device. Save its content to a file first.")
-        )
+    elif name is None or not (FORMATS[name].streams and options.text_only):
+        cause = tr("this is a pipe or a device. Save its content to a file first.")
+        raise bad_input(path, 0, cause)
     if name is None or name == RECORDS or (read := FORMATS[name].read) is None:
         return _from_records([path], reading)
     reading.remarks.format = name
@@ -220,33 +222,6 @@ def _from_parts(paths: Sequence[Path], reading: Reading) -> Iterator[Document]:
         reading.remarks.format = ", ".join(formats)
 
 
-def _with_unique_ids(documents: Iterable[Document]) -> Iterator[Document]:
-    first_uses: dict[str, tuple[str, int]] = {}
-    for document in documents:
-        if (key := str(document.id)) in first_uses:
-            file, line = first_uses[key]
-            place = tr("line {line}", line=line) if file == document.file else file
-            raise bad_input(
-                document.file,
-                document.line,
-                tr(
-                    "the id {id} was used before, in {place}. Give each document an id of its own; "
-                    "one without an id is numbered by its place.",
-                    id=shown(document.id),
-                    place=place,
-                ),
-            )
-        first_uses[key] = (document.file, document.line)
-        yield document
-
-
-def _within_limit(document: Document) -> Document:
-    """A CoNLL file that marks no documents is one, of any length, so tokens are let through."""
-    if document.sentences is None:
-        check_length(document.text, document.file, document.line)
-    return document
-
-
 def _check_named_format(path: Path, options: ReadOptions) -> None:
     """No span was read: refuse if that is because the wrong format was named."""
     by_content = Reading(replace(options, format=None))
@@ -263,8 +238,7 @@ def _check_named_format(path: Path, options: ReadOptions) -> None:
 def _checked(path: Path, documents: Iterator[Document], reading: Reading) -> Iterator[Document]:
     options, name = reading.options, reading.remarks.format
     if not FORMATS[name].streams and not options.any_ids:  # a stream numbers its documents
-        documents = _with_unique_ids(documents)
-    documents = map(_within_limit, documents)
+        documents = with_unique_ids(documents)
     if options.text_only:
         yield from documents
         return
@@ -290,10 +264,6 @@ def _from_path(path: Path, reading: Reading) -> Iterator[Document]:
         raise bad_input(path, 0, tr("there is no such file or folder. Check the path."))
     if path != STANDARD_INPUT and path.is_dir():
         return _from_folder(path, reading)
-    if not path.is_file() and not reading.options.text_only:
-        raise bad_input(
-            path, 0, tr("this is a pipe or a device. Save its content to a file first.")
-        )
     return _checked(path, _from_file(path, reading), reading)
 
 

@@ -122,7 +122,7 @@ def _markup(document: Document) -> Iterator[InputError]:
 
 
 class Suspects:
-    """Is shown each document of a file, until one has spans."""
+    """Collects signs of unread spans from a file's documents, for as long as none has any."""
 
     def __init__(self) -> None:
         self._count = self._marked = 0

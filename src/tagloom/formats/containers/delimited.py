@@ -22,7 +22,7 @@ Row = tuple[int, list[str]]  # with its line
 
 _SEPARATORS = ",;\t"  # spreadsheets choose by their locale
 SAMPLED_LINES = 200
-_SNIFFED_CHARACTERS = MAX_TEXT_CHARACTERS // SAMPLED_LINES  # of a line, so that any cell fits
+_SNIFFED_CHARACTERS = MAX_TEXT_CHARACTERS // SAMPLED_LINES  # keeps a sampled cell in the limit
 _TITLE_ROWS = 30
 _USUAL_NAMES = frozenset(
     name + ending for name in (*TEXT_WORDS, *WORD_NAMES) for ending in ("", "s")
@@ -34,11 +34,12 @@ def folded(name: str) -> str:
 
 
 def extent_of(cells: Sequence[str]) -> int:
+    """The number of cells up to the last that is filled."""
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
+class TableStart:
     """Where a table starts, below any titles."""
 
     index: int
@@ -51,10 +52,11 @@ def header_names(wanted: str | None) -> frozenset[str]:
     return frozenset([folded(wanted)]) if wanted and not wanted.isdecimal() else _USUAL_NAMES
 
 
-def find_start(rows: Sequence[Sequence[str]], wanted: str | None) -> Start:
+def find_start(rows: Sequence[Sequence[str]], wanted: str | None) -> TableStart:
+    """The header is a row that names a column of text, or else the first of the usual width."""
     extents = list(map(extent_of, rows))
     if not any(extents):
-        return Start(0, 0, False, 0)
+        return TableStart(0, 0, False, 0)
     counts = Counter(filter(None, extents))
     usual = max(counts, key=lambda extent: (counts[extent], extent))
     names = header_names(wanted)
@@ -77,7 +79,7 @@ def find_start(rows: Sequence[Sequence[str]], wanted: str | None) -> Start:
     width = len(rows[index])
     below = [row for row in rows[index:] if extent_of(row)]
     even = sum(extent_of(row) <= width and (len(row) > 1 or width == 1) for row in below)
-    return Start(index, extents[index], bool(named), even / len(below))
+    return TableStart(index, extents[index], bool(named), even / len(below))
 
 
 def _parsed(lines: Iterable[str], separator: str, quoted: bool, **dialect: Any) -> Any:
@@ -114,7 +116,7 @@ def _is_quoted(lines: Sequence[str], separator: str) -> bool:
 
 def sniff(
     lines: Sequence[str], wanted: str | None, separators: str = _SEPARATORS
-) -> tuple[str, Start]:
+) -> tuple[str, TableStart]:
     """The separator that shows the wanted column in a header, or else even rows."""
     csv.field_size_limit(MAX_TEXT_CHARACTERS)
     starts = {}

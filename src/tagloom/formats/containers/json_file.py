@@ -150,14 +150,13 @@ def json_values(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
     head = read_text(path, encoding, 4096)
     head = head[_after_blanks(head, 0) :]
     first_line, line_end, _ = head.replace("\r", "\n").partition("\n")
-    if head.startswith("[") and not _LIST_A_LINE.match(head):
+    is_list = head.startswith("[")
+    is_indented = line_end and first_line.rstrip().endswith(("{", "[", ","))
+    if not _LIST_A_LINE.match(head) and (is_list or is_indented):
         yield from _values_in(read_text(path, encoding), path, 1)
-    elif head.startswith("["):
-        for number, line in read_lines(path, encoding, MAX_JSON_LINE_CHARACTERS):
-            if (start := _after_blanks(line, 0)) < len(line):
-                yield number, _object_at(line, start, path, number)[0]
-    elif line_end and first_line.rstrip().endswith(("{", "[", ",")):
-        yield from _values_in(read_text(path, encoding), path, 1)
-    else:
-        for number, line in read_lines(path, encoding, MAX_JSON_LINE_CHARACTERS):
+        return
+    for number, line in read_lines(path, encoding, MAX_JSON_LINE_CHARACTERS):
+        if not is_list:
             yield from _values_in(line, path, number)
+        elif (start := _after_blanks(line, 0)) < len(line):
+            yield number, _object_at(line, start, path, number)[0]

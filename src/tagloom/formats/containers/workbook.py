@@ -31,7 +31,8 @@ CellRow = tuple[int, list[Cell]]  # with its number
 Merged = Sequence[int]  # top, bottom, left and right, from 1
 
 MAX_UNPACKED_BYTES = 1_000_000_000
-_SPARE_CELLS = 2_000_000  # beyond one for each unpacked byte: a gap takes no room in the file
+# A sheet may have one cell for each unpacked byte, and these too, as a gap takes no room in a file.
+_SPARE_CELLS = 2_000_000
 _MAX_STYLE_BYTES = 50_000_000  # openpyxl holds every part but the sheets and texts as a tree
 _DAMAGE = (
     zipfile.BadZipFile,

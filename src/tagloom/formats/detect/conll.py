@@ -38,7 +38,7 @@ SAMPLE_LINES = 20_000
 
 _NUMBERED = re.compile(r"\D{0,12}\d+(\.0)?")
 _JOINERS = ("|", "/", "###", "_")
-# A tag before the token or after another mark, or a sentence of Japanese.
+# These lines are no tokens: a tag comes first or after a mark, or it is a Japanese sentence.
 _NOT_A_TOKEN = re.compile(r"""^(O|[BI]-\S+)(\s|$)|[,;|/]"?(O|[BI]-\S+)"?$|[^。]{8}。""")
 _REQUOTED = re.compile(r'(?<![^\t])"[^\t]*""[^\t]*"(?![^\t])|\t"O"')
 HEADER = re.compile(
@@ -97,7 +97,7 @@ def _token_column(rows: Sequence[Sequence[str]], names: Sequence[str], wanted: s
 
 
 def _tag_column(columns: Sequence[Counter[str]], token: int) -> int | None:
-    """The last column of tags. A few bad cells do not pass it over: they are errors later."""
+    """The last column of tags. One with a few bad cells still counts, and those become errors."""
     sparse = None
     for index in range(len(columns) - 1, token, -1):
         column = columns[index]

@@ -69,9 +69,9 @@ def collections_in(
 
 
 def _routes(fields: dict[str, Any], depth: int = 0) -> list[Route]:
-    """To records that are labelled.
+    """The ways down to records that are labelled.
 
-    {"train": [...], "test": [...]} has two routes, and neither may be lost.
+    {"train": [...], "test": [...]} has two, and neither may be lost.
     """
     if depth == DEEPEST_ROUTE:
         return []

@@ -1,16 +1,15 @@
-"""What each column of a labelling sheet is: a label's phrases, the mark, or something else."""
+"""Proposes a mapping for a sheet that `next`, `review export` or `tag` wrote, or one like it."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 from tagloom.core.errors import Option
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input
-from tagloom.formats.containers.records import GUESSED, SAMPLED_RECORDS, Records
+from tagloom.formats.containers.records import GUESSED, SAMPLED_RECORDS, Record, Records
 from tagloom.formats.containers.table import Table, unguarded
-from tagloom.formats.detect.tagged_table import guessed_labels, is_edited
 from tagloom.formats.mapping.mappings import PhraseColumns
 from tagloom.formats.mapping.phrase_cells import lines_of
 from tagloom.formats.mapping.phrase_lines import PhraseFinder, folded
@@ -20,6 +19,7 @@ from tagloom.text.label_names import plain_spelling
 from tagloom.text.origin import BATCH
 
 _FOR_NOTES = re.compile(r"(?i)((note|comment|remark|memo)s?|備考|メモ|コメント|注記)(\W.*|\d+)?")
+_SPANS_COLUMN = re.compile(r"spans( \(\d+\))?")
 _NEARLY = 0.6  # of a phrase with a typo is still found in the text, in one piece
 
 
@@ -116,6 +116,70 @@ def _with_named(
     return replace(columns, labels=labels, meta=columns.meta | meta)
 
 
+def spans_column(keys: Sequence[str], records: Records) -> str | None:
+    """The column in which every span has a score."""
+    for key in filter(_SPANS_COLUMN.fullmatch, reversed(keys)):
+        cells = [record.fields[key] for record in records.peek() if key in record.fields]
+        if cells and all(
+            isinstance(cell, list) and all(isinstance(s, dict) and "score" in s for s in cell)
+            for cell in cells
+        ):
+            return key
+    return None
+
+
+def _phrases(record: Record, text: str, spans: str) -> dict[str, list[str]]:
+    whole, found = unguarded(record.fields.get(text, "")), dict[str, list[str]]()
+    for span in record.items(spans):
+        match span:
+            case {"start": int(start), "end": int(end), "label": str(label)}:
+                found.setdefault(label, []).append(whole[start:end])
+    return found
+
+
+def _label_cells(record: Record, label: str) -> list[list[str]]:
+    keys = [key for key in record.fields if key == label or key.startswith(f"{label} (")]
+    return [unguarded(record.fields[key]).split() for key in keys]
+
+
+def tagged_text_key(records: Records, spans: str) -> str:
+    """The column from which the offsets cut the phrases of the labels' columns."""
+    sample = list(records.peek(100))
+
+    def rank(key: str) -> tuple[int, bool, int]:
+        agreed = sum(
+            " ".join(phrases).split() in _label_cells(record, label)
+            for record in sample
+            for label, phrases in _phrases(record, key, spans).items()
+        )
+        return agreed, key.casefold() == "text", sum(len(str(r.fields.get(key))) for r in sample)
+
+    return max(
+        (key for key, cell in sample[0].fields.items() if isinstance(cell, str)),
+        key=rank,
+        default="text",
+    )
+
+
+def _is_edited(records: Records, text: str, spans: str, labels: Mapping[str, str]) -> bool:
+    """Whether a cell differs from what `tag` wrote in it. `labels` names each column's label."""
+    for record in records.search():
+        phrases = _phrases(record, text, spans)
+        for key, label in labels.items():
+            cell = unguarded(record.fields.get(key, ""))
+            if cell.split() != " ".join(phrases.get(label, ())).split():
+                return True
+    return False
+
+
+def unguarded_records(records: Records) -> Records:
+    def plain(record: Record) -> Record:
+        fields = {k: unguarded(v) if isinstance(v, str) else v for k, v in record.fields.items()}
+        return replace(record, fields=fields)
+
+    return Records(lambda: map(plain, records.search()))
+
+
 def tagged_columns(
     table: Table, options: ReadOptions, records: Records, text_key: str, spans_key: str
 ) -> PhraseColumns | None:
@@ -130,8 +194,9 @@ def tagged_columns(
     rest = [at for at in range(len(names)) if at not in (text, spans, *columns.own.values())]
     if options.spans_key:
         return _with_named(table, columns, rest, options.spans_key)
+    guessed = {label for each in records.search() for label in _phrases(each, "", spans_key)}
     labels = {}
-    for label in sorted({*guessed_labels(records, spans_key), *options.known_labels}):
+    for label in sorted({*guessed, *options.known_labels}):
         # Where the input has a column of that name, the label's is "Part (2)".
         pattern = re.compile(rf"{re.escape(label)}( \(\d+\))?")
         if same := [at for at in rest if pattern.fullmatch(names[at])]:
@@ -142,7 +207,7 @@ def tagged_columns(
     columns = _with_added(table, replace(columns, labels=labels, meta=meta), added, ())
     by_key = {table.keys[at]: label for at, label in columns.labels.items()}
     is_checked = options.reviewed or CHECKED in columns.own
-    if not is_checked and not is_edited(records, text_key, spans_key, by_key):
+    if not is_checked and not _is_edited(records, text_key, spans_key, by_key):
         return None
     _refuse_if_unsure(table, columns, [at for at in reversed(rest) if text < at < first])
     return columns if columns.labels else None

@@ -14,7 +14,7 @@ from tagloom.formats.containers.records import Record, Records
 from tagloom.formats.detect.span_fields import find_fields, names_tokens
 from tagloom.formats.detect.text_keys import Found, find_text_keys
 from tagloom.formats.mapping.builder import DocumentBuilder
-from tagloom.formats.mapping.counting import Sample, for_any_file, misfits
+from tagloom.formats.mapping.counting import MarkedText, for_any_file, misfits
 from tagloom.formats.mapping.mappings import SpanList, SpanLists
 from tagloom.formats.mapping.offsets import CHARACTERS, Counting
 from tagloom.formats.mapping.span_items import GROUP, Item, is_plain_span, items_of, span_lists
@@ -35,7 +35,7 @@ _TWO_NUMBERS = re.compile(r"\d\D{1,3}\d")
 
 
 @dataclass(frozen=True, slots=True)
-class _Candidate:
+class _ListCandidate:
     spans: SpanList
     is_sure: bool = True  # to hold spans, by its names or shape
     rival_countings: Sequence[Counting] = ()  # that fit as well, which the user is told
@@ -64,7 +64,7 @@ def _likely_counting(spans: SpanList, keys: SpanLists) -> Counting:
 
 def _candidate(
     path: KeyPath, uses: Sequence[Use], keys: SpanLists, options: ReadOptions
-) -> _Candidate | None:
+) -> _ListCandidate | None:
     """None where the list turns out to hold no spans."""
     texts = [(items, plain(builder.text)) for _, items, builder in uses]
     pairs = [(item, text) for items, text in texts for item in items]
@@ -78,7 +78,7 @@ def _candidate(
             _check_no_offsets(uses[0][0], first)
         quotes = [(item.get(fields.quote or ""), text) for item, text in pairs]
         parts = ((p, text) for q, text in quotes if isinstance(q, str) for p in PHRASE_GAP.split(q))
-        return _Candidate(spans) if any(plain(part) in text for part, text in parts) else None
+        return _ListCandidate(spans) if any(plain(part) in text for part, text in parts) else None
     try:
         has_sentences = any(len(builder.sentences or ()) > 1 for *_, builder in uses)
         if has_sentences and (fields.sentence or _counts_by_sentence(spans, uses)):
@@ -94,7 +94,7 @@ def _candidate(
     if not is_sure and (misfits(samples, counting) * 5 > len(pairs) or not has_clues):
         return None
     is_stated = counting.unit == "tokens" and fields.end == "token_end"
-    return _Candidate(replace(spans, counting=counting), is_sure, () if is_stated else rivals)
+    return _ListCandidate(replace(spans, counting=counting), is_sure, () if is_stated else rivals)
 
 
 def _check_no_offsets(record: Record, item: Item) -> None:
@@ -109,10 +109,12 @@ def _check_no_offsets(record: Record, item: Item) -> None:
             raise record.error(cause, key=shown(key), value=shown(value))
 
 
-def _sample(spans: SpanList, record: Record, items: list[Item], builder: DocumentBuilder) -> Sample:
+def _sample(
+    spans: SpanList, record: Record, items: list[Item], builder: DocumentBuilder
+) -> MarkedText:
     marks = [mark for mark in marks_of(record, items, spans, builder) if not mark.refusal]
     text = builder.text
-    return Sample(text, with_sure_quotes(marks, text, insist=False), builder.tokens())
+    return MarkedText(text, with_sure_quotes(marks, text, insist=False), builder.tokens())
 
 
 def _counts_by_sentence(spans: SpanList, uses: Sequence[Use]) -> bool:
@@ -125,10 +127,12 @@ def _counts_by_sentence(spans: SpanList, uses: Sequence[Use]) -> bool:
     return False
 
 
-def _the_one(candidates: Sequence[_Candidate], found: Found, reading: Reading) -> _Candidate:
+def _the_one(
+    candidates: Sequence[_ListCandidate], found: Found, reading: Reading
+) -> _ListCandidate:
     """People's spans come before a model's, and offsets before phrases. Equals need a choice."""
 
-    def rank(each: _Candidate) -> tuple[bool, ...]:
+    def rank(each: _ListCandidate) -> tuple[bool, ...]:
         is_likely = each.is_sure or is_span_key(each.spans.path[-1])
         return not each.spans.is_guessed, bool(each.spans.fields.start), is_likely
 

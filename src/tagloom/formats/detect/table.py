@@ -12,7 +12,13 @@ from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.containers.records import Records
 from tagloom.formats.containers.table import Table
 from tagloom.formats.detect import records as detect_records
-from tagloom.formats.detect.phrase_sheet import batch_columns, tagged_columns
+from tagloom.formats.detect.phrase_sheet import (
+    batch_columns,
+    spans_column,
+    tagged_columns,
+    tagged_text_key,
+    unguarded_records,
+)
 from tagloom.formats.detect.span_lists import find_span_lists
 from tagloom.formats.detect.span_rows import (
     Rows,
@@ -21,7 +27,6 @@ from tagloom.formats.detect.span_rows import (
     phrase_keys,
     text_key_of,
 )
-from tagloom.formats.detect.tagged_table import spans_column, tagged_text_key, unguarded_records
 from tagloom.formats.detect.word_rows import word_columns
 from tagloom.formats.mapping.inline import has_tags
 from tagloom.formats.mapping.mappings import Mapping, TagColumns, TagKeys, TextColumn

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tagloom.formats.clues import NO_TAG, role_of
 from tagloom.formats.containers.conll import DOCUMENT_START, split_cells
-from tagloom.formats.containers.delimited import Start, sniff
+from tagloom.formats.containers.delimited import TableStart, sniff
 from tagloom.formats.detect.conll import HEADER, numbers_sentences
 from tagloom.formats.detect.word_rows import is_prose
 from tagloom.formats.mapping.tag_spelling import holds_typed_tags
@@ -27,7 +27,7 @@ def _is_content(line: str) -> bool:
     return bool(line.strip()) and line[0] != "#" and not DOCUMENT_START.match(line)
 
 
-def _is_tabbed_table(lines: Sequence[str], start: Start) -> bool:
+def _is_tabbed_table(lines: Sequence[str], start: TableStart) -> bool:
     top, *below = [line.split("\t") for line in lines[start.index :] if _is_content(line)] or [[]]
     if not below or len(top) < 2:
         return False

@@ -8,10 +8,10 @@ from typing import Any, Self
 from tagloom.core.errors import InputError, Option
 from tagloom.core.translation import tr
 from tagloom.formats.clues import ADDRESS, whole_number
-from tagloom.formats.containers.files import BYTE_ORDER_MARK, bad_input, shown
+from tagloom.formats.containers.files import BYTE_ORDER_MARK, bad_input, check_length, shown
 from tagloom.formats.containers.key_paths import paths_in, without
 from tagloom.formats.containers.records import Record
-from tagloom.formats.mapping.counting import Sample, for_one_text
+from tagloom.formats.mapping.counting import MarkedText, for_one_text
 from tagloom.formats.mapping.offsets import CHARACTERS, Counting, Mark, Range, matches_quote
 from tagloom.formats.mapping.text_choice import candidates_in, question
 from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading
@@ -46,6 +46,8 @@ class DocumentBuilder:
 
     def build(self, is_guessed: bool = False, *, reviewable: bool = True) -> Document:
         """A model's spans become guesses, unless `--reviewed` may and does vouch for them."""
+        if self.sentences is None:  # a CoNLL file that marks no documents is one, of any length
+            check_length(self.text, self.file, self.line)
         spans, guesses = self.spans, None
         if is_guessed and spans is not None and not (reviewable and self.reading.options.reviewed):
             guesses, spans = tuple(sorted(spans)), None
@@ -98,7 +100,7 @@ class DocumentBuilder:
         """The spans that can be kept. Offsets that miss their text are an error."""
         text, tokens = self.text, self.tokens() if "tokens" in units else None
         given = [replace(mark, end=mark.end + 1) for mark in marks] if ends_included else marks
-        locate = for_one_text(Sample(text, given, tokens), units)
+        locate = for_one_text(MarkedText(text, given, tokens), units)
         spans: dict[Span, None] = {}
         for mark in marks:
             found = locate(mark.start, mark.end + ends_included)

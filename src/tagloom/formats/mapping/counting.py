@@ -35,7 +35,7 @@ _SPANS_FOR_ENDS = 20  # among so many, some span is one token long
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class MarkedText:
     text: str
     marks: Sequence[Mark]
     tokens: Sequence[Range] | None = None  # where the file gives them
@@ -49,7 +49,7 @@ def _is_odd(text: str, start: int, end: int, by_runs: bool) -> bool:
     )
 
 
-def misfits(samples: Sequence[Sample], counting: Counting) -> int:
+def misfits(samples: Sequence[MarkedText], counting: Counting) -> int:
     """The spans that miss their quote or cut a word. One outside its text counts as three."""
     by_runs = sum(len(sample.marks) for sample in samples) >= _SPANS_FOR_RUNS
     count = 0
@@ -70,7 +70,7 @@ def misfits(samples: Sequence[Sample], counting: Counting) -> int:
     return count
 
 
-def _best(samples: Sequence[Sample], likeliest_first: Sequence[Counting]) -> Counting:
+def _best(samples: Sequence[MarkedText], likeliest_first: Sequence[Counting]) -> Counting:
     """A later one wins only if it leaves under half as many misfits."""
     best, fewest = likeliest_first[0], misfits(samples, likeliest_first[0])
     for counting in likeliest_first[1:]:
@@ -79,7 +79,7 @@ def _best(samples: Sequence[Sample], likeliest_first: Sequence[Counting]) -> Cou
     return best
 
 
-def for_one_text(sample: Sample, units: Sequence[str]) -> Locator:
+def for_one_text(sample: MarkedText, units: Sequence[str]) -> Locator:
     """The count that the text bears out; the first of `units` where it cannot tell."""
     text, marks = sample.text, sample.marks
     locators = (locator(text, unit, sample.tokens) for unit in units)
@@ -102,7 +102,7 @@ def for_one_text(sample: Sample, units: Sequence[str]) -> Locator:
 
 
 def for_any_file(
-    samples: Sequence[Sample], options: ReadOptions, likely: Counting, has_tokens: bool
+    samples: Sequence[MarkedText], options: ReadOptions, likely: Counting, has_tokens: bool
 ) -> tuple[Counting, list[Counting]]:
     """The counting that fits best, and those by tokens that nothing rules out.
 
@@ -129,7 +129,7 @@ def for_any_file(
     return best, [each for each in rivals if misfits(samples, each) <= misfits(samples, best)]
 
 
-def for_browser(samples: Sequence[Sample]) -> Sequence[str]:
+def for_browser(samples: Sequence[MarkedText]) -> Sequence[str]:
     """The unit of a file that a browser or a script wrote; two where it does not show which."""
     others = (f"utf-16{NO_RETURNS}", f"code-points{NO_RETURNS}", "graphemes")
     unit = _best(samples, [*map(Counting, (*_BROWSER_OR_SCRIPT, *others))]).unit
@@ -140,7 +140,7 @@ def for_browser(samples: Sequence[Sample]) -> Sequence[str]:
     return (best.pop().unit,) if len(best) == 1 else _BROWSER_OR_SCRIPT
 
 
-def _rival_phrases(sample: Sample) -> list[str]:
+def _rival_phrases(sample: MarkedText) -> list[str]:
     """The first span that UTF-16 and code points place differently, as each of them has it."""
     locators = [locator(sample.text, unit) for unit in _BROWSER_OR_SCRIPT]
     for mark in sample.marks:
@@ -150,13 +150,13 @@ def _rival_phrases(sample: Sample) -> list[str]:
     return []
 
 
-def undecided_phrases(sample: Sample) -> list[str]:
+def undecided_phrases(sample: MarkedText) -> list[str]:
     """A span in UTF-16 and in code points, if the two differ and fit the text equally well."""
     phrases = _rival_phrases(sample)
     return phrases if phrases and misfits([sample], _UTF16) == misfits([sample], CHARACTERS) else []
 
 
-def better_counting(samples: Sequence[Sample]) -> Counting | None:
+def better_counting(samples: Sequence[MarkedText]) -> Counting | None:
     """The one that would mend spans which were read as code points, and fit badly."""
     tokens = _TOKENS if any(" " in sample.text for sample in samples) else ()
     best = _best(samples, [CHARACTERS, *_UNITS, _INCLUDED, *tokens])

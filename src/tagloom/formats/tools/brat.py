@@ -11,7 +11,7 @@ from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input, name_of, read_lines, read_one_text, shown
 from tagloom.formats.containers.folders import STANDOFF_SUFFIXES, brat_pair, files_under, name_in
 from tagloom.formats.mapping.builder import DocumentBuilder
-from tagloom.formats.mapping.counting import Sample, for_one_text
+from tagloom.formats.mapping.counting import MarkedText, for_one_text
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
 from tagloom.formats.tools.brat_index import FIX_TYPE, BratIndex, load_index
@@ -58,7 +58,7 @@ def _marks(text: str, spans: list[list[Mark]], units: Sequence[str]) -> list[Mar
     marks = [replace(parts[0], end=parts[-1].end) if parts[1:] else parts[0] for parts in spans]
     if all(len(parts) == 1 for parts in spans):
         return marks
-    locate = for_one_text(Sample(text, marks), units)
+    locate = for_one_text(MarkedText(text, marks), units)
     for index, parts in enumerate(spans):
         gaps = (locate(before.end, after.start) for before, after in pairwise(parts))
         if any(gap and text[gap[0] : gap[1]].strip() for gap in gaps):

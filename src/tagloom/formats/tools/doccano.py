@@ -23,7 +23,7 @@ from tagloom.formats.containers.records import (
     tool_fields,
 )
 from tagloom.formats.mapping.builder import DocumentBuilder, json_mark, record_builder
-from tagloom.formats.mapping.counting import Sample, for_browser, undecided_phrases
+from tagloom.formats.mapping.counting import MarkedText, for_browser, undecided_phrases
 from tagloom.formats.mapping.offsets import Counting, Mark, utf16_offsets
 from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading, several_keys
 from tagloom.formats.tools.annotators import Exported, one_version_each
@@ -33,7 +33,8 @@ from tagloom.text.account import SpanEvent
 from tagloom.text.document import Document, Span
 from tagloom.text.origin import BATCH
 
-# doccano files imported spans under whoever imported them. This key tells those from their work.
+# doccano credits imported spans to whoever imported them. This key holds a checksum of those that
+# Tagloom wrote, so that they can be told from that person's own work.
 _AS_WRITTEN = "tagloom_as_written"
 _OWN_KEYS = ("relations", "Comments", "annotation_approver", _AS_WRITTEN)
 _IMPORTERS_KEYS = ("filename", "upload_name", "example_uuid", "#line_number")
@@ -84,7 +85,7 @@ def _units(records: Records, reading: Reading) -> Sequence[str]:
         return (reading.options.offsets,)
     parsed = (_parsed(record, reading) for record in records.peek() if KEPT_ID not in record.fields)
     telling = (
-        Sample(builder.text, marks)
+        MarkedText(builder.text, marks)
         for builder, marks in parsed
         if marks and (not builder.text.isascii() or "\r" in builder.text)
     )
@@ -94,7 +95,7 @@ def _units(records: Records, reading: Reading) -> Sequence[str]:
     return units
 
 
-def _check_count_is_clear(record: Record, sample: Sample) -> None:
+def _check_count_is_clear(record: Record, sample: MarkedText) -> None:
     if phrases := undecided_phrases(sample):
         raise record.error(
             tr(
@@ -139,7 +140,7 @@ def _documents(records: Records, reading: Reading) -> Iterator[Exported]:
         if marks is not None and record.number < first_unopened:
             is_ours = KEPT_ID in record.fields
             if units[1:] and not (is_ours or _is_export(record) or reading.options.text_only):
-                _check_count_is_clear(record, Sample(builder.text, marks))
+                _check_count_is_clear(record, MarkedText(builder.text, marks))
             own = ("utf-16",) if is_ours else units
             builder.label(marks, *own, vouched=is_ours)
         written = str(record.fields.get(_AS_WRITTEN, "")).split()
