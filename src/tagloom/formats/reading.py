@@ -58,7 +58,7 @@ class Remarks:
 
 def several_keys(place: tuple[str | Path, int], option: str, keys: Sequence[str]) -> InputError:
     cause = tr(
-        "several keys hold different spans. Choose with {offers}, or read them all with {all}."
+        "several keys or layers hold spans. Choose with {offers}, or read them all with {all}."
     )
     offers = [Option(option, key) for key in keys]
     return bad_input(*place, cause, offers=offers, all=Option(option, ",".join(keys)))
@@ -107,7 +107,7 @@ class Reading:
         """
         named = named or listed(getattr(self.options, option))
         if absent := [key for key in named if key not in known]:
-            cause = tr("there is no key {key}. Choose with {offers}.")
+            cause = tr("there is no key or layer {key}. Choose with {offers}.")
             offers = [Option(option, key) for key in offered or ["KEY"]]
             raise bad_input(*place, cause, key=shown(absent[0]), offers=offers)
         if not named and usual[1:] and not self.options.text_only:

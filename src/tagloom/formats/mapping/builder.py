@@ -52,7 +52,14 @@ class DocumentBuilder:
         if is_guessed and spans is not None and not (reviewable and self.reading.options.reviewed):
             guesses, spans = tuple(sorted(spans)), None
         return Document(
-            *(self.id, self.text, spans, self.sentences, self.meta, self.file, self.line, guesses),
+            self.id,
+            self.text,
+            spans,
+            self.sentences,
+            self.meta,
+            self.file,
+            self.line,
+            guesses,
             relations=self.relations,
             checked_for=self.checked_for,
         )

@@ -50,17 +50,15 @@ def blocks_of(rows: Iterable[WordRow], numbering: int | None = None) -> Iterator
     block = Block(DocumentStart(), [], [])
     at = None if numbering is None else slice(numbering, numbering + 1)
     for line, row in chain(rows, [(0, list[str]())]):
-        if isinstance(row, DocumentStart):
-            if block.rows:
-                yield block
-            block = Block(row, [], [])
-            continue
-        if block.rows and (not row or (at and row[at] != block.rows[-1][at])):
+        cells = row if isinstance(row, list) else None
+        if block.rows and (not cells or (at and cells[at] != block.rows[-1][at])):
             yield block
             block = Block(block.document, [], [])
-        if row:
+        if cells:
             block.lines.append(line)
-            block.rows.append(row)
+            block.rows.append(cells)
+        elif isinstance(row, DocumentStart):
+            block = Block(row, [], [])
 
 
 def table_rows(table: Table, mapping: TagColumns) -> Iterator[WordRow]:
@@ -80,7 +78,7 @@ def table_rows(table: Table, mapping: TagColumns) -> Iterator[WordRow]:
             cells[mapping.sentence] = number = cells[mapping.sentence] or number
         if DOCUMENT_START.match(word):
             yield line, DocumentStart(name)
-        elif any(cell for at, cell in enumerate(cells) if at not in groups):
+        elif word or any(cell for at, cell in enumerate(cells) if at not in groups):
             yield line, cells
         elif mapping.sentence is None:
             yield line, []

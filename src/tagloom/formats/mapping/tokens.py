@@ -64,7 +64,7 @@ class TokenText:
         A word may have several tags in a column. `owners` then gives the word of each tag.
         """
         options = self._reading.options
-        words = tuple([sys.intern(word or " ") for word in words])
+        words = tuple(map(sys.intern, words if all(words) else [word or " " for word in words]))
         lines = [line] * len(words) if isinstance(line, int) else line
         gaps = gaps or _gaps(words, options.language)
         offsets, start = [], self.sentences[-1].end + 1 if self.sentences else 0
@@ -75,20 +75,22 @@ class TokenText:
         self._lines.append("".join(map(str.__add__, words[:-1], gaps)) + words[-1])
         pos = None if pos is None else tuple(map(sys.intern, pos))
         self.sentences.append(Sentence(words, tuple(offsets), pos, lines[0], isinstance(line, int)))
-        owners = owners or range(len(words))
         for column, each in tags.items():
             for span in tags_to_spans(each):
                 # Bare B and I tags have no label, so only their column's name tells them apart.
                 is_bare = span.label == UNTYPED_LABEL and len(tags) > 1 and isinstance(column, str)
                 is_stray = options.strict_tags and each[span.start][0] not in "BSU"
-                first, last = owners[span.start], owners[span.end - 1]
+                first, last, is_widened = span.start, span.end - 1, False
+                if owners:
+                    first, last = owners[first], owners[last]
+                    is_widened = first in owners[: span.start] or last in owners[span.end :]
                 mark = Mark(
                     offsets[first][0],
                     offsets[last][1],
                     column if is_bare else span.label,
                     line=lines[first],
                     refusal="stray_tag" if is_stray else None,
-                    is_widened=first in owners[: span.start][-1:] or last in owners[span.end :][:1],
+                    is_widened=is_widened,
                 )
                 self._marks.append(mark)
 

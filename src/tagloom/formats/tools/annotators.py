@@ -18,7 +18,7 @@ class Exported:
 
 
 def _peoples_work(exported: Sequence[Exported]) -> Iterator[Document]:
-    """Drops the versions that nobody worked on. Only whoever imported spans sees them in doccano."""
+    """Unlabels the versions that nobody worked on. Only their importer sees imported spans."""
     written = {e.document.text: e for e in exported if e.is_as_written and e.document.spans}
     changed = [e.document for e in exported if not e.is_as_written and e.document.spans]
     importers = {each.document.file for each in written.values()}
