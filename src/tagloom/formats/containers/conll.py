@@ -120,8 +120,10 @@ class LineLayout:
 def conll_rows(lines: Iterable[Line], layout: LineLayout) -> Iterator[WordRow]:
     in_sentence = follows_guess_mark = False
     for number, line in lines:
-        is_named = line[:1] == "#" and _NEW_DOCUMENT.fullmatch(line)
-        if is_named or line == GUESSED_LINE or DOCUMENT_START.match(line):
+        is_named = "newdoc" in line and _NEW_DOCUMENT.fullmatch(line)
+        # The plain tests come first, as a pattern for every line would take much longer.
+        is_start = "DOCSTART" in line.upper() and DOCUMENT_START.match(line)
+        if is_named or is_start or line == GUESSED_LINE:
             # The mark of a guess may stand above the line that names its document.
             follows_guess_mark = line == GUESSED_LINE or bool(is_named and follows_guess_mark)
             in_sentence = False
