@@ -61,12 +61,13 @@ def _bands(texts: Sequence[Words]) -> NDArray[np.uint64]:
     return bands
 
 
-def first_copies(texts: Sequence[Words]) -> list[int]:
+def first_copies(texts: Sequence[Words], original: int = 0) -> list[int]:
     """For each text, the place of the first one that a chain of copies and near-copies joins it to.
 
     Case, width, punctuation and the values of numbers make no difference, so that the shortest
     texts have near-copies too. Where most of the texts would be joined, they are written to one
-    template, as new ones will be. Of those, only the ones that are equal count.
+    template, as new ones will be. Of those, only the ones that are equal count. Only the first
+    `original` texts, if that is not 0, decide whether there is a template.
     """
     if not texts:
         return []
@@ -85,8 +86,9 @@ def first_copies(texts: Sequence[Words]) -> list[int]:
             low, high = sorted((first(place), first(other)))
             earlier[high] = low
     firsts = list(map(first, range(len(texts))))
-    [(commonest, count)] = Counter(firsts).most_common(1)
-    if 2 * count <= len(texts):
+    deciding = firsts[: original or None]
+    [(commonest, count)] = Counter(deciding).most_common(1)
+    if 2 * count <= len(deciding):
         return firsts
     both = zip(firsts, _first_equal(folded), strict=True)
     return [equal if near == commonest else near for near, equal in both]

@@ -44,11 +44,12 @@ def units_of(
 ) -> list[Unit]:
     """`needed` is how many keys must have spans. What was added changes none of the user's own."""
     if by is not None or len(own) >= MIN_DOCUMENTS:
-        units = _with_copies_together([], [*own, *added], 1, language)
+        units = _with_copies_together([], [*own, *added], 1, language, len(own))
         return [replace(u, key=_value(u.document, by)) if by and u.may_test else u for u in units]
     repeats, new = _repeats_and_new(added, own, language)
+    own_sentences = sum(len(linked_sentences(each, language)) for each in own)
     for size in (BLOCK_SENTENCES, 1):
-        units = _with_copies_together([*own, *repeats], new, size, language)
+        units = _with_copies_together([*own, *repeats], new, size, language, own_sentences)
         if len({u.key for u in units[: len(units) - len(new)] if u.document.spans}) >= needed:
             break
     return units
@@ -62,7 +63,9 @@ def _repeats_and_new(
         return [], [*added]
     known = [each.words for document in own for each in linked_sentences(document, language)]
     sentences = [linked_sentences(each, language) for each in added]
-    firsts = first_copies([*known, *(each.words for held in sentences for each in held)])
+    firsts = first_copies(
+        [*known, *(each.words for held in sentences for each in held)], len(known)
+    )
     is_known = (first < len(known) for first in firsts[len(known) :])
     repeats, new = list[Document](), list[Document]()
     for document, held in zip(added, sentences, strict=True):
@@ -72,12 +75,13 @@ def _repeats_and_new(
 
 
 def _with_copies_together(
-    long: Documents, whole: Documents, size: int, language: str
+    long: Documents, whole: Documents, size: int, language: str, original: int
 ) -> list[Unit]:
     """The `long` documents in blocks of `size` sentences, and then the `whole` ones.
 
     A sentence of a long document, or a whole one, takes the key of its first copy. A block is cut
     again wherever that changes the key, as it does in a file that lists short records.
+    `original` is how many of those sentences and documents are the user's own.
     """
     sentences = [linked_sentences(each, language) for each in long]
     keys = [key for each in zip(long, sentences, strict=True) for key in _block_keys(*each, size)]
@@ -86,7 +90,7 @@ def _with_copies_together(
     texts += [
         [w for s in segment(each, language).sentences or () for w in s.words] for each in whole
     ]
-    shared = map(keys.__getitem__, first_copies(texts))
+    shared = map(keys.__getitem__, first_copies(texts, original))
     units = []
     for document, own in zip(long, sentences, strict=True):
         keyed = list(islice(shared, len(own))) or [_hash(document.text)]

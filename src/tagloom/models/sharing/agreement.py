@@ -23,7 +23,7 @@ from tagloom.models.sharing.joint import (
     label_name,
     opposite,
 )
-from tagloom.text.document import Document, Span
+from tagloom.text.document import Document
 from tagloom.text.tags import OUTSIDE
 
 NO_SPAN = label_name(None, None)
@@ -97,7 +97,7 @@ def replace_rejected(
                 label = max(weights, key=weights.__getitem__)
                 became[span.label][label] += 1
             if label != NO_SPAN:
-                spans.append(Span(span.start, span.end, label))
+                spans.append(span.renamed(label))
         replaced.append(replace(document, spans=tuple(spans)))
     return replaced, became
 

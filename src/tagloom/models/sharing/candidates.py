@@ -29,9 +29,9 @@ def join_spans(gold: Sequence[Span], predicted: Sequence[Span], side: Side) -> t
             default=None,
         )
         label = label_from(side, span.label, partner.label if partner else None)
-        joint.append(Span(span.start, span.end, label))
+        joint.append(span.renamed(label))
     joint += [
-        Span(span.start, span.end, label_from(side, None, span.label))
+        replace(span, label=label_from(side, None, span.label), score=None)
         for span in predicted
         if not overlapping(gold, span)
     ]

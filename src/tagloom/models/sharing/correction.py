@@ -26,7 +26,7 @@ def correct_spans(
             restores = not overlapping(gold, span)
         else:
             restores = originals.get((span.start, span.end)) == own
-        (taken if restores else refused).append(Span(span.start, span.end, span.label))
+        (taken if restores else refused).append(replace(span, score=None))
     # A span that is O to this corpus goes where the model says O, and stays where it was refused.
     kept = [
         span
