@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 NEAR = 0.7
 _BANDS, _ROWS = 16, 3  # a pair at the threshold shares a band 999 times in 1,000
 _MULTIPLIERS = np.random.default_rng(0).integers(0, 1 << 63, (_BANDS, _ROWS), np.uint64) * 2 + 1
+_LEAST_ADDED = 20  # a few added texts that are alike are copies, and no template
 _NUMBER = re.compile(r"\d+")
 
 Words = Sequence[str]
@@ -66,8 +67,9 @@ def first_copies(texts: Sequence[Words], original: int = 0) -> list[int]:
 
     Case, width, punctuation and the values of numbers make no difference, so that the shortest
     texts have near-copies too. Where most of the texts would be joined, they are written to one
-    template, as new ones will be. Of those, only the ones that are equal count. Only the first
-    `original` texts, if that is not 0, decide whether there is a template.
+    template, as new ones will be. Of those, only the ones that are equal count. Texts after
+    the first `original` were added later. They may have a template of their own, but they do not
+    change what the earlier ones count as.
     """
     if not texts:
         return []
@@ -86,12 +88,16 @@ def first_copies(texts: Sequence[Words], original: int = 0) -> list[int]:
             low, high = sorted((first(place), first(other)))
             earlier[high] = low
     firsts = list(map(first, range(len(texts))))
-    deciding = firsts[: original or None]
-    [(commonest, count)] = Counter(deciding).most_common(1)
-    if 2 * count <= len(deciding):
-        return firsts
+    original = original or len(texts)
+    templates = _majority(firsts[:original], 1)
+    templates |= {each for each in _majority(firsts[original:], _LEAST_ADDED) if each >= original}
     both = zip(firsts, _first_equal(folded), strict=True)
-    return [equal if near == commonest else near for near, equal in both]
+    return [equal if near in templates else near for near, equal in both]
+
+
+def _majority(firsts: Sequence[int], least: int) -> set[int]:
+    counts = Counter(firsts).most_common(1)
+    return {first for first, count in counts if count >= least and 2 * count > len(firsts)}
 
 
 def _first_equal(texts: Sequence[Words]) -> list[int]:
