@@ -16,7 +16,7 @@ from benchmarks.settings import FILES, SMALL
 from tagloom.corpus.prepare import prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import read_sources
-from tagloom.models.crf.learner import Example, examples_of, fit_all
+from tagloom.models.crf.learner import LabelledSentence, examples_of, fit_all
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
 from tagloom.text.document import Document
@@ -31,7 +31,7 @@ CHANGED_SPANS = 7
 TRIES = 4
 
 
-def train_and_dev(folder: Path) -> tuple[list[Example], list[Document]]:
+def train_and_dev(folder: Path) -> tuple[list[LabelledSentence], list[Document]]:
     files = {split: FILES[folder.name][split] for split in ("train", "dev")}
     settings = CorpusSettings.model_validate(
         {
@@ -44,7 +44,7 @@ def train_and_dev(folder: Path) -> tuple[list[Example], list[Document]]:
     return examples_of(splits["train"]), splits["dev"]
 
 
-def before_correction(examples: list[Example], seed: int) -> list[Example]:
+def before_correction(examples: list[LabelledSentence], seed: int) -> list[LabelledSentence]:
     """The examples with a few spans not yet labelled."""
     places = [(at, span) for at, each in enumerate(examples) for span in each.spans]
     missed = set(random.Random(seed).sample(places, CHANGED_SPANS))
@@ -54,7 +54,7 @@ def before_correction(examples: list[Example], seed: int) -> list[Example]:
     ]
 
 
-def measured(train: list[Example], dev: list[Document], settings: CrfSettings) -> str:
+def measured(train: list[LabelledSentence], dev: list[Document], settings: CrfSettings) -> str:
     sets = [train, *(before_correction(train, seed) for seed in range(TRIES))]
     started = time.perf_counter()
     models = fit_all(sets, settings)

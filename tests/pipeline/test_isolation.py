@@ -1,5 +1,6 @@
 """Each stage must do the same in a folder that holds only what dvc.yaml declares for it."""
 
+import ctypes
 import shutil
 from contextlib import chdir
 from pathlib import Path
@@ -26,6 +27,7 @@ EVERYTHING = {
     "fast": {"max_words": 500, "hidden": 16, "passes": 1},
 }
 CRF_ALONE = {"run": [], "sharing": {"enabled": False}}
+SRAND = ctypes.CDLL(None).srand  # CRFsuite shuffles by it, and here all stages share a process
 WITH_TIMINGS = ("out/made/", "reports/index.html")
 
 
@@ -53,12 +55,14 @@ def test_a_stage_reads_and_writes_only_what_it_declares(
     )
     create_project(whole := tmp_path / "whole", request)
     set_params(whole, seeds=[1], **settings)
+    SRAND(1)
     run_here(Layout(whole))
     with Repo(str(whole)) as repo:
         stages = [stage for stage in repo.index.stages if stage.cmd]
 
     # The variants share one cache, which decides how their vectors are cut into files.
     monkeypatch.setenv(VECTOR_CACHE, str(tmp_path / "vectors"))
+    SRAND(1)
     for stage in stages:
         alone = tmp_path / "alone" / stage.name / whole.name
         alone.mkdir(parents=True)

@@ -15,6 +15,7 @@ from tagloom.formats.registry import write_corpus
 from tagloom.models.predictions import load_spans
 from tagloom.project.create import create_project
 from tagloom.project.request import Request
+from tagloom.tagging.model import Model
 from tagloom.text.document import Span
 from tagloom.text.spans import inner_spans
 from tests.projects import make, run_here, set_params
@@ -33,7 +34,7 @@ def saved(project, system, folder):
     model = shutil.move(project.model("model"), folder / "moved")
     if test := Prepared(project.corpus).split("test"):
         expected = load_spans(project.root / summary.results[system].system.predictions(), "test")
-        found = Tagger.load(model).tag_many(each.text for each in test)
+        found = [each.spans for each in Model(model).tag_chunk(test)]
         assert found == [list(each.spans) for each in expected]
     return Tagger.load(model)
 

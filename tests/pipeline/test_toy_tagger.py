@@ -1,7 +1,8 @@
 """A new kind of tagger, whole in this file. The pipeline takes it as it takes any other."""
 
 import json
-from collections import Counter, defaultdict
+import random
+from collections import Counter
 from contextlib import chdir
 from dataclasses import dataclass
 
@@ -21,43 +22,46 @@ from tests.projects import make, run_here, tagloom
 from tests.tiny import document
 
 
+def middle(word):
+    return word[len(word) // 2]
+
+
 @dataclass
-class ByLength:
-    """Labels a word as most words of its length were. It gives spans, and no marginals."""
+class ByMiddleLetter:
+    """Labels a word as others with its middle letter were. It gives spans, and no marginals."""
 
     labels: list
-    known: dict  # a length, as text: its label and that label's share
+    known: dict  # by letter: a label and a score
 
     def predict(self, documents):
         for sentence in sentences_of(documents):
-            found = enumerate(self.known.get(str(len(word))) for word in sentence.words)
+            found = enumerate(self.known.get(middle(word)) for word in sentence.words)
             yield [Span(at, at + 1, *each) for at, each in found if each]
 
     def save(self, folder):
-        write_json(folder / "lengths.json", vars(self))
+        write_json(folder / "letters.json", vars(self))
 
 
 @dataclass
-class ByLengthLearner:
+class LetterLearner:
     labels: list
 
     def fit(self, fits):
         for fit in fits:
-            seen = defaultdict(Counter)
-            for sentence, spans in zip(
-                sentences_of(fit.learns), word_spans_of(fit.learns), strict=True
-            ):
-                for span in spans:
-                    seen[str(len(sentence.words[span.start]))][span.label] += 1
-            shares = {n: (*counts.most_common(1)[0], counts.total()) for n, counts in seen.items()}
-            yield ByLength(
-                self.labels, {n: (e, top / (1 + all)) for n, (e, top, all) in shares.items()}
+            sentences = sentences_of(fit.learns)
+            seen = Counter(middle(word) for sentence in sentences for word in sentence.words)
+            labelled = Counter(
+                (middle(sentence.words[span.start]), span.label)
+                for sentence, spans in zip(sentences, word_spans_of(fit.learns), strict=True)
+                for span in spans
             )
+            known = {at: (label, count / seen[at]) for (at, label), count in labelled.items()}
+            yield ByMiddleLetter(self.labels, known)
 
 
 TOY = Kind(
-    load=lambda folder, loading: ByLength(**read_json(folder / "lengths.json")),
-    describe=lambda system: "a tagger that counts letters",
+    load=lambda folder, loading: ByMiddleLetter(**read_json(folder / "letters.json")),
+    describe=lambda system: "a tagger that looks at one letter",
 )
 
 
@@ -71,22 +75,22 @@ def toy_stage(project):
         entry=("toy",),
         against="crf",
     )
-    run_rounds(system, ByLengthLearner(corpus.labels), corpus.resampling)
+    run_rounds(system, LetterLearner(corpus.labels), corpus.resampling)
 
 
-def word(number, length):
-    return "".join("abcdefgh"[number // 8**place % 8] for place in range(3)).center(length, "x")
+def word(letter, chance):
+    return "xxxx" + "".join(chance.choices("bcdefgh", k=4)) + letter + "x" * 8
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, tiny_encoder):
-    """Only the toy can tell odd lengths from even. Only the others can see what follows `at`."""
-    home, documents = tmp_path_factory.mktemp("toy"), []
-    for n in range(80):
-        length = 14 + n * 7 % 10
-        counted = [Span(1, 2, "Odd" if length % 2 else "Even")]
-        words = [["saw", word(n, length)], ["at", "fan"], ["saw", "fan", word(n * 5, 4)]]
-        documents.append(document(words, [counted, [Span(1, 2, "Place")], []], f"d{n}"))
+    """Only the toy can tell P from Q, and only the others can see what follows `at`."""
+    home, chance, documents = tmp_path_factory.mktemp("toy"), random.Random(1), []
+    for number in range(80):
+        letter = chance.choice("pq")
+        words = [["saw", word(letter, chance)], ["at", "fan"], ["saw", "fan", word("z", chance)]]
+        spans = [[Span(1, 2, letter.upper())], [Span(1, 2, "Place")], []]
+        documents.append(document(words, spans, f"d{number}"))
     write_corpus(home / "all.jsonl", documents, "tagloom")
     brief = {"projection": 16, "hidden": 8, "epochs": 1, "min_updates": 1}
     settings = {"encoder": {"name": tiny_encoder}, "run": ["baseline"], "train": brief}
@@ -103,7 +107,7 @@ def project(tmp_path_factory, tiny_encoder):
 def test_it_is_cross_validated_and_judged(project):
     record = read_json(project.scores)["toy"]
     by_label = {row["label"]: row["f1"] for row in record["scores"] if row["split"] == "cv"}
-    assert (by_label["Odd"], by_label["Even"]) == (1, 1)
+    assert (by_label["P"], by_label["Q"]) == (1, 1)
     (verdict,) = record["verdicts"]
     assert (verdict["against"], verdict["units"], verdict["seeds_covered"]) == ("crf", 80, True)
 
@@ -114,12 +118,14 @@ def test_it_is_combined_and_saved(project):
     assert scores["ensemble"]["f1"] > max(scores["toy"]["f1"], scores["crf"]["f1"])
     members = read_json(project.model("model") / "tagger/ensemble.json")["members"]
     assert {"toy", "crf"} <= {each["kind"] for each in members}
-    found = Tagger.load(project.model("model")).tag_many([f"saw {word(500, n)}" for n in (16, 17)])
-    assert [[span.label for span in spans] for spans in found] == [["Even"], ["Odd"]]
+    found = Tagger.load(project.model("model")).tag_many(
+        [f"saw {word(letter, random.Random(2))}" for letter in "pq"]
+    )
+    assert [[span.label for span in spans] for spans in found] == [["P"], ["Q"]]
 
 
 def test_it_is_reported(project):
-    assert "a tagger that counts letters" in project.page.read_text()
+    assert "a tagger that looks at one letter" in project.page.read_text()
     assert "toy" in {
         each["system"] for each in json.loads((project.plots / "systems.json").read_text())
     }

@@ -11,7 +11,7 @@ from tagloom.core.translation import tr
 from tagloom.core.widths import padded
 from tagloom.corpus.agreement import Agreement, versions_by_file
 from tagloom.corpus.describe import corpus_counts, count_lines, duplicates_of, notice_lines
-from tagloom.corpus.findings import Finding, disputed, findings_of, mentions_of
+from tagloom.corpus.findings import CheckFinding, disputed, findings_of, mentions_of
 from tagloom.corpus.prepare import PreparedCorpus, prepare_corpus
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source, read_splits
@@ -28,7 +28,7 @@ class CheckReport:
     remarks: Mapping[str, Remarks]  # by path
     counts: Mapping[str, Any]
     span_words: Mapping[str, Mapping[str, int]]  # by label
-    findings: Sequence[Finding]
+    findings: Sequence[CheckFinding]
     agreement: Mapping[str, Any] | None  # where several people labelled one text
 
     def record(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ _SHOWN_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Occurrence:
     split: str
     file: str
     line: int
@@ -25,8 +25,8 @@ class Duplicate:
     unit: str  # "document" or "sentence"
     kind: str  # "duplicate" or "near-duplicate"
     similarity: float
-    place: Place
-    other: Place
+    place: Occurrence
+    other: Occurrence
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +45,11 @@ class _Index:
         self.passages = [passage for document in documents for passage in _passages(document, unit)]
         self.keys = [text_key(each.document.text[each.start : each.end]) for each in self.passages]
 
-    def place(self, index: int) -> Place:
+    def place(self, index: int) -> Occurrence:
         passage = self.passages[index]
         document, end = passage.document, min(passage.end, passage.start + _SHOWN_CHARACTERS)
         file, line = place_at(document, passage.start)
-        return Place(
+        return Occurrence(
             self.split, file, line, source_id(document), document.text[passage.start : end]
         )
 

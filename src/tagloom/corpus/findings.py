@@ -24,7 +24,7 @@ _SHOWN_CHARACTERS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CheckFinding:
     kind: str
     file: str
     line: int
@@ -57,16 +57,16 @@ class Mention:
     def text(self) -> str:
         return self.document.text[self.span.start : self.span.end]
 
-    def finding(self, kind: str, code: str, **values: object) -> Finding:
+    def finding(self, kind: str, code: str, **values: object) -> CheckFinding:
         cause = _about(self.text, code, label=self.span.label, **values)
         return _finding(kind, self.document, self.span.start, cause)
 
 
-def _finding(kind: str, document: Document, start: int | None, cause: Message) -> Finding:
+def _finding(kind: str, document: Document, start: int | None, cause: Message) -> CheckFinding:
     file, line = place_at(document, start or 0)
     if start is not None:
         start += document.meta.get(SOURCE_START, 0)
-    return Finding(kind, file, line, source_id(document), start, cause)
+    return CheckFinding(kind, file, line, source_id(document), start, cause)
 
 
 def _where(document: Document, offset: int) -> str:
@@ -79,7 +79,7 @@ def _about(text: str, code: str, /, **values: object) -> Message:
     return Message(code, {"text": shown, **values})
 
 
-def disputed(dispute: Dispute) -> Finding:
+def disputed(dispute: Dispute) -> CheckFinding:
     people = {"marked_by": ", ".join(dispute.marked_by), "not_by": ", ".join(dispute.not_by)}
     return Mention(dispute.document, dispute.span, ()).finding(
         "people differ", "disputed", **people
@@ -104,11 +104,11 @@ def findings_of(
     mentions: Sequence[Mention],
     duplicates: Iterable[Duplicate],
     usual_words: Mapping[str, int],
-) -> Iterator[Finding]:
+) -> Iterator[CheckFinding]:
     for event in corpus.account:
         cause = _about(event.text, "span_event", label=event.label, reason=event.code)
         place = (event.file, event.line, event.document, event.start)
-        yield Finding(f"span {event.outcome}", *place, cause)
+        yield CheckFinding(f"span {event.outcome}", *place, cause)
     for document in (*corpus.splits["dev"], *corpus.splits["test"]):
         for span in unreachable_spans(document, corpus.layers):
             yield Mention(document, span, ()).finding("span out of reach", "out_of_reach")
@@ -124,7 +124,9 @@ def findings_of(
         values = {"split": here.split, "unit": twin.unit, "kind": twin.kind}
         values |= {"where": f"{there.file}:{there.line}", "other_split": there.split}
         cause = _about(here.text, "duplicate_across_splits", **values)
-        yield Finding("duplicate across splits", here.file, here.line, here.document, None, cause)
+        yield CheckFinding(
+            "duplicate across splits", here.file, here.line, here.document, None, cause
+        )
     for documents in corpus.splits.values():
         yield from _repeated(documents)
     for document in corpus.unlabelled:
@@ -132,7 +134,9 @@ def findings_of(
         yield _finding("unlabelled document", document, None, cause)
 
 
-def _label_findings(train: Iterable[Document], mentions: Sequence[Mention]) -> Iterator[Finding]:
+def _label_findings(
+    train: Iterable[Document], mentions: Sequence[Mention]
+) -> Iterator[CheckFinding]:
     trained = Counter(span.label for document in train for span in document.spans or ())
     first = {mention.span.label: mention for mention in reversed(mentions)}
     spellings: dict[str, str] = {}
@@ -143,7 +147,7 @@ def _label_findings(train: Iterable[Document], mentions: Sequence[Mention]) -> I
             yield first[label].finding("rare label", "rare_label", count=trained[label])
 
 
-def _labelled_differently(mentions: Sequence[Mention]) -> Iterator[Finding]:
+def _labelled_differently(mentions: Sequence[Mention]) -> Iterator[CheckFinding]:
     """Each use of a phrase that departs from its commonest label, the surest first."""
     by_phrase = defaultdict(list)
     for mention in mentions:
@@ -164,7 +168,7 @@ def _labelled_differently(mentions: Sequence[Mention]) -> Iterator[Finding]:
 
 def _usually_labelled(
     documents: Iterable[Document], mentions: Sequence[Mention]
-) -> Iterator[Finding]:
+) -> Iterator[CheckFinding]:
     """Words that are outside every span here, and nearly everywhere else are a span."""
     times = Counter(
         mention.words for mention in mentions if 0 < len(mention.words) <= _PHRASE_WORDS
@@ -197,7 +201,7 @@ def _usually_labelled(
                 yield mention.finding("usually labelled", "usually_labelled", times=times[words])
 
 
-def _repeated(documents: Iterable[Document]) -> Iterator[Finding]:
+def _repeated(documents: Iterable[Document]) -> Iterator[CheckFinding]:
     seen: dict[bytes, Document] = {}
     for document in documents:
         first = seen.setdefault(text_key(document.text), document)

@@ -16,7 +16,7 @@ from tagloom.core.layout import MODELS, Layout
 from tagloom.core.translation import tr
 from tagloom.project.cache import Cache, files_in, md5_of
 from tagloom.project.history.runs import recorded_runs
-from tagloom.project.lock import Entry, locked_stages
+from tagloom.project.lock import LockedPath, locked_stages
 from tagloom.project.params import load_params
 from tagloom.project.project import require_this_pipeline
 from tagloom.project.steps import planned_steps
@@ -83,11 +83,11 @@ def find_waste(project: Layout, everything: bool) -> Waste:
     final += [project.held_out]  # for `history`
     final += [project.settings]  # small, and `review export` reads them
 
-    def on_the_way(entry: Entry) -> bool:
+    def on_the_way(entry: LockedPath) -> bool:
         path = project.root / entry.path
         return path.is_relative_to(project.out) and not any(map(path.is_relative_to, final))
 
-    def objects(entries: Iterable[Entry]) -> set[str]:
+    def objects(entries: Iterable[LockedPath]) -> set[str]:
         return {each for entry in entries for each in cache.objects_of(entry.md5)}
 
     made = objects(entry for run in runs for entry in run.outs if on_the_way(entry))

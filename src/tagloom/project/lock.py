@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 
-class Entry(BaseModel):
+class LockedPath(BaseModel):
     path: str
     md5: str = Field(pattern=r"^[0-9a-f]{32}(\.dir)?$")
     size: int
@@ -19,8 +19,8 @@ class LockedStage(BaseModel):
 
     cmd: str | list[str]
     params: dict[str, dict[str, object]] = {}
-    deps: list[Entry] = []
-    outs: list[Entry] = []
+    deps: list[LockedPath] = []
+    outs: list[LockedPath] = []
 
 
 class _Lock(BaseModel):

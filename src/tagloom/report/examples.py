@@ -26,7 +26,7 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class ShownError:
     kind: str
     labels: list[str]
     place: str
@@ -52,7 +52,7 @@ def _window(text: str, start: int, end: int) -> tuple[int, int]:
     return first, last
 
 
-def _example(outcome: Outcome) -> Example:
+def _example(outcome: Outcome) -> ShownError:
     text, spans = outcome.document.text, outcome.spans
     start = min(span.start for span in spans)
     drawn = [*spans, *filter(None, [outcome.around])]
@@ -67,7 +67,7 @@ def _example(outcome: Outcome) -> Example:
             span.label if span else None,
         )
 
-    return Example(
+    return ShownError(
         outcome.kind,
         [span.label for span in spans],
         described_place(*place_at(outcome.document, start), source_id(outcome.document)),
@@ -76,7 +76,7 @@ def _example(outcome: Outcome) -> Example:
     )
 
 
-def choose_examples(outcomes: Sequence[Outcome], limit: int) -> list[Example]:
+def choose_examples(outcomes: Sequence[Outcome], limit: int) -> list[ShownError]:
     """Errors of each kind and label in turn, so that a cap leaves no filter empty."""
     groups: dict[tuple[str, str], list[Outcome]] = defaultdict(list)
     for outcome in outcomes:

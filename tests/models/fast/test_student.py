@@ -10,7 +10,7 @@ from tagloom.models.fast.lessons import Lesson, load_lessons, save_lessons
 from tagloom.models.fast.pieces import Pieces
 from tagloom.models.fast.student import Student, feature_rows
 from tagloom.models.fast.tagger import FastTagger
-from tagloom.models.fast.training import Network
+from tagloom.models.fast.training import StudentNetwork
 from tagloom.text.document import Document
 from tagloom.text.segment import segment
 from tests.tiny import save_byte_level_encoder, save_encoder
@@ -50,7 +50,7 @@ def test_pieces_come_from_either_kind_of_tokenizer(tmp_path):
 @pytest.fixture(scope="module")
 def network():
     torch.manual_seed(0)
-    return Network(12, len(FEATURES), 8, 10).eval()
+    return StudentNetwork(12, len(FEATURES), 8, 10).eval()
 
 
 def student_of(network):

@@ -36,17 +36,19 @@ MARGIN_SENTENCES = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class LabelledSentence:
     sentence: Sentence
     spans: tuple[Span, ...]  # in words
 
 
-def examples_of(documents: Sequence[Document]) -> list[Example]:
-    return list(map(Example, sentences_of(documents), word_spans_of(documents)))
+def examples_of(documents: Sequence[Document]) -> list[LabelledSentence]:
+    return list(map(LabelledSentence, sentences_of(documents), word_spans_of(documents)))
 
 
 def encode_problems(
-    training_sets: Sequence[Sequence[Example]], use_pos: bool, glossary: Glossary | None = None
+    training_sets: Sequence[Sequence[LabelledSentence]],
+    use_pos: bool,
+    glossary: Glossary | None = None,
 ) -> tuple[FeatureTable, list[Problem]]:
     """One table of features for all the sets."""
     sentences = (example.sentence for examples in training_sets for example in examples)
@@ -80,7 +82,7 @@ def _fresh_processes() -> BaseContext:
     return context
 
 
-def _temperature(model: CrfModel, examples: Sequence[Example]) -> float:
+def _temperature(model: CrfModel, examples: Sequence[LabelledSentence]) -> float:
     """Online learners' weights have no natural scale, and their marginals would all be 0 or 1.
 
     So scale them until the median word's best tag leads its second by `TYPICAL_MARGIN`.
@@ -93,7 +95,7 @@ def _temperature(model: CrfModel, examples: Sequence[Example]) -> float:
 
 
 def fit_all(
-    training_sets: Sequence[Sequence[Example]],
+    training_sets: Sequence[Sequence[LabelledSentence]],
     settings: CrfSettings,
     glossary: Glossary | None = None,
 ) -> list[CrfModel]:

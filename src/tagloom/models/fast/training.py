@@ -32,7 +32,7 @@ BATCH_WORDS = 100, 800  # the least and the most
 UPDATES = 1_500  # few words get smaller batches, and up to three times the passes, to reach this
 
 
-class Network(nn.Module):
+class StudentNetwork(nn.Module):
     def __init__(self, pieces: int, features: int, hidden: int, outputs: int) -> None:
         super().__init__()
         self.features = nn.Embedding(features + 1, SPELLING_WIDTH, padding_idx=0)
@@ -114,7 +114,9 @@ def train_student(
     )
     _, layers, tags = lessons[0].targets.shape
     torch.manual_seed(1)
-    network = Network(vectors.shape[1], len(features), settings.hidden, layers * tags).to(device)
+    network = StudentNetwork(vectors.shape[1], len(features), settings.hidden, layers * tags).to(
+        device
+    )
     words = settings.passes * word_count(lessons)
     size = min(BATCH_WORDS[1], max(BATCH_WORDS[0], 3 * words // UPDATES))
     updates = max(words // size, min(UPDATES, 3 * words // size), 2)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tagloom.core.layout import Layout
 from tagloom.core.switch import why_off, write_off
 from tagloom.corpus.prepared import Prepared
-from tagloom.models.crf.learner import Example, examples_of
+from tagloom.models.crf.learner import LabelledSentence, examples_of
 from tagloom.models.sharing.joint import SIDES, Side, opposite
 from tagloom.models.sharing.leakage import Leak, find_leaks, without_leaks
 from tagloom.text.document import Document
@@ -27,7 +27,7 @@ class SharedCorpus:
     labels: Sequence[str]
     leaks: Sequence[Leak] = ()
 
-    def examples(self, relabelled: Sequence[Document] | None = None) -> list[Example]:
+    def examples(self, relabelled: Sequence[Document] | None = None) -> list[LabelledSentence]:
         """What a learner may see of the training split, or of a relabelled copy of it."""
         return examples_of(without_leaks(relabelled or self.train, self.leaks))
 
