@@ -37,7 +37,8 @@ def test_its_models_and_review_list_open(old, tmp_path):
     assert any(found)
     assert found == [list(each.spans) for each in expected]
     assert load_findings(root / "reports/review")[0].context
-    assert "Correct them" in tagloom("review", "export", tmp_path / "todo.jsonl", cwd=root)
+    copy = shutil.copytree(root, tmp_path / "project", copy_function=shutil.copyfile)
+    assert "Correct them" in tagloom("review", "export", tmp_path / "todo.jsonl", cwd=copy)
 
 
 def test_an_update_keeps_settings_data_edits_and_scores(old, tmp_path):

@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from tagloom import Tagger
+from tagloom.formats.registry import read_corpus
 from tagloom.project.tools import git
 from tagloom.text.store import load_documents
 from tests.labelling.work import edit, labelled, phrases, records_of, rows_of, save_records
@@ -44,8 +45,8 @@ def test_its_work_history_and_models_are_whole(old):
     before = spans_by_text(load_documents(root / "out/corpus/a/train.jsonl"))
     assert len(before[corrected["text"]]) == len(corrected["spans"])
     assert rows_of(root / "first.csv")[0]["text"] in before
-    with chdir(root):
-        assert spans_by_text(labelled()) == before
+    tagloom("export", "whole.jsonl", cwd=root)
+    assert spans_by_text(read_corpus(root / "whole.jsonl").documents) == before
 
     tagloom("history", "--get", 1, "-o", "model-1", cwd=root)
     found = Tagger.load(root / "model-1").tag(tagged["text"])

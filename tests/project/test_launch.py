@@ -126,8 +126,8 @@ def test_a_model_that_is_not_stored_is_named_and_a_remote_gives_it(copy, tmp_pat
 
 def test_a_failed_export_leaves_every_old_model(copy):
     before = {path: path.read_bytes() for path in files_in(map(Layout(copy).model, MODELS))}
-    (copy / "out/code/export.json").write_text("{}")  # so that each export refuses to run
-    for stage in ("export_crf", "export", "export_fast"):
+    for stage in ("export_crf", "export"):
+        (copy / f"out/code/{stage}.json").write_text("{}")  # so that it refuses to run
         with pytest.raises(TagloomError, match="must not mix"):
             dvc(copy, "repro", "--force", "--single-item", stage)
     assert {path: path.read_bytes() for path in before} == before
@@ -287,7 +287,7 @@ def test_clean_frees_earlier_steps_and_keeps_every_version_of_data_and_models(co
         b"".join(first["data/train.jsonl"].splitlines(True)[1:])
     )
     (copy / "out/read/mine.txt").write_text(NOTE)
-    saved = shutil.copytree(copy / "out/systems/crf", copy / "out/my-backup")
+    saved = shutil.copytree(copy / "out/taggers/crf", copy / "out/my-backup")
     tagloom("run", cwd=copy)
     before = contents()
     assert re.search(
@@ -301,7 +301,7 @@ def test_clean_frees_earlier_steps_and_keeps_every_version_of_data_and_models(co
     assert steps_in(tagloom("run", cwd=copy)) == []
 
     tagloom("clean", "--all", "--yes", cwd=copy)
-    assert not (copy / "out/systems/crf").exists()
+    assert not (copy / "out/taggers/crf").exists()
     assert (saved / "system.json").exists()
     assert (copy / "out/read/mine.txt").read_text() == NOTE
     assert "Trouble" in (copy / "out/model/model.json").read_text()

@@ -37,7 +37,7 @@ FileOfSplit = Annotated[Split, Option(help="Which of the corpus's files, where i
 
 
 @contextmanager
-def corpus_at_hand(*inputs: Path, changes_it: bool = True) -> Iterator["CorpusState"]:
+def corpus_at_hand(*inputs: Path) -> Iterator["CorpusState"]:
     """The corpus of the project that the user is in, which no other command touches meanwhile."""
     from tagloom.labelling.state import CorpusState
     from tagloom.project.project import find_project, held
@@ -45,8 +45,7 @@ def corpus_at_hand(*inputs: Path, changes_it: bool = True) -> Iterator["CorpusSt
 
     project = find_project(Path())
     with held(project, *inputs):
-        if changes_it:
-            say(update(project))
+        say(update(project))
         yield CorpusState.read(project)
 
 
@@ -128,7 +127,7 @@ def export(
     """Write the corpus as it stands, with all that was added and corrected."""
     from tagloom.labelling.export import export_corpus
 
-    with corpus_at_hand(changes_it=False) as state:
+    with corpus_at_hand() as state:
         echo(export_corpus(state, split, target, target_format))
 
 

@@ -23,5 +23,5 @@ def export(
     """Write the documents at the top of the review list, whole, with a model's suggestions."""
     from tagloom.labelling.suspects import export_suspects
 
-    with corpus_at_hand(changes_it=False) as state:
+    with corpus_at_hand() as state:
         say(export_suspects(state, target, top, split, target_format))

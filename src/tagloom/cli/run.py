@@ -25,10 +25,13 @@ def run(
     from tagloom.project.outcome import describe_outcome
     from tagloom.project.project import find_project, held
     from tagloom.project.quick import quick_project
+    from tagloom.project.update import update
 
     project = find_project(folder)
     with held(project):
         if quick:
+            for notice in update(project):
+                echo(notice)
             project = quick_project(project)
         run_pipeline(project, verbose)
         echo("\n".join(describe_outcome(project)))

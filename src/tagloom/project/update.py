@@ -50,6 +50,7 @@ def update(project: Layout) -> Iterator[str]:
         project.offered.mkdir(parents=True, exist_ok=True)
         shutil.move(project.first_offers, project.offered / "000.json")
     if marker.version < 3:
+        remove(project.made)  # or the report would list stages that are gone
         yield from _drop_second_folds(project)
     if marker.files == now.files and project.pipeline.is_file():
         if marker == now:
@@ -67,7 +68,6 @@ def update(project: Layout) -> Iterator[str]:
             path.unlink(missing_ok=True)
         if marker.version == 1:
             yield from _drop_own_code(project)
-        remove(project.made)  # or the report would list stages that are gone
         write_pipeline(project)
     yield tr(
         "The project now runs on Tagloom {release}. Its data and results are unchanged.",

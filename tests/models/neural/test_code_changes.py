@@ -22,10 +22,11 @@ for _ in sys.stdin:
     from tagloom.encoders.encoder import Encoder
     from tagloom.encoders.extract import extract
     from tagloom.models.neural import runs, settings, train
+    from tests.models.resamplings import with_dev
     from tests.tiny import reports
 
     variant = settings.Variant(encoder={"name": sys.argv[1]}, train={"projection": 4, "hidden": 4})
-    splits = {"train": reports(2, 1), "dev": [], "test": []}
+    splits = with_dev(reports(2, 1), reports(1, 2), [])
     built = build_examples(splits, ["Part", "Trouble"], variant.views)
     views, vectors = Path("views"), Path("vectors")
     built.save(views)
@@ -37,7 +38,7 @@ for _ in sys.stdin:
 
     train.CHECKPOINT_SECONDS, train.save_checkpoint = 0, save_and_stop
     try:
-        runs.VariantRuns(views, vectors, Path("checkpoints")).train(variant.train, 1, Path("run"))
+        runs.VariantRun(views, vectors, Path("checkpoints"), variant.train, 1).train(Path("run"))
     except InterruptedError as stop:
         print(json.dumps({"encoded": encoded > 0, "resumed": stop.args[0] > 1}), flush=True)
 """
@@ -62,10 +63,10 @@ def test_an_edit_discards_just_the_work_that_it_could_change(tiny_encoder, tmp_p
         stdout=subprocess.PIPE,
         text=True,
     ) as worker:
-        assert run_after("lattice.py", "", "") == {"encoded": True, "resumed": False}
+        assert run_after("models/lattice.py", "", "") == {"encoded": True, "resumed": False}
         unrelated = run_after("models/crf/features.py", "LONGEST_WORD = 48", "LONGEST_WORD = 100")
         assert unrelated == {"encoded": False, "resumed": True}
-        floor = run_after("lattice.py", "_FLOOR = -100.0", "_FLOOR = -90.0")
+        floor = run_after("models/lattice.py", "_FLOOR = -100.0", "_FLOOR = -90.0")
         assert floor == {"encoded": False, "resumed": False}
         # Training does not import this file, but learns from its vectors.
         clamp = run_after("encoders/encoder.py", "float(np.finfo(np.float16).max)", "1.0")

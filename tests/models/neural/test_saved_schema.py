@@ -5,14 +5,13 @@ from pathlib import Path
 
 import pytest
 from pydantic import create_model
-from tagloom.models.neural.export import export_neural
 
 from tagloom import Tagger
 from tagloom.core.files import read_json, write_json
 from tagloom.core.settings import Settings
 from tagloom.models.neural.blueprint import NeuralManifest, read_manifest
 from tagloom.models.neural.settings import TrainSettings, Variant
-from tests.models.neural.test_training import prepared
+from tests.models.neural.test_training import prepared, saved
 
 STORED = Path(__file__).parents[2] / "tagging/stored"
 TAGS = ["O", "B-Part", "I-Part", "B-Trouble", "I-Trouble"]
@@ -33,19 +32,18 @@ def settings_types(base=Settings):
 def test_exactly_this_is_stored_even_with_a_new_setting(f, stored_f, tiny_encoder, tmp_path):
     views = {"method": "cycle", "n_aug": 2, "n_pad": 3, "window": 50, "vectors": "reuse", "seed": 4}
     encoder = {"layers": 2, "depth": 2, "tune_layers": 1, "precision": "float32"}
-    variant, _, runs = prepared(
+    variant, _, trained = prepared(
         tmp_path, tiny_encoder, views=views | {"f": f}, encoder=encoder, vote={"rule": "soft"}
     )
     grown = create_model("Grown", __base__=TrainSettings, novelty=(int, 1))
-    runs.train(
-        grown(projection=6, hidden=5, spelling=True, epochs=1, min_updates=0), 1, tmp_path / "run"
-    )
-    for part, value in variant:
-        write_json(tmp_path / f"{part}.json", value.model_dump() | {"novelty": 1})
-    card = export_neural([tmp_path / "run"], tmp_path, tmp_path / "model")
+    brief = grown(projection=6, hidden=5, spelling=True, epochs=1, min_updates=0)
+    network = trained("run", brief)
+    views_type = create_model("GrownViews", __base__=type(variant.views), novelty=(int, 1))
+    variant_type = create_model("GrownVariant", __base__=Variant, views=(views_type, ...))
+    saved(network, variant_type(**variant.model_dump()), tmp_path / "model")
 
-    assert card["train"]["epochs"] == 1
-    identity = {"name": tiny_encoder, "revision": None, "sha256": card["encoder"]["sha256"]}
+    sha256 = read_json(network / "network.json")["encoder"]["sha256"]
+    identity = {"name": tiny_encoder, "revision": None, "sha256": sha256}
     assert read_json(tmp_path / "model/neural.json") == {
         "version": 2,
         "networks": 1,
