@@ -22,7 +22,7 @@ import typer
 from benchmarks.project import CHECKOUT
 from benchmarks.settings import UNCASED
 from tagloom.core.files import write_json
-from tagloom.core.machine import tune_torch
+from tagloom.core.machine import tune_libraries
 from tagloom.formats.registry import read_corpus
 from tagloom.text.document import sentences_of
 from tagloom.text.words import word_spans_of
@@ -126,7 +126,7 @@ def main(
     throughput: bool = True,
     race: bool = True,
 ) -> None:
-    tune_torch()  # as Tagloom's commands do
+    tune_libraries()  # as Tagloom's commands do
     train, dev = corpora / "conll2003/eng.train", corpora / "conll2003/eng.testa"
     sides = precision or ["float32"], str(flair_python.absolute())
     if throughput:

@@ -16,7 +16,7 @@ from tagloom.core.events import report_to_launcher
 from tagloom.core.files import write_json
 from tagloom.core.installed import release, template_folder
 from tagloom.core.layout import Layout
-from tagloom.core.machine import tune_torch
+from tagloom.core.machine import tune_libraries
 from tagloom.core.privacy import private_project
 from tagloom.core.switch import passed_over
 from tagloom.project.edits import set_edits_aside
@@ -45,7 +45,7 @@ def run_stage(project: Layout, name: str, *arguments: str) -> None:
 
 
 def main() -> None:
-    tune_torch()
+    tune_libraries()
     # A corpus is millions of objects with no cycles, which the default would sweep again and again.
     gc.set_threshold(200_000)
     sys.path.insert(0, str(template_folder()))

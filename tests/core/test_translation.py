@@ -71,7 +71,7 @@ def test_no_bare_english_is_shown():
         if name in SHOWS and path.name not in FOR_PROGRAMS
         for argument in call.args
         for text in literals(argument)
-        if re.search("[A-Za-z]{2}", re.sub(r"params\.yaml|tagloom run|\bcd ", "", text))
+        if re.search("[A-Za-z]{2}", re.sub(r"params\.yaml|tagloom( run)?|\bcd ", "", text))
     ]
     assert not bare
 

@@ -10,7 +10,7 @@ from tagloom.cli.guard import plain_errors
 from tagloom.cli.shared_options import with_options
 from tagloom.core.errors import TagloomError
 from tagloom.core.installed import release
-from tagloom.core.machine import tune_torch
+from tagloom.core.machine import tune_libraries
 from tagloom.core.translation import LOCALE_VARIABLE, tr
 
 # The extra that installs each optional module.
@@ -88,7 +88,7 @@ def _how_to_install(module: str | None) -> str:
 
 
 def main() -> None:
-    tune_torch()
+    tune_libraries()
     with plain_errors():
         try:
             app()

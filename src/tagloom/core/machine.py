@@ -11,11 +11,12 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def tune_torch() -> None:
-    """Call before torch is imported, which is when it reads these."""
+def tune_libraries() -> None:
+    """Call before torch and numpy are imported, which is when they read these."""
     # Idle threads spin for long by default, which makes training many times slower whenever
     # another program wants a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # as a power of two, in cycles
     # Each size of batch gets kernels of its own, and the usual 1,024 of them hold 700 MB.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "64")

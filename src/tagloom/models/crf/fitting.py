@@ -1,5 +1,6 @@
 """One CRFsuite fit, and its weights as arrays. `learner` runs each in a process of its own."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import dataclass
@@ -50,15 +51,24 @@ def attribute_sequences(table: FeatureTable, problem: Problem) -> Iterator[list[
         ]
 
 
+def _crf_class() -> Any:
+    """scikit-learn is optional for sklearn-crfsuite, and is slower to import than a small fit."""
+    hidden = sys.modules.setdefault("sklearn.base", None) is None  # type: ignore[arg-type]
+    try:
+        from sklearn_crfsuite import CRF
+    finally:
+        if hidden:
+            del sys.modules["sklearn.base"]
+    return CRF
+
+
 def train_crfsuite(table: FeatureTable, problem: Problem, settings: CrfSettings, file: Path) -> Any:
     """A fitted `sklearn_crfsuite.CRF`, whose own model is in `file`."""
-    from sklearn_crfsuite import CRF
-
     options = {
         "lbfgs": {"c1": settings.l1, "c2": settings.l2},
         "arow": {"variance": 0.05},  # the default of 1 overfits with this many features
     }.get(settings.learner, {})
-    crf = CRF(
+    crf = _crf_class()(
         algorithm=settings.learner,
         max_iterations=settings.passes,
         all_possible_transitions=True,

@@ -1,4 +1,4 @@
-"""Fit CRFs side by side, each in a fresh process.
+"""Fit CRFs side by side, in processes of their own.
 
 CRFsuite shuffles with the C library's `rand()`, so only a fresh process repeats exactly.
 """
@@ -77,8 +77,8 @@ def _fresh_processes() -> BaseContext:
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    # The slow import happens once. Tagloom is not listed: the server ignores our `sys.path`.
-    context.set_forkserver_preload(["sklearn_crfsuite", "pydantic", "typer"])
+    # The slow imports happen once. Tagloom is not listed: the server ignores our `sys.path`.
+    context.set_forkserver_preload(["numpy", "pycrfsuite", "pydantic.main", "tqdm"])
     return context
 
 
@@ -108,9 +108,12 @@ def fit_all(
     fitted_as = [distinct.setdefault(each.numbers(), n) for n, each in enumerate(problems)]
     workers = min(core_count(), MOST_PROCESSES, len(distinct))
     longest_first = sorted(distinct.values(), key=lambda n: -sum(map(len, problems[n].tokens)))
+    fits_each = None if settings.learner == "lbfgs" else 1  # only the others shuffle
     with (
         tempfile.TemporaryDirectory(prefix="tagloom-crf-") as scratch,
-        ProcessPoolExecutor(workers, _fresh_processes(), gc.disable, max_tasks_per_child=1) as pool,
+        ProcessPoolExecutor(
+            workers, _fresh_processes(), gc.disable, max_tasks_per_child=fits_each
+        ) as pool,
         progress_bar(tr("Fitting CRFs"), len(distinct), tr("fits")) as bar,
     ):
         try:
