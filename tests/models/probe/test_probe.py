@@ -16,8 +16,9 @@ def test_vectors_that_show_the_spans_score_and_noise_does_not():
     # Wide enough to memorise, were a sentence scored by a tagger that had seen it.
     noise = random.normal(size=(60, 6, 500)).astype(np.float32)
     telling = noise + 2 * np.eye(6, dtype=np.float32)[places][:, :, None]
-    assert probe_f1(list(telling), gold) == 1
-    assert probe_f1(list(noise), gold) < 0.3
+    folds = np.arange(60) % 3
+    assert probe_f1(list(telling), gold, folds) == 1
+    assert probe_f1(list(noise), gold, folds) < 0.3
 
 
 def test_the_first_listed_wins_unless_another_clearly_leads():

@@ -6,9 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
+from tagloom.corpus.resampling import Resampling
+from tagloom.corpus.splitting import in_folds
 from tagloom.encoders.encoder import Encoder
 from tagloom.encoders.extract import extract
 from tagloom.encoders.passage import Passage, content_key
@@ -19,6 +22,7 @@ from tagloom.text.document import Document, Span, sentences_of
 from tagloom.text.words import in_layer, word_spans_of
 
 SAMPLE_WORDS = 12_000
+FOLDS = 3
 LAYERS = 4
 CLEAR_LEAD = 0.01  # over the first of the list, which is the likeliest to be best
 
@@ -27,7 +31,9 @@ _log = logging.getLogger("tagloom")
 
 def probe_scores(names: Sequence[str], train: Sequence[Document], cache: Path) -> dict[str, float]:
     """An encoder that cannot be had is passed over, unless none can."""
-    passages, gold = _sample(train)
+    if (plan := in_folds(in_layer(train, 0), FOLDS, test_picked=True)) is None:
+        return {names[0]: 0.0}  # too little text to tell them apart
+    passages, gold, folds = _sample(plan)
     scores, failures = {}, {}
     for name in names:
         try:
@@ -41,7 +47,7 @@ def probe_scores(names: Sequence[str], train: Sequence[Document], cache: Path) -
             del encoder  # or two would be in memory
             store = VectorStore(Path(scratch) / "vectors")
             vectors = [store.read(each).astype(np.float32) for each in passages]
-        scores[name] = round(probe_f1(vectors, gold), 4)
+        scores[name] = round(probe_f1(vectors, gold, folds), 4)
     if not scores:
         raise failures[names[0]]
     for name, failure in failures.items():
@@ -54,12 +60,12 @@ def best_encoder(scores: Mapping[str, float]) -> str:
     return max(scores, key=lambda name: scores[name] + CLEAR_LEAD * (name == first))
 
 
-def _sample(train: Sequence[Document]) -> tuple[list[Passage], list[tuple[Span, ...]]]:
+def _sample(plan: Resampling) -> tuple[list[Passage], list[tuple[Span, ...]], NDArray[np.intp]]:
     """Sentences in their order, drawn by hash, so that more text changes few of them."""
-    outer = in_layer(train, 0)
-    passages: list[Passage] = [tuple(sentence.words) for sentence in sentences_of(outer)]
+    passages: list[Passage] = [tuple(sentence.words) for sentence in sentences_of(plan.train)]
     drawn = sorted(range(len(passages)), key=lambda at: content_key(passages[at]))
     before = np.cumsum([0, *(len(passages[at]) for at in drawn)])
     kept = sorted(at for at, words in zip(drawn, before, strict=False) if words < SAMPLE_WORDS)
-    gold = word_spans_of(outer)
-    return [passages[at] for at in kept], [gold[at] for at in kept]
+    gold, fold_of = word_spans_of(plan.train), plan.folds
+    folds = np.array([fold_of[each.id] for each in plan.train for _ in each.sentences or ()])
+    return [passages[at] for at in kept], [gold[at] for at in kept], folds[kept]

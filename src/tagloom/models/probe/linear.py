@@ -11,7 +11,6 @@ from tagloom.text.document import Span
 from tagloom.text.scores import Counts
 from tagloom.text.tags import spans_to_tags, tag_set
 
-FOLDS = 3
 STEPS = 40
 PENALTY = 10.0
 
@@ -38,18 +37,18 @@ class LinearTagger:
         return [e.spans for e in decoded(marginals, self._lengths[tested].tolist(), self._tags)]
 
 
-def probe_f1(vectors: Sequence[NDArray[np.float32]], gold: Sequence[Sequence[Span]]) -> float:
-    """Out of fold."""
-    tagger = LinearTagger(vectors, gold)
-    # Runs of sentences, so that a document's names are seldom on both sides.
-    folds = np.arange(len(gold)) * FOLDS // len(gold)
-    found = [
-        set(spans)
-        for fold in np.unique(folds)
-        for spans in tagger.spans(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold))
-    ]
-    correct = sum(len(own.intersection(spans)) for own, spans in zip(found, gold, strict=True))
-    return Counts(correct, sum(map(len, found)), sum(map(len, gold))).f1
+def probe_f1(
+    vectors: Sequence[NDArray[np.float32]], gold: Sequence[Sequence[Span]], folds: NDArray[np.intp]
+) -> float:
+    """Out of fold. `folds` has each sentence's."""
+    tagger, correct, predicted = LinearTagger(vectors, gold), 0, 0
+    for fold in np.unique(folds):
+        tested = np.flatnonzero(folds == fold)
+        for at, spans in zip(
+            tested, tagger.spans(np.flatnonzero(folds != fold), tested), strict=True
+        ):
+            correct, predicted = correct + len(set(spans) & set(gold[at])), predicted + len(spans)
+    return Counts(correct, predicted, sum(map(len, gold))).f1
 
 
 def _fit(words: torch.Tensor, targets: torch.Tensor, tags: int) -> list[torch.Tensor]:
