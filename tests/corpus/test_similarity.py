@@ -28,14 +28,14 @@ def made_up_words(chance, count):
 
 @st.composite
 def edited_texts(draw):
-    """Unrelated texts, and versions of a few of them with some words replaced or dropped."""
+    """Unrelated long texts, and versions of a few of them with some words replaced or dropped."""
     chance = random.Random(draw(st.integers(0, 10_000)))
-    texts = [made_up_words(chance, chance.randint(5, 60)) for _ in range(12)]
+    texts = [made_up_words(chance, chance.randint(15, 60)) for _ in range(12)]
     for changes in draw(st.lists(st.integers(0, 4), max_size=10)):
         words = list(chance.choice(texts[:3] + texts[12:]))
         for _ in range(changes):
             at = chance.randrange(len(words))
-            words[at : at + 1] = made_up_words(chance, chance.randint(len(words) < 5, 1))
+            words[at : at + 1] = made_up_words(chance, chance.randint(len(words) < 15, 1))
         texts.append(words)
     return chance.sample(texts, len(texts))
 
@@ -101,3 +101,17 @@ def test_texts_of_one_template_are_joined_only_if_equal_and_the_others_as_ever()
 def test_no_text_and_texts_with_no_words():
     assert first_copies([]) == []
     assert first_copies([[], ["pump"], [], ["fan"]]) == [0, 1, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("replace the drive belt", "replace the drvie belt"),
+        ("bucket tooth missing", "bucket tooth missing again"),
+        ("cab door stuck open", "unit 12 cab door stuck open"),
+        ("給水 ポンプ の 軸受 から 異音 あり", "給水 ポンプ の 軸受 から 異音 有"),
+    ],
+)
+def test_a_short_text_with_a_slip_or_one_more_word_is_a_near_copy(one, other):
+    texts = ["check oil level", "replace the mirror", "bucket pin worn", one, other]
+    assert first_copies([each.split() for each in texts]) == [0, 1, 2, 3, 3]

@@ -14,8 +14,8 @@ def test_the_labelling_loop_and_the_history_work_in_it(tmp_path):
     git(root, "add", "--all")
     assert "up to date" in tagloom("init", "--update", cwd=root)
     tagloom("run", cwd=root)
-    tagloom("next", tmp_path / "batch.csv", "--count", 5, cwd=root)
-    tagloom("add", edit(tmp_path / "batch.csv", {"checked": "x"}), "--yes", cwd=root)
+    tagloom("next", root / "batch.csv", "--count", 5, cwd=root)
+    tagloom("add", edit(root / "batch.csv", {"checked": "x"}), "--yes", cwd=root)
     tagloom("run", cwd=root)
 
     runs = [line.split() for line in tagloom("history", cwd=root).splitlines()[1:3]]
@@ -24,4 +24,4 @@ def test_the_labelling_loop_and_the_history_work_in_it(tmp_path):
     assert read_manifest(tmp_path / "first").data["train"]["documents"] < 30
     seen_by_git = git(root, "status", "--porcelain", "--untracked-files=all")
     assert "data/added.dvc" in seen_by_git
-    assert "data/added/" not in seen_by_git and "data/offered/" not in seen_by_git
+    assert not [each for each in ("data/added/", "data/offered/", "batch") if each in seen_by_git]

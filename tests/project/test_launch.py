@@ -287,7 +287,7 @@ def test_clean_frees_earlier_steps_and_keeps_every_version_of_data_and_models(co
         b"".join(first["data/train.jsonl"].splitlines(True)[1:])
     )
     (copy / "out/read/mine.txt").write_text(NOTE)
-    saved = shutil.copytree(copy / "out/taggers/crf", copy / "out/my-backup")
+    saved = shutil.copytree(copy / "out/taggers/crf/alone", copy / "out/my-backup")
     tagloom("run", cwd=copy)
     before = contents()
     assert re.search(
@@ -301,7 +301,7 @@ def test_clean_frees_earlier_steps_and_keeps_every_version_of_data_and_models(co
     assert steps_in(tagloom("run", cwd=copy)) == []
 
     tagloom("clean", "--all", "--yes", cwd=copy)
-    assert not (copy / "out/taggers/crf").exists()
+    assert not (copy / "out/taggers/crf/alone").exists()
     assert (saved / "system.json").exists()
     assert (copy / "out/read/mine.txt").read_text() == NOTE
     assert "Trouble" in (copy / "out/model/model.json").read_text()

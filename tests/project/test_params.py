@@ -37,6 +37,13 @@ variants: {baseline: {}, wide: {train: {hidden: 9}}, long: {train: {epochs: 99}}
     assert caution.startswith("long trains for another length")
 
 
+def test_folds_beside_a_dev_file_are_noticed(tmp_path):
+    text = "corpus: {files: {train: params.yaml, dev: params.yaml}, split: {folds: 5}}"
+    [caution] = cautions(params := loaded(tmp_path, text))
+    assert caution.startswith("`corpus.files.dev` asks for a dev split")
+    assert params.split_in_force.folds == 0
+
+
 def test_a_change_to_the_papers_recipe_is_noticed(tmp_path):
     assert not list(cautions(loaded(tmp_path, CORPUS + "train: {recipe: paper}")))
     [caution] = cautions(loaded(tmp_path, CORPUS + "train: {recipe: paper, hidden: 8}"))

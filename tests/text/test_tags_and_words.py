@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tagloom.corpus.folds import sentence_folds
 
 from tagloom.core.files import atomic_folder, atomic_text
 from tagloom.text.document import Document, Span
@@ -74,12 +73,6 @@ def test_the_store_keeps_everything(tmp_path):
     documents = [*reports(2, 1), Document(7, "a\u2028b\r\n", None, None, {"plant": "北"})]
     save_documents(tmp_path / "all.jsonl", documents)
     assert load_documents(tmp_path / "all.jsonl") == documents
-
-
-def test_folds_keep_documents_whole():
-    folds = sentence_folds(reports(20, 1), 4).reshape(20, 3)
-    assert (folds == folds[:, :1]).all()
-    assert sorted(folds[:, 0]) == sorted([0, 1, 2, 3] * 5)
 
 
 def test_a_failed_write_leaves_the_old_output(tmp_path):

@@ -155,9 +155,9 @@ _SWITCHED_OFF = dict(
     no_second_corpus="there is no second corpus (`other.files`)",
     languages_differ="the corpora are in different languages ({a} and {b}). "
     "If that is wrong, set `corpus.language` and `other.language`",
-    all_held_out="all of corpus {corpus}'s training text is in corpus {other}'s dev or test split",
-    some_held_out="{count} of corpus {corpus}'s training sentences are in corpus {other}'s dev or "
-    "test split. Sharing does not train on them; reports/sharing/leakage.csv will list them.",
+    all_held_out="all of corpus {corpus}'s training text is in corpus {other}'s held-out text",
+    some_held_out="{count} of corpus {corpus}'s training sentences are in corpus {other}'s "
+    "held-out text. Sharing does not train on them; reports/sharing/leakage.csv will list them.",
     fast_off="The fast model is switched off. It needs `fast.enabled: true` in params.yaml, and a "
     "neural variant in `run`.",
     ensemble_off="The ensemble is switched off. It needs `ensemble.enabled: true` in params.yaml, "

@@ -14,7 +14,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-NEAR = 0.7
+NEAR, NEAR_IN_LETTERS = 0.7, 0.6
+SHORT = 60  # letters. Longer texts have most pairs of letters in common, whatever they say.
 _BANDS, _ROWS = 16, 3  # a pair at the threshold shares a band 999 times in 1,000
 _MULTIPLIERS = np.random.default_rng(0).integers(0, 1 << 63, (_BANDS, _ROWS), np.uint64) * 2 + 1
 _LEAST_ADDED = 20  # a few added texts that are alike are copies, and no template
@@ -23,7 +24,9 @@ _NUMBER = re.compile(r"\d+")
 Words = Sequence[str]
 
 
-def near_copies(texts: Sequence[Words], among: Sequence[Words]) -> Iterator[dict[int, float]]:
+def near_copies(
+    texts: Sequence[Words], among: Sequence[Words], least: float = NEAR
+) -> Iterator[dict[int, float]]:
     """For each text, the places in `among` that hold a near-copy of it, and how similar each is."""
     candidates = []  # for each band and text, the first of `among` that is equal there, or -1
     for wanted, offered in zip(_bands(texts), _bands(among), strict=True):
@@ -37,7 +40,7 @@ def near_copies(texts: Sequence[Words], among: Sequence[Words]) -> Iterator[dict
             # The length test keeps one huge document from being read for every small one.
             if len(words) <= 2 * len(among[place]) <= 4 * len(words)
         }
-        yield {place: each for place, each in measured.items() if each >= NEAR}
+        yield {place: each for place, each in measured.items() if each >= least}
 
 
 def similarity(one: Words, other: Words) -> float:
@@ -83,10 +86,13 @@ def first_copies(texts: Sequence[Words], original: int = 0) -> list[int]:
             place = earlier[place]
         return place
 
-    for place, others in enumerate(near_copies(plain, plain)):
-        for other in others:
-            low, high = sorted((first(place), first(other)))
-            earlier[high] = low
+    # In a short text one changed word breaks most pairs of words, so its letters are compared too.
+    letters = [joined if len(joined := "".join(each)) <= SHORT else each for each in plain]
+    for form, least in ((folded, NEAR), (plain, NEAR), (letters, NEAR_IN_LETTERS)):
+        for place, others in enumerate(near_copies(form, form, least)):
+            for other in others:
+                low, high = sorted((first(place), first(other)))
+                earlier[high] = low
     firsts = list(map(first, range(len(texts))))
     original = original or len(texts)
     templates = _majority(firsts[:original], 1)

@@ -63,9 +63,7 @@ def describe_outcome(project: Layout) -> Iterator[str]:
             "On new text of this kind, expect an F of {low:.1f} to {high:.1f}.", low=low, high=high
         )
         yield expected + " " + tr("Text from another period or source may score lower.")
-        yield tr(
-            "All but the fast model learned from every fold. F allows for the luck of being chosen."
-        )
+        yield tr("out/model learned from every fold. Its F allows for the luck of being chosen.")
     if change := change_since_last(project, summary.match):
         yield change_text(change)
     if not tested.too_few and (outlook := " ".join(_outlook(project, summary))):

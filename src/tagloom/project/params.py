@@ -71,6 +71,7 @@ class Params(Plan):
         """The first setting that needs a dev split."""
         split, limits = self.corpus.split, self.corpus.max_sentences
         needs = {
+            "`corpus.files.dev`": "dev" in self.corpus.files,
             tr("`corpus.split.dev` or `.test`"): {"dev", "test"} & split.model_fields_set,
             "`corpus.split.dev_values`": split.dev_values,
             "`corpus.max_sentences.dev`": limits.get("dev"),
@@ -82,7 +83,7 @@ class Params(Plan):
     @property
     def split_in_force(self) -> SplitSettings:
         split = self.corpus.split
-        folds = 0 if self.rules_out_folds or "dev" in self.corpus.files else split.folds
+        folds = 0 if self.rules_out_folds else split.folds
         refit = split.refit and not self.rules_out_refit
         return split.model_copy(update={"folds": folds, "refit": refit})
 
@@ -123,8 +124,8 @@ def cautions(params: Params) -> Iterator[str]:
     """Legal settings that may not measure what their author means to."""
     if params.corpus.split.folds and (cause := params.rules_out_folds):
         yield tr(
-            "{cause} needs a dev split, so `corpus.split.folds` is not used. Set it to 0, and list "
-            "several `seeds`, so that verdicts cover the luck of training.",
+            "{cause} asks for a dev split, so `corpus.split.folds` is not used. Set it to 0, and "
+            "list several `seeds`, so that verdicts cover the luck of training.",
             cause=cause,
         )
     if params.corpus.split.refit and (cause := params.rules_out_refit):
@@ -254,7 +255,7 @@ def _explain(error: Mapping[str, Any]) -> tuple[Location, str]:
             "machine makes the same model. Set that to `auto`, which goes by the teacher's size, "
             "or to a number of words."
         )
-    if where in (("folds",), ("crf", "folds")):
+    if where in (("folds",), ("crf", "folds"), ("corpus", "folds")):
         return where, tr("delete this key. To cross-validate, set `corpus.split.folds`.")
     if error["type"] == "extra_forbidden":
         return where, tr("unknown key{hint}", hint=_hint(str(where[-1]), _keys_at(where[:-1])))

@@ -84,7 +84,9 @@ def render_card(manifest: Manifest, about: str) -> str:
             "text."
         ),
         "## " + tr("Labels"),
-        tr("Scores are on the {split} split.", split="test" if "test" in manifest.scores else "cv"),
+        tr("Scores are on the test split.")
+        if "test" in manifest.scores
+        else tr("Scores are from cross-validation, which is called cv below."),
         _table(
             [tr("Label"), *measures],
             ([label, *_points(by_label.get(label, {}))] for label in manifest.labels),
@@ -93,6 +95,11 @@ def render_card(manifest: Manifest, about: str) -> str:
         _table(
             [tr("Split"), tr("Documents"), tr("Sentences"), tr("Words"), tr("Spans")],
             ([split, *map(each.get, _SIZES)] for split, each in sizes.items()),
+        ),
+        *(
+            [tr("It also learned from the second corpus.")]
+            if "sharing" in manifest.settings
+            else ()
         ),
         "## " + tr("Scores"),
         scored,

@@ -22,7 +22,7 @@ def _describe(system: System) -> str:
         "trans_plus": tr("the CRF, trained on both corpora in corrected joint labels"),
         "concat": tr("the CRF, trained on both corpora simply joined"),
         "oracle": tr("the CRF, trained on the true joint labels"),
-    }[system.entry[-1]]
+    }["crf" if system.title == "crf" else system.entry[-1]]
 
 
 CRF = Kind(_load, _describe)
