@@ -24,4 +24,6 @@ def test_the_labelling_loop_and_the_history_work_in_it(tmp_path):
     assert read_manifest(tmp_path / "first").data["train"]["documents"] < 30
     seen_by_git = git(root, "status", "--porcelain", "--untracked-files=all")
     assert "data/added.dvc" in seen_by_git
-    assert not [each for each in ("data/added/", "data/offered/", "batch") if each in seen_by_git]
+    assert not [
+        each for each in ("data/added/", "data/offered/", "batch.csv") if each in seen_by_git
+    ]

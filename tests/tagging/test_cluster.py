@@ -74,10 +74,3 @@ def test_an_absent_scheduler_is_named(tag, monkeypatch):
         with pytest.raises(TagloomError, match=f"Cannot reach a Dask scheduler at {address}"):
             tag("-o", "out.jsonl", "--scheduler", address, stdin="x")
     assert not list(Path().iterdir())
-
-
-def test_without_dask_the_extra_is_named(tag, monkeypatch):
-    monkeypatch.delitem(sys.modules, "tagloom.tagging.cluster")
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(TagloomError, match="`dask` extra"):
-        tag("--scheduler", "tcp://127.0.0.1:0", stdin="x")

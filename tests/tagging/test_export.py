@@ -5,14 +5,13 @@ from dataclasses import replace
 import pytest
 
 from tagloom import Span, Tagger
-from tagloom.core.files import write_json
-from tagloom.core.messages import Message
-from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.prepared import Prepared, save_prepared
 from tagloom.models.systems import System
 from tagloom.tagging.export import export_model
 from tagloom.tagging.manifest import HeldOut, Step, read_manifest
 from tagloom.text.document import Document
 from tagloom.text.store import save_documents
+from tests.models.resamplings import with_dev
 
 GOLD = Document(1, "The feed pump tripped.", (Span(4, 13, "Part"), Span(14, 21, "A|<b>")))
 GUESS = replace(GOLD, spans=(Span(4, 13, "Part", 0.9), Span(14, 21, "Part", 0.6)))
@@ -22,13 +21,13 @@ SIZES = {"train": {"documents": 7, "sentences": 8, "words": 9, "spans": 10}}
 @pytest.fixture
 def exported(tmp_path, model):
     info = {"language": "en", "labels": ["A|<b>", "Part", "Trouble"], "sizes": SIZES}
-    write_json(tmp_path / "corpus/info.json", info | {"layers": 1, "affixes": {}})
+    plan = with_dev([], [GOLD], [GOLD])
+    save_prepared(tmp_path / "corpus", info | {"layers": 1, "affixes": {}}, plan, {})
     settings = {"1": {"encoder": {"name": str(tmp_path / "local-encoder")}}}
-    names = {"name": "mine", "title": "mine", "entry": ("mine",), "about": [Message("alone")]}
+    names = {"name": "mine", "title": "mine", "entry": ("crf",)}
     system = System(folder=tmp_path / "system", kind="crf", settings=settings, **names)
     for split in ("dev", "test"):
-        save_documents(tmp_path / f"corpus/{split}.jsonl", [GOLD])
-        save_documents(system.predictions(split) / f"{split}.jsonl", [GUESS])
+        save_documents(system.predictions() / f"{split}.jsonl", [GUESS])
     shutil.copytree(model / "tagger", system.tagger())
     corpus = Prepared(tmp_path / "corpus")
     export_model(system, "1", corpus, "exact", {"tagloom": "7.7"}, tmp_path / "model")

@@ -72,17 +72,12 @@ def test_an_ensemble_gets_each_of_its_encoders_once(tmp_path):
 
 
 def test_an_encoder_from_the_hub_is_packed_for_a_machine_with_no_cache(tmp_path):
-    from tagloom.models.neural.export import export_neural
+    from tests.models.neural.test_training import prepared, saved
 
-    from tests.models.neural.test_training import prepared
-
-    variant, _, runs = prepared(tmp_path, "sentence-transformers/all-MiniLM-L6-v2")
-    runs.train(variant.train, 1, tmp_path / "run")
-    for part, value in variant:
-        write_json(tmp_path / f"{part}.json", value.model_dump())
+    variant, _, trained = prepared(tmp_path, "sentence-transformers/all-MiniLM-L6-v2")
     model = shutil.copytree(STORED / "neural-v1/model", tmp_path / "model")
     shutil.rmtree(model / "tagger")
-    export_neural([tmp_path / "run"], tmp_path, model / "tagger")
+    saved(trained("run"), variant, model / "tagger")
     rehash(model)
     pack(model, tmp_path / "packed")
     assert not any(path.is_symlink() for path in (tmp_path / "packed").rglob("*"))

@@ -71,8 +71,8 @@ def _twins(held_out: _Index, seen: _Index) -> Iterator[tuple[int, int, float | N
     if not held_out.passages or not seen.passages:
         return
     equal = {key: index for index, key in reversed(list(enumerate(seen.keys)))}
-    texts = ([each.words for each in index.passages] for index in (held_out, seen))
-    for index, near in enumerate(near_copies(*texts)):
+    texts, among = ([each.words for each in index.passages] for index in (held_out, seen))
+    for index, near in enumerate(near_copies(texts, among)):
         if held_out.keys[index] in equal:
             yield index, equal[held_out.keys[index]], None
         elif near:

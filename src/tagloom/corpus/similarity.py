@@ -7,7 +7,7 @@ number of candidates for each text, and each one is then measured exactly.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from zlib import crc32
 
@@ -86,13 +86,18 @@ def first_copies(texts: Sequence[Words], original: int = 0) -> list[int]:
             place = earlier[place]
         return place
 
-    # In a short text one changed word breaks most pairs of words, so its letters are compared too.
-    letters = [joined if len(joined := "".join(each)) <= SHORT else each for each in plain]
-    for form, least in ((folded, NEAR), (plain, NEAR), (letters, NEAR_IN_LETTERS)):
-        for place, others in enumerate(near_copies(form, form, least)):
+    def join(forms: Mapping[int, Words], least: float) -> None:
+        places, compared = [*forms], [*forms.values()]
+        for place, others in zip(places, near_copies(compared, compared, least), strict=False):
             for other in others:
-                low, high = sorted((first(place), first(other)))
+                low, high = sorted((first(place), first(places[other])))
                 earlier[high] = low
+
+    join(dict(enumerate(folded)), NEAR)
+    join(dict(enumerate(plain)), NEAR)
+    # In a short text one changed word breaks most pairs of words, so its letters are compared too.
+    letters = enumerate(map("".join, plain))
+    join({place: each for place, each in letters if len(each) <= SHORT}, NEAR_IN_LETTERS)
     firsts = list(map(first, range(len(texts))))
     original = original or len(texts)
     templates = _majority(firsts[:original], 1)

@@ -63,7 +63,9 @@ def describe_outcome(project: Layout) -> Iterator[str]:
             "On new text of this kind, expect an F of {low:.1f} to {high:.1f}.", low=low, high=high
         )
         yield expected + " " + tr("Text from another period or source may score lower.")
-        yield tr("out/model learned from every fold. Its F allows for the luck of being chosen.")
+        yield tr(
+            "The chosen model learned from every fold. Its F allows for the luck of being chosen."
+        )
     if change := change_since_last(project, summary.match):
         yield change_text(change)
     if not tested.too_few and (outlook := " ".join(_outlook(project, summary))):

@@ -45,7 +45,7 @@ def probe_f1(
     for fold in np.unique(folds):
         tested = np.flatnonzero(folds == fold)
         for at, spans in zip(
-            tested, tagger.spans(np.flatnonzero(folds != fold), tested), strict=True
+            tested.tolist(), tagger.spans(np.flatnonzero(folds != fold), tested), strict=True
         ):
             correct, predicted = correct + len(set(spans) & set(gold[at])), predicted + len(spans)
     return Counts(correct, predicted, sum(map(len, gold))).f1
