@@ -117,7 +117,7 @@ class VariantRun:
 
     def _fit_each(self, numbers: Sequence[int]) -> None:
         for done, number in enumerate(numbers, 1):
-            title = tr("training, round {number} of {count},", number=done, count=len(numbers))
+            title = tr("training (round {number} of {count})", number=done, count=len(numbers))
             if not self._finished[number].exists():
                 self._fit(number, title if numbers[1:] else tr("training"))
 
