@@ -1,12 +1,14 @@
 """Gathers each seed's ballots: its rounds' for the held-out views, and new ones for test."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from tagloom.core.files import atomic_path
 from tagloom.core.layout import Layout
 from tagloom.core.progress import progress_bar
 from tagloom.core.translation import tr
-from tagloom.models.augment.ballots import HELD_OUT_FILE, load_ballots, save_ballots
+from tagloom.models.augment.ballots import HELD_OUT_FILE, save_ballots
 from tagloom.models.augment.examples import load_examples
 from tagloom.models.augment.view import View
 from tagloom.models.augment.vote import Ballot
@@ -18,9 +20,8 @@ def main(project: Layout, variant: str) -> None:
     test = [example.view for example in load_examples(project.views / variant, "test")]
     for seed in Plan.load(project.part("seeds")).seeds:
         trained = project.trained(variant, seed)
-        save_ballots(
-            project.ballots(variant, seed, "held-out"), load_ballots(trained / HELD_OUT_FILE)
-        )
+        with atomic_path(project.ballots(variant, seed, "held-out")) as draft:
+            shutil.copyfile(trained / HELD_OUT_FILE, draft)
         if test:
             ballots = tagged(test, trained / FINAL, project.vectors / variant)
             save_ballots(project.ballots(variant, seed, "test"), ballots)

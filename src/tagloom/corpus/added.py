@@ -88,14 +88,13 @@ class Entry:
         assert self.came_back is not None
         back = self.came_back
         history: dict[str, Any] = {
-            "version": _HISTORY_FORMAT.version,
             "key": self.key,
             "label_map": dict(self.label_map),
             "own": self.own and self.own.record(),
             "came_back": back.version.record()
             | {"batch": back.batch, "copy": back.copy, "saved": back.saved},
         }
-        meta = {**self.document.meta, HISTORY: history}
+        meta = {**self.document.meta, HISTORY: _HISTORY_FORMAT.stamped(history)}
         meta |= {CORRECTS: self.key} if self.corrects else {}
         return replace(as_checked(self.document, self.version), meta=meta)
 

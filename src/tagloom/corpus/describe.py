@@ -72,8 +72,8 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
     return {
         "language": corpus.language,
         "sizes": split_sizes,
-        "folds": len(set(corpus.resampling.folds.values())),
-        "refit": len(corpus.resampling.train) > len(corpus.splits["train"]),
+        "folds": corpus.resampling.fold_count,
+        "refit": corpus.resampling.refits,
         "layers": corpus.layers,
         "picked_documents": sum(map(only_trains, corpus.splits["train"])),
         "unlabelled_documents": len(corpus.unlabelled),

@@ -55,6 +55,16 @@ class Resampling:
         numbered = enumerate(self.rounds if self.rounds[1:] else ())
         return {document.id: number for number, fit in numbered for document in fit.predicts}
 
+    @property
+    def fold_count(self) -> int:
+        return len(set(self.folds.values()))
+
+    @property
+    def refits(self) -> bool:
+        """Whether the final fit learns from a dev split too."""
+        has_dev = self.held_out_name == "dev" and bool(self.held_out)
+        return has_dev and self.final is not self.rounds[0]
+
     def first_round_only(self) -> "Resampling":
         """For a tagger that costs too much to fit more than once."""
         first = self.rounds[0]

@@ -110,8 +110,8 @@ def export_model(
             name=system.name,
             match=match,
             data=corpus.sizes,
-            folds=len(set(plan.folds.values())),
-            refit=held_out == "dev" and plan.final is not plan.rounds[0],
+            folds=plan.fold_count,
+            refit=plan.refits,
             scores=scores,
             calibration_error=errors,
             held_out=held_out_by_label(

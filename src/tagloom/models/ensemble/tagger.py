@@ -5,7 +5,6 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from tagloom.core.files import write_json
 from tagloom.core.stored import COPY_MODEL_AGAIN, StoredFormat
 from tagloom.models.ensemble.mixture import mix_layers
 from tagloom.models.predictions import SentencePrediction
@@ -13,8 +12,7 @@ from tagloom.models.protocol import Predictor, predictions_of
 from tagloom.text.document import Document
 from tagloom.text.tags import tag_set
 
-FORMAT_VERSION = 1
-_DESCRIPTION_FORMAT = StoredFormat(FORMAT_VERSION, COPY_MODEL_AGAIN)
+_DESCRIPTION_FORMAT = StoredFormat(1, COPY_MODEL_AGAIN)
 DESCRIPTION = "ensemble.json"
 
 
@@ -30,8 +28,8 @@ def read_members(folder: Path) -> list[Member]:
 
 
 def write_members(folder: Path, members: Sequence[Member]) -> None:
-    stored = {"version": FORMAT_VERSION, "members": [each.model_dump() for each in members]}
-    write_json(folder / DESCRIPTION, stored)
+    fields = {"members": [each.model_dump() for each in members]}
+    _DESCRIPTION_FORMAT.write(folder / DESCRIPTION, fields)
 
 
 class EnsembleTagger:
