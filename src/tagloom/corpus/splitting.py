@@ -19,6 +19,8 @@ from tagloom.text.segment import segment
 MIN_DOCUMENTS = 20  # fewer are too few to draw from, and are cut into blocks of sentences
 BLOCK_SENTENCES = 10
 
+WithSentences = tuple[Document, Sequence[Sentence]]
+
 
 class TooSmallError(TagloomError):
     """There is too little text to fill every split."""
@@ -44,55 +46,63 @@ def units_of(
 ) -> list[Unit]:
     """`needed` is how many keys must have spans. What was added changes none of the user's own."""
     if by is not None or len(own) >= MIN_DOCUMENTS:
-        units = _with_copies_together([], [*own, *added], 1, language, len(own))
+        whole = [*own, *added]
+        copies = first_copies([_words(each, language) for each in whole], len(own))
+        units = _with_copies_together([], whole, copies, 1)
         return [replace(u, key=_value(u.document, by)) if by and u.may_test else u for u in units]
-    repeats, new = _repeats_and_new(added, own, language)
-    own_sentences = sum(len(linked_sentences(each, language)) for each in own)
+    long = [(each, linked_sentences(each, language)) for each in own]
+    known = _sentence_words(long)
+    repeats, new = _repeats_and_new(added, known, language)
+    texts = [*known, *_sentence_words(repeats), *(_words(each, language) for each in new)]
+    copies = first_copies(texts, len(known))
     for size in (BLOCK_SENTENCES, 1):
-        units = _with_copies_together([*own, *repeats], new, size, language, own_sentences)
+        units = _with_copies_together([*long, *repeats], new, copies, size)
         if len({u.key for u in units[: len(units) - len(new)] if u.document.spans}) >= needed:
             break
     return units
 
 
+def _words(document: Document, language: str) -> Words:
+    return [word for each in segment(document, language).sentences or () for word in each.words]
+
+
+def _sentence_words(documents: Iterable[WithSentences]) -> list[Words]:
+    return [each.words for _, sentences in documents for each in sentences]
+
+
 def _repeats_and_new(
-    added: Documents, own: Documents, language: str
-) -> tuple[list[Document], list[Document]]:
-    """A document that mostly repeats sentences of `own` must be cut as those are, to join them."""
-    if not (own and added):
+    added: Documents, known: Sequence[Words], language: str
+) -> tuple[list[WithSentences], list[Document]]:
+    """A document that mostly repeats the `known` sentences must be cut too, to join them."""
+    if not (known and added):
         return [], [*added]
-    known = [each.words for document in own for each in linked_sentences(document, language)]
-    sentences = [linked_sentences(each, language) for each in added]
-    firsts = first_copies(
-        [*known, *(each.words for held in sentences for each in held)], len(known)
-    )
+    segmented = [(each, linked_sentences(each, language)) for each in added]
+    firsts = first_copies([*known, *_sentence_words(segmented)], len(known))
     is_known = (first < len(known) for first in firsts[len(known) :])
-    repeats, new = list[Document](), list[Document]()
-    for document, held in zip(added, sentences, strict=True):
-        known_words = sum(len(each) for each in held if next(is_known))
-        (repeats if 2 * known_words > sum(map(len, held)) else new).append(document)
+    repeats, new = list[WithSentences](), list[Document]()
+    for document, sentences in segmented:
+        known_words = sum(len(each) for each in sentences if next(is_known))
+        if 2 * known_words > sum(map(len, sentences)):
+            repeats.append((document, sentences))
+        else:
+            new.append(document)
     return repeats, new
 
 
 def _with_copies_together(
-    long: Documents, whole: Documents, size: int, language: str, original: int
+    long: Sequence[WithSentences], whole: Documents, copies: Sequence[int], size: int
 ) -> list[Unit]:
     """The `long` documents in blocks of `size` sentences, and then the `whole` ones.
 
     A sentence of a long document, or a whole one, takes the key of its first copy. A block is cut
     again wherever that changes the key, as it does in a file that lists short records.
-    `original` is how many of those sentences and documents are the user's own.
+    `copies` is what `first_copies` gives for those sentences and documents.
     """
-    sentences = [linked_sentences(each, language) for each in long]
-    keys = [key for each in zip(long, sentences, strict=True) for key in _block_keys(*each, size)]
+    keys = [key for each in long for key in _block_keys(*each, size)]
     keys += [_hash(each.text) for each in whole]
-    texts: list[Words] = [sentence.words for own in sentences for sentence in own]
-    texts += [
-        [w for s in segment(each, language).sentences or () for w in s.words] for each in whole
-    ]
-    shared = map(keys.__getitem__, first_copies(texts, original))
+    shared = map(keys.__getitem__, copies)
     units = []
-    for document, own in zip(long, sentences, strict=True):
+    for document, own in long:
         keyed = list(islice(shared, len(own))) or [_hash(document.text)]
         runs = groupby(range(len(keyed)), key=lambda at: (at // size, keyed[at]))
         firsts = [next(run) for _, run in runs]
