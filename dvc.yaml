@@ -19,8 +19,6 @@ stages:
     outs:
       - out/settings
       - out/taggers/variants/listed.json
-      - out/views/listed.json
-      - out/vectors/listed.json
       - out/made/settings.json
     params:
       - params.yaml:
@@ -196,6 +194,7 @@ stages:
       - out/corpus/a
       - out/sharing/correction
       - "out/settings/variants/${item.variant}/views.json"
+      - "out/settings/variants/${item.variant}/fine_tune.json"
       - out/code/augment.json
     outs:
       - "out/views/${item.variant}"
@@ -220,6 +219,7 @@ stages:
       - "out/views/${item.variant}"
       - "out/vectors/${item.variant}"
       - "out/settings/variants/${item.variant}/train.json"
+      - "out/settings/variants/${item.variant}/fine_tune.json"
       - out/code/train.json
     outs:
       - "out/trained/${item.variant}/${item.seed}"
@@ -234,6 +234,7 @@ stages:
       - "out/vectors/${item.variant}"
       - "out/trained/${item.variant}"
       - out/settings/seeds.json
+      - "out/settings/variants/${item.variant}/fine_tune.json"
       - out/code/predict.json
     outs: ["out/ballots/${item.variant}", "out/made/predict.${item.variant}.json"]
 
@@ -250,6 +251,7 @@ stages:
       - "out/settings/variants/${item.variant}/train.json"
       - "out/settings/variants/${item.variant}/vote.json"
       - out/settings/seeds.json
+      - "out/settings/variants/${item.variant}/fine_tune.json"
       - out/code/vote.json
     outs:
       - "out/taggers/variants/${item.variant}"
@@ -306,6 +308,17 @@ stages:
       - out/code/student.json
     outs: [out/student, out/made/student.json]
 
+  cascade:
+    desc: Make the medium model
+    cmd: python -m stages cascade
+    deps:
+      - out/corpus/a
+      - out/teacher
+      - out/student
+      - out/settings/switches/fast.json
+      - out/code/cascade.json
+    outs: [out/cascade, out/made/cascade.json]
+
   summary:
     desc: Score and compare
     cmd: python -m stages summary
@@ -315,6 +328,7 @@ stages:
       - out/taggers
       - out/ensemble
       - out/student
+      - out/cascade
       - out/settings/evaluation.json
       - out/code/summary.json
     outs: [out/summary.json, out/made/summary.json]
@@ -329,13 +343,14 @@ stages:
       - out/taggers
       - out/ensemble
       - out/student
+      - out/cascade
       - out/summary.json
-      - out/teacher
       - out/model-crf
       - out/code/locale.json
       - out/code/export.json
     outs:
       - out/model: {persist: true}
+      - out/model-medium: {persist: true}
       - out/model-fast: {persist: true}
       - out/held-out.jsonl
       - out/made/export.json
@@ -346,8 +361,6 @@ stages:
     deps:
       - out/corpus/a
       - out/probe
-      - out/views
-      - out/vectors
       - out/settings/plan.json
       - out/code/curve.json
     outs: [out/curve.json, out/made/curve.json]
@@ -379,6 +392,7 @@ stages:
       - out/ensemble
       - out/made
       - out/model
+      - out/model-medium
       - out/model-fast
       - out/model-crf
       - out/held-out.jsonl

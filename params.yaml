@@ -10,7 +10,7 @@ corpus:
   language: auto               # or a code such as en, es, ja
   encoding: utf-8              # or cp932, latin-1, ...
   split:
-    folds: 5                   # each is held out in turn; 0 holds out a dev and a test share
+    folds: auto                # or a number; 0 holds out a dev and a test share instead
 
 # A second corpus with other labels, for corpus sharing. `files: {}` means none.
 other:
@@ -20,14 +20,14 @@ other:
   encoding: utf-8
 
 # The neural chain: each variant in `run` is trained once for each seed. `run: []` turns it off.
-run: [baseline, aided, tuned, cycle, randpad]
+run: [fine-tuned, baseline, cycle, randpad]
 seeds: [1]                     # a verdict covers the spread of two or more, or of folds
 
 encoder:
   name: auto                   # a Hugging Face name or a local folder; auto picks by language
   by_language: {en: [FacebookAI/roberta-base, google-bert/bert-base-uncased]}
 
-train:
+train:                         # for the papers' network, a BiLSTM-CRF
   recipe: laptop               # for `paper`, remove the keys below, which would override its own
   projection: 256
   hidden: 256
@@ -37,9 +37,10 @@ train:
   min_updates: 300             # a small corpus gets more epochs, up to this many updates
 
 variants:
-  baseline: {}
-  aided:                       # also sees spelling, and weighs misses against false alarms
-    train: {spelling: true, balance: true}
+  fine-tuned:                  # the most accurate: the encoder itself learns to score whole spans
+    encoder: {tune_layers: most}
+    fine_tune: {}
+  baseline: {}                 # the papers' network on a frozen encoder, as are those below
   cycle:
     views: {method: cycle, n_aug: 3, f: {form: linear, a: 2, b: 1}}
   randpad:
@@ -48,18 +49,6 @@ variants:
     views: {method: context, n_aug: 3}
   mention:
     views: {method: mention, n_aug: 3}
-  tuned:                       # fine-tunes the encoder's top layers
-    views: {method: context}
-    encoder: {tune_layers: 3, tuned_outputs: 4}
-    train:
-      spelling: true
-      balance: true
-      batch_size: 16
-      head_first: true
-      learning_rate: 0.0005
-      encoder_learning_rate: 0.0002
-      epochs: 3
-      min_updates: 100
   shared:                      # trains on the second corpus too
     views: {other: summed}
 

@@ -7,23 +7,18 @@ from tagloom.encoders.settings import EncoderSettings
 from tagloom.evaluation.curve.fits import better_curve
 from tagloom.evaluation.curve.forecast import Curve
 from tagloom.project.plan import Plan
-from tagloom.text.document import sentences_of
-from tagloom.text.words import in_layer, word_spans_of
+from tagloom.text.document import on_common_labels, sentences_of
+from tagloom.text.words import in_layer
 
 
 def main(project: Layout) -> None:
-    train = in_layer(Prepared(project.corpus).resampling.train, 0)
-    variants = Plan.load(project.part("plan")).run
-    frozen = [v for v in variants if not EncoderSettings.load(project.encoder(v)).tune_layers]
+    train = in_layer(on_common_labels(Prepared(project.corpus).resampling.train), 0)
     linear = None
-    if frozen:
+    if variants := Plan.load(project.part("plan")).run:
         # Imported late: a run of the CRF alone need not wait for torch.
-        from tagloom.encoders.store import VectorStore
-        from tagloom.evaluation.curve.vectors import linear_learner, stored_vectors
+        from tagloom.evaluation.curve.vectors import linear_learner
 
-        vectors = stored_vectors(
-            project.views / frozen[0], VectorStore(project.vectors / frozen[0])
-        )
-        linear = linear_learner(vectors, word_spans_of(train))
+        encoder = EncoderSettings.load(project.encoder(variants[0])).name
+        linear = linear_learner(encoder, train, project.vectors_in_use)
     words = sum(map(len, sentences_of(train)))
     write_json(project.curve, Curve(words=words, points=better_curve(train, linear)).model_dump())

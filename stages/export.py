@@ -8,6 +8,7 @@ from tagloom.core.switch import why_off
 from tagloom.core.translation import in_locale
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.summary import Summary
+from tagloom.models.kinds import KINDS
 from tagloom.project.history.change import save_held_out
 from tagloom.tagging.export import copy_model, export_model, export_nothing
 
@@ -22,16 +23,17 @@ def save_model(project: Layout, summary: Summary, model: str, int8: bool = False
 
 def main(project: Layout) -> None:
     summary, int8 = Summary.load(project.summary), False
-    if reason := why_off(project.student):
-        with in_locale(read_json(project.locale)["locale"]):
-            export_nothing(project.model("model-fast"), reason)
-    else:
-        # Imported late, so that saving a CRF need not wait for torch.
-        from tagloom.models.fast.teacher import Teacher
+    best, run = summary.saved_as("model")
+    if not KINDS[best.system.kind].one_core:
+        from tagloom.tagging.int8 import holds_in_int8  # late, as saving a CRF needs no torch
 
-        save_model(project, summary, "model-fast")
-        teacher = Teacher.load(project.teacher)
-        int8 = teacher.int8 and teacher.name == summary.models["model"].system
+        int8 = holds_in_int8(best.system, run, Prepared(project.corpus).resampling, summary.match)
+    for model, system in (("model-fast", project.student), ("model-medium", project.cascade)):
+        if reason := why_off(system):
+            with in_locale(read_json(project.locale)["locale"]):
+                export_nothing(project.model(model), reason)
+        else:
+            save_model(project, summary, model, int8 and system == project.cascade)
     if summary.models["model"] == summary.models["model-crf"]:
         copy_model(project.model("model-crf"), project.model("model"))
     else:

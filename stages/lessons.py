@@ -1,6 +1,7 @@
 """The teacher tags a sample of the archive, and altered copies where that is small."""
 
 import logging
+from itertools import chain
 
 from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
@@ -18,8 +19,10 @@ def main(project: Layout) -> None:
     teacher, corpus, loading = Teacher.load(project.teacher), Prepared(project.corpus), Loading()
     tagger = teacher.predictor(project.teacher, loading)
     course = Course(tagger, loading, corpus.layers, Teaching.load(project.part("teaching")))
-    archive = course.teach(unseen_text(load_documents(project.sample), corpus))
     learned = corpus.resampling.rounds[0].learns
+    # The student cannot take these as they are labelled, but the teacher learned what they have.
+    partly = (each for each in learned if each.unchecked(corpus.labels))
+    archive = course.teach(chain(partly, unseen_text(load_documents(project.sample), corpus)))
     altered = course.altered(learned, corpus, Pieces.load(project.teacher))
     said = tr(
         "{teacher} tagged {archive:,} words of unlabelled text, and {altered:,} of altered copies.",

@@ -6,17 +6,23 @@ from pathlib import Path
 
 from tagloom.core.files import atomic_path
 from tagloom.core.layout import Layout
+from tagloom.core.messages import Message
 from tagloom.core.progress import progress_bar
+from tagloom.core.switch import write_off
 from tagloom.core.translation import tr
 from tagloom.models.augment.ballots import HELD_OUT_FILE, save_ballots
 from tagloom.models.augment.examples import load_examples
 from tagloom.models.augment.view import View
 from tagloom.models.augment.vote import Ballot
+from tagloom.models.finetuned.settings import fine_tuning_of
 from tagloom.models.neural.blueprint import FINAL
 from tagloom.project.plan import Plan
 
 
 def main(project: Layout, variant: str) -> None:
+    if fine_tuning_of(project, variant):
+        write_off(project.out / "ballots" / variant, Message("no_ballots"))
+        return
     test = [example.view for example in load_examples(project.views / variant, "test")]
     for seed in Plan.load(project.part("seeds")).seeds:
         trained = project.trained(variant, seed)

@@ -8,6 +8,7 @@ from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
 from tagloom.corpus.prepared import Prepared
 from tagloom.models.probe.settings import ProbeSettings
+from tagloom.text.document import on_common_labels
 
 
 def main(project: Layout) -> None:
@@ -22,7 +23,7 @@ def main(project: Layout) -> None:
             probe_scores,
         )
 
-        found = probe_scores(names, corpus.split("train"), project.vectors_in_use)
+        found = probe_scores(names, on_common_labels(corpus.split("train")), project.vectors_in_use)
         scores.update(found)
         listed = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in found.items())
         logging.getLogger("tagloom").warning(

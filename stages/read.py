@@ -1,6 +1,7 @@
 """Read one of a corpus's files or folders, whatever its format."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,12 +10,25 @@ from tagloom.core.files import write_json
 from tagloom.core.layout import Layout
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED
-from tagloom.corpus.archive import ARCHIVE, SAMPLE_FILE, archive_documents, draw
+from tagloom.corpus.archive import ARCHIVE, SAMPLE_FILE, SIZE_FILE, archive_documents, draw
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import added_source, read_sources, save_sources
 from tagloom.formats.glossary import read_glossary
+from tagloom.text.document import Document
 from tagloom.text.glossary import GLOSSARY_FILE
 from tagloom.text.store import save_documents
+
+
+def _read_archive(documents: Iterable[Document], folder: Path) -> None:
+    characters = 0
+
+    def counted(document: Document) -> Document:
+        nonlocal characters
+        characters += len(document.text)
+        return document
+
+    save_documents(folder / SAMPLE_FILE, draw(map(counted, documents)))
+    write_json(folder / SIZE_FILE, characters)
 
 
 def main(project: Layout, section: str, split: str) -> None:
@@ -33,8 +47,7 @@ def main(project: Layout, section: str, split: str) -> None:
         if split == ARCHIVE:
             with options_named(lambda option: key_of(replace(option, key=f"archive.{option.key}"))):
                 options = settings.archive_options(settings.language)
-                sample = draw(archive_documents(Path(settings.files["archive"]), options))
-            save_documents(folder / SAMPLE_FILE, sample)
+                _read_archive(archive_documents(Path(settings.files[ARCHIVE]), options), folder)
             return
         sources = (
             {ADDED: added_source(settings)} if split == ADDED else read_sources(settings, split)

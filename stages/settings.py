@@ -16,8 +16,8 @@ from tagloom.project.plan import Plan
 SECTIONS = ("other", "crf", "sharing", "fast", "evaluation", "review", "report")
 
 
-def parts_of(params: Params) -> dict[str, Settings]:
-    parts: dict[str, Settings] = {name: getattr(params, name) for name in SECTIONS}
+def parts_of(params: Params) -> dict[str, Settings | None]:
+    parts: dict[str, Settings | None] = {name: getattr(params, name) for name in SECTIONS}
     parts["corpus"] = params.corpus.model_copy(update={"split": params.split_in_force})
     parts["teaching"] = Teaching(max_words=params.fast.max_words)
     parts["plan"] = Plan(run=params.run, seeds=params.seeds)
@@ -36,10 +36,8 @@ def main(project: Layout) -> None:
         logging.getLogger("tagloom").warning(tr("Note: {caution}", caution=caution))
     with atomic_folder(project.settings) as draft:
         for name, part in parts_of(params).items():
-            write_json(draft / f"{name}.json", part.model_dump(mode="json"))
+            write_json(draft / f"{name}.json", part and part.model_dump(mode="json"))
         for name, reason in params.reasons_off.items():
             place = project.switch(name).relative_to(project.settings)
             write_json(draft / place, reason and reason.record())
-    # Later stages depend on these folders whole, so they must exist even where `run` is empty.
-    for folder in (project.variants, project.views, project.vectors):
-        list_systems(folder, params.run)
+    list_systems(project.variants, params.run)

@@ -16,7 +16,7 @@ def main(project: Layout) -> None:
     plan = Prepared(project.corpus).resampling
     match = EvaluationSettings.load(project.part("evaluation")).match
     result, run = evaluate(systems, {"a": plan}, match, {"model": None}).saved_as("model")
-    appoint(project.teacher, result.system, run, plan, match)
+    appoint(project.teacher, result.system, run, plan)
     variants = Plan.load(project.part("plan")).run
     variant = result.system.name if result.system.name in variants else variants[0]
     borrow_pieces(EncoderSettings.load(project.encoder(variant)).name).save(project.teacher)

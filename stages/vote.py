@@ -7,6 +7,7 @@ from tagloom.models.augment.ballots import load_ballots
 from tagloom.models.augment.examples import load_examples, views_by_sentence
 from tagloom.models.augment.vote import vote
 from tagloom.models.driver import run_rounds
+from tagloom.models.finetuned.system import join_seeds
 from tagloom.models.neural.blueprint import FINAL, FIRST_ROUND
 from tagloom.models.neural.settings import Variant
 from tagloom.models.neural.system import Voters, variant_system
@@ -20,6 +21,9 @@ def main(project: Layout, variant: str) -> None:
     settings = Variant(**{e: read_json(project.part(e, variant)) for e in Variant.model_fields})
     corpus, seeds = Prepared(project.corpus), Plan.load(project.part("seeds")).seeds
     plan, trained = corpus.resampling, {seed: project.trained(variant, seed) for seed in seeds}
+    if settings.fine_tune:
+        join_seeds([*trained.values()], project.variants / variant)
+        return
     system = variant_system(project.variants / variant, variant, settings, trained)
     for run in system.runs:
         voting, votes = system.settings[run]["seeds"], Recorded(corpus.labels)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from tagloom.answers.counting import WHOLE, Labels, Tally
 from tagloom.core.translation import tr
 from tagloom.tagging.receipt import Receipt
+from tagloom.tagging.strangeness import likeness_lines
 
 FEW_SPANS = 30
 MOSTLY = 0.8
@@ -19,7 +20,7 @@ def _errors(label: str, tally: Tally, receipt: Receipt | None) -> str:
     if not tally.guessed and receipt is None:
         return tr("The file marks none of these spans as a model's guesses.")
     scores = receipt.by_label.get(label) if receipt else None
-    if receipt is None or scores is None:
+    if receipt is None or scores is None or tally.likeness.is_unlike:
         return tr("How often the model misses or mistakes this label is not known.")
     said = [
         tr(
@@ -69,6 +70,7 @@ def general_caveats(tally: Tally, receipt: Receipt | None) -> Iterator[str]:
         yield tr("The spans are a model's guesses, so the counts are estimates.")
     if tally.guessed and receipt is None:
         yield tr("To show how often that model is wrong, name its folder with --model.")
+    yield from likeness_lines(tally.likeness)
     if tally.untagged:
         yield tr(
             "Records that were never tagged, and not counted: {count:,}.", count=tally.untagged

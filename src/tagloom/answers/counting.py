@@ -10,6 +10,7 @@ from tagloom.answers.pairs import How, meetings
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 from tagloom.text.document import Document, Span
+from tagloom.text.likeness import Likeness
 
 MOST_VALUES = 1_000
 
@@ -46,6 +47,7 @@ class Tally:
         self.spellings: Counter[tuple[Phrase, str]] = Counter()
         self.pairs = {labels: PairCounts() for labels in pairs}
         self.guessed = self.untagged = 0
+        self.likeness = Likeness(None)  # to the text that the model was tested on
         self._values = [set[str]() for _ in columns]
         self._shared: dict[Phrase, Phrase] = {}  # so that all groups hold one copy of each
 
@@ -61,6 +63,7 @@ class Tally:
             self.untagged += 1
             return
         self.guessed += document.is_guessed
+        self.likeness.see([document.text])
         phrases = {span: self.phrase(document, span) for span in spans}
         for span, phrase in phrases.items():
             self.spellings[phrase, tidy(document.text[span.start : span.end])] += 1

@@ -24,6 +24,7 @@ from tagloom.formats.registry import iter_documents
 from tagloom.tagging.receipt import Receipt
 from tagloom.text.document import Document
 from tagloom.text.language import settled_language
+from tagloom.text.likeness import Likeness
 
 FIRST_RECORDS = 5_000  # which show the columns, the language and the labels that meet most
 
@@ -59,6 +60,7 @@ def count(
     labels |= set(receipt.by_label if receipt else ())
     pairs = [_pair(each, sorted(labels)) for each in question.pairs] or _commonest_pair(first)
     tally = Tally(language, Forms(language, question.synonyms), columns, pairs)
+    tally.likeness = Likeness(receipt.profile if receipt else None)
 
     def counted() -> Iterator[Document]:
         documents = _documents(source, options)

@@ -58,12 +58,20 @@ def next_batch(
     target: NewOutput,
     count: Annotated[int, Option(min=1, max=10_000, metavar="N", help="How many documents.")] = 100,
     target_format: BatchFormat = None,
+    label: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Offer labelled documents that were not checked for it."),
+    ] = None,
 ) -> None:
     """Pick the archive's documents that are most worth labelling, and write them with guesses."""
     from tagloom.labelling.next import write_next
+    from tagloom.labelling.unchecked import write_unchecked
 
     with corpus_at_hand() as state:
-        say(write_next(state, target, count, target_format))
+        if label:
+            say(write_unchecked(state, target, count, target_format, label))
+        else:
+            say(write_next(state, target, count, target_format))
 
 
 @reading.with_layout
@@ -139,7 +147,9 @@ def history(
     target: Annotated[
         Path | None, Option("--output", "-o", metavar="FOLDER", help="A new folder.")
     ] = None,
-    model: Annotated[str, Option(help="Which one: model, model-fast or model-crf.")] = "model",
+    model: Annotated[
+        str, Option(help="Which one: model, model-medium, model-fast or model-crf.")
+    ] = "model",
 ) -> None:
     """List the project's runs, or get an earlier model back."""
     from tagloom.project.history.listing import get_model, history_lines

@@ -66,12 +66,17 @@ def tag(
     restart: Annotated[
         bool, typer.Option("--restart", help="Discard an unfinished run for this output.")
     ] = False,
+    any_script: Annotated[
+        bool,
+        typer.Option("--any-script", help="Go on even if the model never saw the text's script."),
+    ] = False,
 ) -> None:
     """Tag text with a saved model. With -o, repeating the command resumes a stopped run."""
     from tagloom.tagging.bulk import BulkRun
     from tagloom.tagging.destination import Destination
     from tagloom.tagging.model import Model
     from tagloom.tagging.sources import InputOptions, TextInput
+    from tagloom.tagging.strangeness import likeness_lines
 
     loaded = Model(model, encoder, bulk=not exact)
     keep = model_options.announced_filter(loaded.manifest, min_score, min_precision)
@@ -80,13 +85,14 @@ def tag(
     destination = Destination(output, output_format, by_span)
     if workers is not None and (scheduler is not None or not loaded.kind.one_core):
         remark(tr("--workers is ignored: it applies to a CRF or a fast model on this machine."))
+    bulk = BulkRun(loaded, texts, destination, workers, scheduler, restart, keep, any_script)
     try:
-        totals = BulkRun(loaded, texts, destination, workers, scheduler, restart, keep).run()
+        totals = bulk.run()
     except KeyboardInterrupt:
         if destination.path is not None:
             remark(tr("Stopped. Repeat the command to resume."))
         raise
-    remark(*texts.notices(), *totals.losses)
+    remark(*texts.notices(), *totals.losses, *likeness_lines(bulk.likeness))
     if keep.left_out:
         remark(tr("Spans left out for their scores: {left_out:,}.", left_out=keep.left_out))
     if destination.path is None:

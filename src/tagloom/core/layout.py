@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # Each saved model's folder, and the kind of tagger that it is kept for.
-MODELS: dict[str, str | None] = {"model": None, "model-fast": "fast", "model-crf": "crf"}
+MODELS: dict[str, str | None] = {
+    "model": None,
+    "model-medium": "cascade",
+    "model-fast": "fast",
+    "model-crf": "crf",
+}
 VECTOR_CACHE = "TAGLOOM_VECTOR_CACHE"
 
 
@@ -63,6 +68,7 @@ class Layout:
     teacher = _At("out/teacher")
     lessons = _At("out/lessons")
     student = _At("out/student")
+    cascade = _At("out/cascade")
     summary = _At("out/summary.json")
     held_out = _At("out/held-out.jsonl")  # what out/model said of the test text
     curve = _At("out/curve.json")
@@ -91,7 +97,7 @@ class Layout:
 
     @property
     def systems(self) -> list[Path]:
-        return [self.taggers, self.ensemble, self.student]
+        return [self.taggers, self.ensemble, self.student, self.cascade]
 
     def encoder(self, variant: str) -> Path:
         """Its settings, with a definite name."""

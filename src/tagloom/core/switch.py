@@ -24,6 +24,7 @@ def switched_stages(project: Layout) -> dict[str, tuple[str, Path]]:
         "teacher": ("fast", project.teacher),
         "lessons": ("fast", project.lessons),
         "student": ("fast", project.student),
+        "cascade": ("fast", project.cascade),
     }
 
 

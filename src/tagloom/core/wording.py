@@ -94,6 +94,8 @@ _NOTICES = dict(
     "took in for some documents ({count:,}), such as {example!r}. There your files count.",
     values_not_used="split.{split}_values is not used, as {path} is {split}.",
     split_without_spans="The {split} split has no spans, so its scores will mean nothing.",
+    partly_checked="Nobody looked for {label} in {count:,} of the {total:,} training documents, so "
+    "they say nothing about it. `tagloom next --label` offers them for it.",
     split_filled="The corpus is so small that {split} drew no spans, so some text was moved "
     "there. It may move back when documents are added.",
     too_few_sentences="The corpus has too few different sentences with spans to fill train, dev "
@@ -148,6 +150,7 @@ _KINDS_OF_FINDING = {
 # Why a part of the pipeline is off, or uses less text than it was given.
 _SWITCHED_OFF = dict(
     no_variants="`run` lists no variant",
+    no_ballots="a fine-tuned variant tags its held-out text as it is trained",
     one_member="one tagger would have all the weight",
     needs_pos="The CRF was trained with `crf.pos: true`, on parts of speech from the corpus file, "
     "and new text has none. Set `crf.pos: false` in params.yaml and run `tagloom run` again.",
@@ -162,6 +165,7 @@ _SWITCHED_OFF = dict(
     "neural variant in `run`.",
     ensemble_off="The ensemble is switched off. It needs `ensemble.enabled: true` in params.yaml, "
     "and a neural variant in `run`.",
+    teacher_is_fast="The best system needs no encoder, so there is no call for a medium model.",
     no_glossary="There is no glossary. Name one as `corpus.files.glossary` in params.yaml.",
 )
 

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Final
 
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
@@ -10,8 +11,9 @@ from tagloom.formats.registry import iter_documents
 from tagloom.text.document import Document
 from tagloom.text.parts import blocks, text_key
 
-ARCHIVE = "archive"  # its key in `corpus.files`
+ARCHIVE: Final = "archive"  # its key in `corpus.files`
 SAMPLE_FILE = "sample.jsonl"
+SIZE_FILE = "characters.json"  # of the whole archive
 SAMPLE_CHARACTERS = 8_000_000  # more than the most that `fast.max_words` allows
 LONGEST = 20_000  # characters: nobody labels a longer document, and one would crowd a sample
 _OVERHEAD = 20  # so that a million tiny texts count as large

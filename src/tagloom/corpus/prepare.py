@@ -9,11 +9,18 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, no_labels_yet
-from tagloom.corpus.overlay import lay_over
+from tagloom.corpus.overlay import Labelled, lay_over
 from tagloom.corpus.resampling import FINAL, Documents, Fit, Resampling
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
-from tagloom.corpus.splitting import Unit, fold_rounds, learned_apart_from, split_units, units_of
+from tagloom.corpus.splitting import (
+    Unit,
+    fold_rounds,
+    folds_for,
+    learned_apart_from,
+    split_units,
+    units_of,
+)
 from tagloom.text import spans
 from tagloom.text.account import SpanEvent
 from tagloom.text.affixes import Affixes, learn_affixes
@@ -21,7 +28,7 @@ from tagloom.text.document import SPLITS, Document, labels_of
 from tagloom.text.language import settled_language
 from tagloom.text.origin import only_trains
 from tagloom.text.parts import excerpt, renamed
-from tagloom.text.segment import segment
+from tagloom.text.reading import as_read
 
 
 @dataclass(frozen=True)
@@ -70,11 +77,14 @@ def prepare_corpus(
             )
         )
     missing = [split for split in SPLITS if fill_splits and split not in splits]
-    if folded := "dev" in missing and settings.split.folds > 0:
+    folds = settings.split.folds
+    if folds == "auto":
+        folds = folds_for(as_read(each, language) for each in splits["train"])
+    if folded := "dev" in missing and folds > 0:
         missing = ["test"] if "test" in missing and settings.split.test_values else []
     drawn: dict[str, list[Unit]] = {}
     if missing or folded:
-        needed = settings.split.folds if folded else 1 + len(missing)
+        needed = folds if folded else 1 + len(missing)
         drawn["train"] = units_of(own, added, needed, language, settings.split.by)
     if missing:
         drawn = split_units(drawn["train"], missing, settings.split, notices)
@@ -86,12 +96,12 @@ def prepare_corpus(
             notices.append(Message("values_not_used", given))
     limits = {str(split): limit for split, limit in settings.max_sentences.items()}
     layers = spans.layers_worth_training(splits["train"], settings.layers)
-    affixes = learn_affixes(segment(d, language) for d in splits["train"] if d.sentences is None)
+    affixes = learn_affixes(as_read(each, language) for each in splits["train"])
 
     def with_words(document: Document, training: bool, events: list[SpanEvent]) -> Document:
         if training:
             document = spans.fit_for_training(document, events, layers)
-        return segment(document, language, affixes, respect_spans=training)
+        return as_read(document, language, affixes, respect_spans=training)
 
     for split, documents in splits.items():
         cut = partial(with_words, training=split == "train", events=account)
@@ -106,6 +116,10 @@ def prepare_corpus(
                     )
                 )
             notices.append(Message("split_without_spans", {"split": split}))
+    for label in labels_of(splits["train"]):
+        if count := sum(not each.speaks_of(label) for each in splits["train"]):
+            about = {"label": label, "count": count, "total": len(splits["train"])}
+            notices.append(Message("partly_checked", about))
     account = spans.one_event_a_span(account)
     unique = _with_unique_ids(splits)
 
@@ -123,7 +137,7 @@ def prepare_corpus(
     train, dev, test = map(units, SPLITS)
     if folded:
         as_new = {each.id: each for each in cut_again("train", False) if not only_trains(each)}
-        rounds = fold_rounds(train, settings.split.folds, as_new, settings.split.by, test)
+        rounds = fold_rounds(train, folds, as_new, settings.split.by, test)
         final = Fit(FINAL, learned_apart_from(train, test))
         resampling = Resampling(
             unique["train"], [*as_new.values()], unique["test"], rounds, final, "cv"
@@ -158,16 +172,23 @@ def _as_they_stand(
     if overlay.overruled:
         values = {"count": len(overlay.overruled), "example": overlay.overruled[0].text[:40]}
         notices.append(Message("overruled", values))
+    labels = frozenset(overlay.labels)
+
+    def with_checked(each: Labelled) -> Document:
+        """From here on, a document that names no labels was checked for all of the corpus's."""
+        is_whole = each.version.labels >= labels
+        return replace(each.document, checked_for=None if is_whole else each.version.labels)
+
     standing = {
         split: replace(
             source,
-            documents=[*(e.document for e in overlay.splits[split]), *overlay.unlabelled[split]],
+            documents=[*map(with_checked, overlay.splits[split]), *overlay.unlabelled[split]],
             account=[*source.account, *spans.joined_by(settings.label_map, source.documents)],
         )
         for split, source in own.items()
     }
     if overlay.new:
-        standing[ADDED] = replace(sources[ADDED], documents=[e.document for e in overlay.new])
+        standing[ADDED] = replace(sources[ADDED], documents=[*map(with_checked, overlay.new)])
     if not standing.keys() & {"train", ADDED}:
         raise TagloomError(no_labels_yet())
     return standing

@@ -27,7 +27,7 @@ class SplitSettings(Settings):
 
     dev: float = Field(default=0.15, gt=0, lt=1)
     test: float = Field(default=0.15, gt=0, lt=1)
-    folds: int = Field(default=0, ge=0, le=20)  # in the place of both shares
+    folds: Annotated[int, Field(ge=0, le=20)] | Literal["auto"] = 0  # in the place of both shares
     refit: bool = False  # where dev is held out: the saved taggers then learn from it too
     by: Name | None = None
     dev_values: list[str] = Field(default=[])

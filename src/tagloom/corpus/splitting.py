@@ -11,13 +11,14 @@ from tagloom.core.translation import tr
 from tagloom.corpus.resampling import Documents, Fit, Resampling
 from tagloom.corpus.settings import SplitSettings
 from tagloom.corpus.similarity import Words, first_copies
-from tagloom.text.document import Document, Sentence
+from tagloom.text.document import Document, Sentence, sentences_of
 from tagloom.text.origin import only_trains
 from tagloom.text.parts import cut_at, linked_sentences, text_key
 from tagloom.text.segment import segment
 
 MIN_DOCUMENTS = 20  # fewer are too few to draw from, and are cut into blocks of sentences
 BLOCK_SENTENCES = 10
+FOLDS_UP_TO_WORDS = (2_000, 5), (80_000, 3)
 
 WithSentences = tuple[Document, Sequence[Sentence]]
 
@@ -169,6 +170,12 @@ def learned_apart_from(units: Iterable[Unit], unseen: Iterable[Unit]) -> list[Do
     if not any(each.spans for each in learned):
         raise _too_small(None)
     return learned
+
+
+def folds_for(documents: Iterable[Document]) -> int:
+    """Each fold costs a fit, and a larger corpus is judged well by fewer."""
+    words = sum(map(len, sentences_of(documents)))
+    return next((folds for most, folds in FOLDS_UP_TO_WORDS if words <= most), 2)
 
 
 def fold_rounds(

@@ -30,7 +30,9 @@ def layer_plan(model: Any, plan: EncoderPlan) -> tuple[int, int]:
     """How many layers stay frozen, and how many run in all."""
     total: int = model.config.num_hidden_layers
     depth = plan.depth or total
-    tuned = depth if plan.tune_layers == "all" else plan.tune_layers
+    tuned = plan.tune_layers
+    if isinstance(tuned, str):
+        tuned = depth if tuned == "all" else depth - depth // 3
     if not tuned <= depth <= total:
         raise TagloomError(
             tr(

@@ -17,7 +17,7 @@ class EncoderSettings(Settings):
     by_language: dict[str, str | Shortlist] = Field(default={"en": "google-bert/bert-base-cased"})
     layers: PositiveInt = 4
     depth: PositiveInt | None = None
-    tune_layers: NonNegativeInt | Literal["all"] = 0
+    tune_layers: NonNegativeInt | Literal["all", "most"] = 0
     tuned_outputs: PositiveInt = 1
     precision: Precision | Literal["int8"] = "auto"
 

@@ -34,7 +34,8 @@ class TunedLayers(nn.Module):
         self._precision, self._dtype = record.precision, torch.float32
         frozen, depth = layer_plan(whole, record)
         # Saved weights are named from here, and a separable encoder's by their place in it.
-        self.model = whole if self._separable else layers_between(whole, frozen, depth)
+        tuned = layers_between(whole, frozen, depth)
+        self.model, self._by_layer = whole if self._separable else tuned, list(tuned)
         outputs = min(record.tuned_outputs, depth - frozen + 1)  # their input counts as one
         self._layers = Layers(whole, frozen if self._separable else 0, depth, outputs)
         self.width = self._layers.width
@@ -45,6 +46,10 @@ class TunedLayers(nn.Module):
             if isinstance(each, nn.Dropout):
                 self.model.set_submodule(name, Dropout(each.p))
         self.model.requires_grad_(True)
+
+    def weights_by_layer(self) -> list[list[nn.Parameter]]:
+        """The lowest first. Where layers share their weights, there is one list."""
+        return [each for layer in self._by_layer if (each := [*layer.parameters()])]
 
     def freeze(self, int8_with: Encoder | None = None) -> None:
         """For tagging only. Given the frozen part below them, the layers run in int8 if it does."""
@@ -59,9 +64,12 @@ class TunedLayers(nn.Module):
             pack(self.model, self._dtype, device)
 
     def forward(
-        self, passages: Sequence[Passage], states: Sequence[torch.Tensor]
+        self, passages: Sequence[Passage], states: Sequence[torch.Tensor], both_ends: bool = False
     ) -> list[torch.Tensor]:
-        """For each passage, from what `Encoder` gave for its pieces to (words, self.width)."""
+        """For each passage, from what `Encoder` gave for its pieces to (words, self.width).
+
+        A word is its first piece. With `both_ends` its last follows, which doubles the width.
+        """
         cut = [self._cutter.windows(passage) for passage in passages]
         windows = [window for each in cut for window in each]
         lengths = [len(window.pieces) for window in windows]
@@ -69,8 +77,11 @@ class TunedLayers(nn.Module):
         outputs: dict[int, torch.Tensor] = {}
         for batch in self._batches(lengths):
             outputs.update(zip(batch, self._run([inputs[at] for at in batch]), strict=True))
-        words = [outputs[at][window.first_pieces] for at, window in enumerate(windows)]
-        return list(torch.split(torch.cat(words), [len(passage) for passage in passages]))
+        words = torch.cat([outputs[at][each.first_pieces] for at, each in enumerate(windows)])
+        if both_ends:
+            lasts = torch.cat([outputs[at][each.last_pieces] for at, each in enumerate(windows)])
+            words = torch.cat([words, lasts], dim=1)
+        return list(torch.split(words, [len(passage) for passage in passages]))
 
     def _batches(self, lengths: list[int]) -> Iterable[Sequence[int]]:
         # Padding reaches the words of some encoders, and a text's tags must not depend on others.

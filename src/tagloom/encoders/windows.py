@@ -10,6 +10,7 @@ from itertools import accumulate, chain
 class Window:
     pieces: list[int]
     first_pieces: list[int]  # where each word that this window answers for begins
+    last_pieces: list[int]  # and where it ends
 
 
 def cut_windows(
@@ -32,7 +33,8 @@ def cut_windows(
         if answer_to > answered:
             shift = len(prefix) - starts[first]
             pieces = [*prefix, *chain.from_iterable(word_pieces[first:stop]), *suffix]
-            windows.append(Window(pieces, [at + shift for at in starts[answered:answer_to]]))
+            edges = [at + shift for at in starts[answered : answer_to + 1]]
+            windows.append(Window(pieces, edges[:-1], [at - 1 for at in edges[1:]]))
             answered = answer_to
         first = following
     return windows

@@ -108,7 +108,7 @@ def _count(
     counts = np.zeros((sum(map(len, unit_starts)), len(labels), 3), np.int32)
     first_unit = 0
     for gold_document, document, starts in zip(gold, predicted, unit_starts, strict=True):
-        gold_spans, spans = gold_document.spans or (), document.spans or ()
+        gold_spans, spans = gold_document.spans or (), gold_document.judged(document.spans or ())
         # A right span counts in its gold span's unit, so no unit has more right than found.
         right = {index: gold_spans[at] for at, index in match_spans(gold_document, spans, match)}
         found = [right.get(index, span) for index, span in enumerate(spans)]

@@ -42,7 +42,9 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     if not all(each.seeds_covered for result in results for each in result.verdicts.values()):
         yield tr("* One run of each, so the range does not cover the luck of training.")
     if summary.out_of_fold and any(each.system.first_round_only for each in results):
-        yield tr("The fast model is scored on one fold, which its teacher never saw.")
+        yield tr(
+            "The fast and medium models are scored on one fold, which their teacher never saw."
+        )
     for name in {each.system.against for each in results} - {None, *summary.results}:
         yield tr("There are no verdicts against {name}, because `run` does not list it.", name=name)
     if summary.match != "exact":

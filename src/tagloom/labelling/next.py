@@ -25,6 +25,7 @@ from tagloom.text.glossary import Glossary
 from tagloom.text.language import settled_language
 from tagloom.text.origin import only_trains
 from tagloom.text.parts import text_key
+from tagloom.text.reading import as_read
 from tagloom.text.segment import segment
 from tagloom.text.tags import OUTSIDE, tag_set, tags_to_spans
 from tagloom.text.words import character_span
@@ -60,7 +61,7 @@ def _by_glossary(document: Document, glossary: Glossary, language: str) -> Guess
     return Guesses(spans)
 
 
-def _guessed(
+def guessed(
     batch: Sequence[Document], model: Model | None, glossary: Glossary, language: str
 ) -> Iterator[Document]:
     for chunk in chunks_of(batch):
@@ -71,7 +72,7 @@ def _guessed(
         yield from map(Document.with_guesses, chunk, found)
 
 
-def _renamed(spans: Iterable[Span], name_of: Callable[[str], str]) -> tuple[Span, ...]:
+def renamed(spans: Iterable[Span], name_of: Callable[[str], str]) -> tuple[Span, ...]:
     return tuple(dict.fromkeys(span.renamed(name_of(span.label)) for span in spans))
 
 
@@ -84,7 +85,7 @@ def write_next(state: CorpusState, target: Path, count: int, format: str | None)
         glossary = Glossary(read_glossary(Path(terms), corpus.encoding) if terms else {})
         texts = (each.text for each in chain(state.labelled, _archive(corpus, state, "auto")))
         language = model.manifest.language if model else settled_language(corpus.language, texts)
-        words = word_counts(sentences_of(segment(each, language) for each in state.labelled))
+        words = word_counts(sentences_of(as_read(each, language) for each in state.labelled))
         search = Search(model, language, words, known)
         found = search.batch(_archive(corpus, state, language), count)
     if not found:
@@ -92,8 +93,8 @@ def write_next(state: CorpusState, target: Path, count: int, format: str | None)
     # Labels may have been added or renamed since the model was trained.
     name_of = state.label_of_last_run()
     batch = [
-        replace(each, guesses=_renamed(each.guesses or (), name_of))
-        for each in _guessed(found, model, glossary, language)
+        replace(each, guesses=renamed(each.guesses or (), name_of))
+        for each in guessed(found, model, glossary, language)
     ]
     guessing = map(name_of, model.manifest.labels if model else glossary.terms)
     labels = sorted({*guessing, *state.overlay.labels})

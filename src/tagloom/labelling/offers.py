@@ -88,9 +88,10 @@ class Offers:
     def labels(self) -> set[str]:
         return {label for batch in self._batches for label in batch.labels}
 
-    def guessed_keys(self) -> set[bytes]:
-        """The `text_key` of each document that `next` has handed out."""
-        return {bytes.fromhex(d.key) for b in self._batches if b.guessed for d in b.documents}
+    def guessed_keys(self, only_for: Sequence[str] = ()) -> set[bytes]:
+        """The `text_key` of each document that `next` has handed out, for those labels at least."""
+        batches = (b for b in self._batches if b.guessed and set(b.labels).issuperset(only_for))
+        return {bytes.fromhex(each.key) for batch in batches for each in batch.documents}
 
     def with_text_of(self, document: Document) -> Offer | None:
         """Looks in the batch that the document names or, if a tool lost it, in those of `next`."""

@@ -16,7 +16,7 @@ from tagloom.tagging.workers import run_locally
 from tagloom.text.document import Document, sentences_of
 from tagloom.text.origin import ORIGIN, PICKED, RANDOM
 from tagloom.text.parts import text_key
-from tagloom.text.segment import segment
+from tagloom.text.reading import as_read
 
 RANDOM_SHARE = 0.2
 SAMPLE_CHARACTERS = 1_500_000
@@ -58,7 +58,7 @@ class Search:
                         yield from () if is_kept_for_drawing(key) else (document,)
 
         unsure = self._least_sure(pickable(), max(SHORTLIST, SHORTLIST_FACTOR * count))
-        usual = [segment(each, self.language) for each in others.documents()]
+        usual = [as_read(each, self.language) for each in others.documents()]
         candidates = unsure or others.documents()
         doubts = (
             self._doubts(candidates)

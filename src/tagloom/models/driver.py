@@ -1,7 +1,7 @@
 """Takes any learner through a corpus's rounds and its final fit, and writes it as a system."""
 
 from tagloom.corpus.resampling import Resampling, sentence_numbers
-from tagloom.models.predictions import SentencePrediction, save_predictions
+from tagloom.models.predictions import SentencePrediction, save_predictions, twins_of
 from tagloom.models.protocol import Learner, predictions_of
 from tagloom.models.systems import ONLY_RUN, System
 from tagloom.text.tags import tag_set
@@ -13,12 +13,14 @@ def run_rounds(system: System, learner: Learner, plan: Resampling, run: str = ON
     kept = {plan.rounds[0]: system.first_round_tagger(run), plan.final: system.tagger(run)}
     folder, held_out = system.predictions(run), dict[int, SentencePrediction]()
     for fit, tagger in zip(plan.fits, learner.fit(plan.fits), strict=True):
-        tags = tag_set(tagger.labels)
+        tags, twins = tag_set(tagger.labels), twins_of(fit.learns)
         if fit.predicts:
             numbers = sentence_numbers(plan.held_out, fit.predicts)
-            held_out.update(zip(numbers, predictions_of(tagger, fit.predicts), strict=True))
+            held_out.update(zip(numbers, predictions_of(tagger, fit.predicts, twins), strict=True))
         if fit is plan.final and plan.test:
-            save_predictions(folder, "test", plan.test, tags, predictions_of(tagger, plan.test))
+            save_predictions(
+                folder, "test", plan.test, tags, predictions_of(tagger, plan.test, twins)
+            )
         if fit in kept and system.may_be_saved:
             tagger.save(kept[fit])
     if plan.held_out:

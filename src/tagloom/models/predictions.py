@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, groupby, pairwise
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +22,16 @@ from tagloom.models.lattice import (
     legal_starts,
     legal_transitions,
 )
-from tagloom.text.document import Document, Span, sentences_of
+from tagloom.text.document import Document, Span, sentences_of, unchecked_by_sentence
 from tagloom.text.store import load_documents, save_documents
 from tagloom.text.tags import spans_to_tags
 from tagloom.text.words import in_layer, with_word_spans, word_spans_of
 
 FORMAT_VERSION = 1
 LEAST_LEAD = 0.2
+
+Twins = Sequence[tuple[str, str]]  # pairs of labels, each in alphabetical order
+_range_of = attrgetter("start", "end")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +57,7 @@ def from_spans(spans: Sequence[Span], length: int, tags: Sequence[str]) -> Sente
         marginals, shown = np.zeros((length, len(tags)), np.float32), list[Span]()
         # As in training, a layer repeats the one above wherever it has no span of its own.
         for span in (*rest, *(layers[-1].spans if layers else ())):
-            if all(span.end <= other.start or other.end <= span.start for other in shown):
+            if not any(map(span.overlaps, shown)):
                 shown.append(span)
                 own = spans_to_tags([span], length)[span.start : span.end]
                 marginals[range(span.start, span.end), list(map(tags.index, own))] = span.score or 0
@@ -143,11 +147,43 @@ def stacked(
 
 def _lies_under(span: Span, others: Iterable[Span]) -> bool:
     return any(
-        other.start < span.end
-        and span.start < other.end
-        and other.end - other.start >= span.end - span.start
+        span.overlaps(other) and other.end - other.start >= span.end - span.start
         for other in others
     )
+
+
+def twins_of(documents: Iterable[Document]) -> Twins:
+    """The pairs of labels that some span has both of."""
+    pairs: set[tuple[str, str]] = set()
+    for document in documents:
+        for _, same in groupby(document.spans or (), _range_of):
+            pairs.update(combinations([span.label for span in same], 2))
+    return sorted(pairs)
+
+
+def with_known_twins(found: SentencePrediction, twins: Twins) -> SentencePrediction:
+    """Layers may each label one span. The surest label stays, and any that `twins` has with it."""
+    if not found.inner:
+        return found
+    kept: list[Span] = []
+    for _, same in groupby(found.spans, _range_of):
+        best, *rest = sorted(same, key=lambda span: -(span.score or 0.0))
+        kept += [best, *(s for s in rest if tuple(sorted((s.label, best.label))) in twins)]
+    return replace(found, spans=tuple(sorted(kept)))
+
+
+def _silent_on(
+    labels: frozenset[str], found: SentencePrediction, tags: Sequence[str]
+) -> SentencePrediction:
+    if not labels:
+        return found
+    columns = [at for at, tag in enumerate(tags) if tag[2:] in labels]
+    marginals = found.marginals.copy()
+    marginals[:, 0] += marginals[:, columns].sum(axis=1)
+    marginals[:, columns] = 0
+    spans = tuple(span for span in found.spans if span.label not in labels)
+    inner = tuple(_silent_on(labels, each, tags) for each in found.inner)
+    return SentencePrediction(spans, marginals, found.dissent, inner)
 
 
 def save_predictions(
@@ -157,12 +193,17 @@ def save_predictions(
     tags: Sequence[str],
     found: Iterable[SentencePrediction],
 ) -> None:
-    """Write SPLIT.jsonl, the documents with predicted spans, and SPLIT.parquet, a row a word."""
+    """Write SPLIT.jsonl, the documents with predicted spans, and SPLIT.parquet, a row a word.
+
+    A label that a document was not checked for counts as O there. So no score, weight or
+    finding that is made from these files can hold it against a tagger or a person.
+    """
     # Imported here, because tagging needs this module and no Parquet.
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    predictions = list(found)
+    unchecked = unchecked_by_sentence(documents, [tag[2:] for tag in tags[1::2]])
+    predictions = [_silent_on(*each, tags) for each in zip(unchecked, found, strict=True)]
     spans = [prediction.spans for prediction in predictions]
     save_documents(folder / f"{split}.jsonl", with_word_spans(documents, spans))
     nothing = np.empty(0, np.float32)

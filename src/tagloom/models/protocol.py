@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from tagloom.corpus.resampling import Fit
 from tagloom.encoders.record import EncoderRecord
-from tagloom.models.predictions import SentencePrediction, from_spans
+from tagloom.models.predictions import SentencePrediction, Twins, from_spans, with_known_twins
 from tagloom.models.systems import System
 from tagloom.text.document import Document, Span, sentences_of
 from tagloom.text.tags import tag_set
@@ -68,13 +68,14 @@ class Kind:
 
 
 def predictions_of(
-    tagger: Predictor, documents: Sequence[Document]
+    tagger: Predictor, documents: Sequence[Document], twins: Twins | None = None
 ) -> Iterator[SentencePrediction]:
-    """Where a tagger gives only spans, their scores stand in for marginals."""
+    """Where a tagger gives only spans, their scores stand in for marginals.
+
+    Given `twins`, a span has two labels only if they are such a pair.
+    """
     tags = tag_set(tagger.labels)
     for sentence, found in zip(sentences_of(documents), tagger.predict(documents), strict=True):
-        yield (
-            found
-            if isinstance(found, SentencePrediction)
-            else from_spans(found, len(sentence), tags)
-        )
+        if not isinstance(found, SentencePrediction):
+            found = from_spans(found, len(sentence), tags)
+        yield found if twins is None else with_known_twins(found, twins)

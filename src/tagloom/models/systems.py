@@ -45,6 +45,10 @@ class System(BaseModel):
     def first_round_tagger(self, run: str = ONLY_RUN) -> Path:
         return self.predictions(run) / "first-round"
 
+    def tested_tagger(self, run: str, plan: Resampling) -> Path:
+        """One that never saw the text which the first round predicts."""
+        return self.tagger(run) if plan.rounds[0] is plan.final else self.first_round_tagger(run)
+
     def predictions(self, run: str = ONLY_RUN) -> Path:
         return self.folder / "runs" / run
 

@@ -24,7 +24,7 @@ from tagloom.tagging.manifest import MANIFEST
 
 _KEY = "[0-9a-f]{32}"
 _SHARD = re.compile(rf"{_KEY}/{_KEY}\.parquet")
-_CHECKPOINT = re.compile(rf"{_KEY}(/(fold|network)\.json|(-head|/[^/]+)?\.safetensors)")
+_CHECKPOINT = re.compile(rf"{_KEY}(/(fold|network|fine-tuned)\.json|(-head|/[^/]+)?\.safetensors)")
 
 
 @dataclass(frozen=True)

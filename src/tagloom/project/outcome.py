@@ -10,6 +10,7 @@ from tagloom.evaluation.counts import LEAST_DOCUMENTS
 from tagloom.evaluation.curve.forecast import Curve, forecast, lacking_labels, lacking_text
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.table import summary_lines
+from tagloom.project.choice import archive_advice
 from tagloom.project.history.change import change_since_last, change_text
 from tagloom.project.speed import measure_speeds
 
@@ -71,7 +72,9 @@ def describe_outcome(project: Layout) -> Iterator[str]:
     if not tested.too_few and (outlook := " ".join(_outlook(project, summary))):
         yield outlook
     yield "\n" + tr("The full report is {page}.", page=typed(project.page))
-    if usable:
+    if advice := list(archive_advice(project, summary, speeds)):
+        yield from advice
+    elif usable:
         yield tr("Next, tag your own text, one document a line:")
         yield f"  tagloom tag {usable[0]} texts.txt -o tagged.jsonl"
 

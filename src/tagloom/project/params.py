@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from types import UnionType
 from typing import Any, get_args
 
 from pydantic import BaseModel, Field, ValidationError
@@ -63,7 +64,8 @@ class Params(Plan):
     @property
     def rules_out_refit(self) -> str | None:
         """The setting that needs dev to be held out of all training."""
-        uses_paper = any(self.variants[name].train.recipe == "paper" for name in self.run)
+        networks = (each for each in map(self.variants.__getitem__, self.run) if not each.fine_tune)
+        uses_paper = any(each.train.recipe == "paper" for each in networks)
         return "`recipe: paper`" if uses_paper else None
 
     @property
@@ -134,7 +136,7 @@ def cautions(params: Params) -> Iterator[str]:
             "used.",
             cause=cause,
         )
-    trains = {name: params.variants[name].train for name in params.run}
+    trains = {n: params.variants[n].train for n in params.run if not params.variants[n].fine_tune}
     length = {"recipe", "epochs", "min_updates", "batch_size", "head_first"}
     paper = TrainSettings(recipe="paper")
     for name, train in trains.items():
@@ -284,6 +286,7 @@ def _keys_at(where: Location) -> list[str]:
             kind = (get_args(kind) or [None])[-1]  # a mapping's values
         elif key in fields:
             kind = fields[key].annotation
+            kind = get_args(kind)[0] if isinstance(kind, UnionType) else kind
     return list(kind.model_fields) if isinstance(kind, type) and issubclass(kind, BaseModel) else []
 
 

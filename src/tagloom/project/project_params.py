@@ -26,12 +26,12 @@ def _yaml() -> YAML:
 def params_text(choices: Mapping[str, Any], *, own_corpus: bool) -> str:
     """`choices` holds keys of params.yaml. The starting points that apply go in first."""
     text = (template_folder() / "params.yaml").read_text(encoding="utf-8")
-    files, other = (choices.get(each, {}).get("files", ()) for each in ("corpus", "other"))
+    files = choices.get("corpus", {}).get("files", ())
     applies = {
         "sample": not own_corpus,
         "own_corpus": own_corpus,
         "glossary": own_corpus and "glossary" in files,
-        "one_round": own_corpus and ("dev" in files or other),
+        "with_dev": own_corpus and "dev" in files,
     }
     for name, changes in _yaml().load(STARTING_POINTS.read_text(encoding="utf-8")).items():
         if applies[name]:

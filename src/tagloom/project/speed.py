@@ -21,7 +21,7 @@ def measure_speeds(project: Layout) -> dict[str, int]:
     for name in MODELS:
         try:
             if (project.model(name) / MANIFEST).is_file():
-                model = Model(project.model(name))
+                model = Model(project.model(name), bulk=True)
                 if (key := model.manifest.fingerprint) not in known:
                     known[key] = _words_a_second(
                         model, Prepared(project.corpus).resampling.held_out

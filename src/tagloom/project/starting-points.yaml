@@ -4,7 +4,7 @@
 sample:
   corpus:
     split: {folds: 0}
-  run: [baseline, cycle, randpad, tuned]
+  run: [fine-tuned, baseline, cycle, randpad]
   encoder:
     by_language: {en: sentence-transformers/all-MiniLM-L6-v2}
   train: {projection: 128, hidden: 128, batch_size: 16, learning_rate: 0.003, min_updates: 200}
@@ -13,21 +13,14 @@ sample:
   fast: {max_words: 15000, passes: 4}
 
 own_corpus:
-  run: [baseline, aided, tuned]
+  run: [fine-tuned]
 
-# The variant named glossary differs from the baseline in nothing else.
 glossary:
-  run: [baseline, glossary, aided, tuned]
   variants:
-    glossary:
-      views: {glossary: true}
-    aided:
-      views: {glossary: true}
-    tuned:
+    fine-tuned:
       views: {glossary: true}
 
-# With a dev file or a second corpus there is one round, so seeds show the luck of training.
-one_round:
+# A dev file takes the place of the folds.
+with_dev:
   corpus:
     split: {folds: 0}
-  seeds: [1, 2, 3]

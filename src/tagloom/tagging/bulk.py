@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -18,9 +19,11 @@ from tagloom.tagging.journal import Journal, open_journal
 from tagloom.tagging.model import Model, chunks_of
 from tagloom.tagging.receipt import Receipt
 from tagloom.tagging.sources import TextInput
+from tagloom.tagging.strangeness import marked_if_strange, refuse_other_script
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.tagging.workers import Chunk, Tagged, chunk_guesses, run_locally
 from tagloom.text.document import Document
+from tagloom.text.likeness import Likeness
 
 
 @dataclass
@@ -40,7 +43,12 @@ class BulkRun:
     scheduler: str | None = None
     restart: bool = False
     keep: SpanFilter = field(default_factory=SpanFilter)  # after the journal, which holds all
+    any_script: bool = False
     totals: Totals = field(default_factory=Totals)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self.model.manifest.profile)
 
     def run(self) -> Totals:
         self.destination.check(self.source, self.model.folder)
@@ -52,9 +60,24 @@ class BulkRun:
 
     def _to_standard_output(self) -> None:
         with scratch_in(Path(tempfile.gettempdir())) as scratch:
-            if not self.source.streams:
+            if self.source.is_pipe and self.source.streams:
+                chunks, total = self._seen_in_passing(), None
+            else:
                 self.source.keep_in(scratch)
-            self._write(self._tag(chunks_of(self.source.documents())), None, scratch / "draft")
+                _, total = self._survey()
+                chunks = chunks_of(self.source.documents())
+            self._write(self._tag(chunks), total, scratch / "draft")
+
+    def _seen_in_passing(self) -> Iterator[Chunk]:
+        """A pipe is read only once, so it is refused as soon as most of it so far is strange."""
+        for chunk in chunks_of(self.source.documents()):
+            self.likeness.see(each.text for each in chunk)
+            self._check_script()
+            yield chunk
+
+    def _check_script(self) -> None:
+        if not self.any_script:
+            refuse_other_script(self.likeness, self.source.name)
 
     def _to_path(self, target: Path) -> None:
         # The shell's `<` gives a file, which must be neither replaced nor made public.
@@ -62,7 +85,7 @@ class BulkRun:
             draft = outputs.draft(target, is_folder=self.destination.is_folder)
             with open_journal(target.resolve()) as journal:
                 self.source.keep_in(draft.parent)
-                fingerprint, total = _survey(self.source)
+                fingerprint, total = self._survey()
                 model = self.model.manifest.fingerprint + " int8" * self.model.int8
                 done = journal.begin(model, fingerprint, self.restart)
                 self._write(self._journalled(journal, done), total, draft)
@@ -95,23 +118,26 @@ class BulkRun:
                     self.totals.documents += len(chunk)
                     self.totals.spans += sum(len(each.spans) for each in kept)
                     bar.update(len(chunk))
+                    if self.likeness.strange:
+                        chunk = [marked_if_strange(each, self.likeness) for each in chunk]
                     yield from map(Document.with_guesses, chunk, kept)
 
             self.totals.losses = self.destination.write(
-                guessed(), self.source, self.model.manifest, draft
+                guessed(), self.source, self.model.manifest, draft, bool(self.likeness.strange)
             )
 
-
-def _survey(source: TextInput) -> tuple[str, int]:
-    """The input's fingerprint and size. Reading it through also finds a bad line at once."""
-    digest, total = hashlib.sha256(), 0
-    with progress_bar(tr("Reading"), None, tr("texts")) as bar:
-        for chunk in chunks_of(source.documents()):
-            content = [
-                (each.id, each.text, each.meta, [s.offsets for s in each.sentences or ()])
-                for each in chunk
-            ]
-            digest.update(ascii(content).encode())
-            total += len(chunk)
-            bar.update(len(chunk))
-    return digest.hexdigest(), total
+    def _survey(self) -> tuple[str, int]:
+        """The input's fingerprint and size. Reading it through also finds a bad line at once."""
+        digest, total = hashlib.sha256(), 0
+        with progress_bar(tr("Reading"), None, tr("texts")) as bar:
+            for chunk in chunks_of(self.source.documents()):
+                content = [
+                    (each.id, each.text, each.meta, [s.offsets for s in each.sentences or ()])
+                    for each in chunk
+                ]
+                digest.update(ascii(content).encode())
+                self.likeness.see(each.text for each in chunk)
+                total += len(chunk)
+                bar.update(len(chunk))
+        self._check_script()
+        return digest.hexdigest(), total

@@ -44,7 +44,7 @@ def render_card(manifest: Manifest, about: str) -> str:
     by_label = {} if test.get("too_few") else test.get("by_label", {})
     settings = json.dumps(manifest.settings, ensure_ascii=False, indent=2)
     scored = tr("Of this one model, by {match} match. It was chosen on dev.", match=manifest.match)
-    if manifest.kind == "fast":
+    if manifest.kind in ("fast", "cascade"):
         scored = tr(
             "By {match} match, on documents that neither it nor its teacher learned from.",
             match=manifest.match,

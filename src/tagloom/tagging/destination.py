@@ -61,7 +61,12 @@ class Destination:
             )
 
     def write(
-        self, documents: Iterator[Document], source: TextInput, model: Manifest, draft: Path
+        self,
+        documents: Iterator[Document],
+        source: TextInput,
+        model: Manifest,
+        draft: Path,
+        has_strange: bool = False,
     ) -> list[str]:
         """Returns a line for each kind of span that the format could not hold as it is."""
         if self.path is None and self.format == _JSON_LINES:
@@ -71,9 +76,9 @@ class Destination:
             return []
         events = []
         if self.by_span:
-            write_span_rows(draft, self.format, documents, source)
+            write_span_rows(draft, self.format, documents, source, has_strange)
         elif self.format in WRITERS:
-            write_table(draft, self.format, documents, source, model.labels)
+            write_table(draft, self.format, documents, source, model.labels, has_strange)
         else:
             events = write_corpus(draft, documents, self.format, language=model.language)
         if self.path is None:

@@ -11,7 +11,7 @@ from tagloom.core.messages import Message
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.estimate import Estimate
 from tagloom.models.kinds import described
-from tagloom.models.predictions import load_spans
+from tagloom.models.predictions import load_spans, twins_of
 from tagloom.models.systems import System
 from tagloom.tagging.calibration import calibration_error, fit_calibration, precision_steps
 from tagloom.tagging.card import render_card
@@ -26,8 +26,10 @@ from tagloom.tagging.manifest import (
     tagger_hashes,
 )
 from tagloom.text.document import Document
+from tagloom.text.likeness import Profile
 from tagloom.text.match_rule import Match
 from tagloom.text.matching import match_spans
+from tagloom.text.reading import CLEANING
 from tagloom.text.scores import Counts, score_documents
 
 
@@ -106,6 +108,8 @@ def export_model(
             labels=corpus.labels,
             calibration=calibration,
             affixes=corpus.affixes,
+            cleaning=CLEANING,
+            twins=list(twins_of(plan.final.learns)),
             files=tagger_hashes(draft),
             name=system.name,
             match=match,
@@ -119,6 +123,7 @@ def export_model(
             ),
             settings=_without_paths(system.settings.get(run, {})),
             int8=int8,
+            profile=Profile.of_texts([each.text for each in corpus.resampling.train]),
             made_with=dict(made_with),
         )
         write_json(draft / MANIFEST, manifest.model_dump())

@@ -14,9 +14,10 @@ from tagloom.core.files import digest_of
 from tagloom.core.stored import COPY_MODEL_AGAIN, StoredFormat
 from tagloom.core.translation import tr
 from tagloom.text.affixes import Affixes
+from tagloom.text.likeness import Profile
 
 FORMAT = "tagloom-model"
-MANIFEST_FORMAT = StoredFormat(1, COPY_MODEL_AGAIN)
+MANIFEST_FORMAT = StoredFormat(2, COPY_MODEL_AGAIN)
 MANIFEST = "model.json"
 CARD = "README.md"
 TAGGER_FOLDER = "tagger"
@@ -80,6 +81,8 @@ class Manifest(BaseModel):
     labels: list[str]
     calibration: Calibration
     affixes: Affixes = Affixes()
+    cleaning: NonNegativeInt = 0  # the version of `as_read`. Version 1 models read text as it is.
+    twins: list[tuple[str, str]] | None = None  # labels that may share a span; None is any
     files: dict[str, str] = Field(min_length=1)  # path in the folder -> SHA-256
     name: str
     match: str
@@ -91,6 +94,7 @@ class Manifest(BaseModel):
     held_out: dict[str, HeldOut] = {}  # by label
     settings: dict[str, Any]
     int8: bool = False  # whether held-out F held with the encoder in 8-bit integers
+    profile: Profile | None = None  # of the labelled text
     made_with: dict[str, str] = {}
 
     @property
@@ -101,7 +105,7 @@ class Manifest(BaseModel):
     @property
     def fingerprint(self) -> str:
         """Equal for two folders only when they tag alike."""
-        keys = {"kind", "language", "calibration", "affixes", "files"}
+        keys = {"kind", "language", "calibration", "affixes", "cleaning", "twins", "files"}
         deciding = self.model_dump_json(include=keys, exclude_defaults=True)
         return hashlib.sha256(deciding.encode()).hexdigest()
 

@@ -1,7 +1,7 @@
 """A loaded model folder, which tags documents as the pipeline tagged its held-out text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
 from threading import Lock
@@ -13,6 +13,7 @@ from tagloom.models.predictions import SentencePrediction
 from tagloom.models.protocol import Loading, Predictor, predictions_of
 from tagloom.tagging.manifest import ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER, read_manifest
 from tagloom.text.document import Document, Guesses, Sentence
+from tagloom.text.reading import as_read
 from tagloom.text.segment import segment
 from tagloom.text.words import character_span
 
@@ -78,9 +79,11 @@ class Model:
     ) -> list[tuple[Sequence[Sentence], list[SentencePrediction]]]:
         """Each document's sentences, and the tagger's own prediction for each."""
         language, affixes = self.manifest.language, self.manifest.affixes
+        read = as_read if self.manifest.cleaning else partial(segment, cleans=False)
         with self._lock:
-            segmented = [segment(document, language, affixes) for document in documents]
-            found = predictions_of(self._predictor, [each for each in segmented if each.sentences])
+            segmented = [read(document, language, affixes) for document in documents]
+            with_words = [each for each in segmented if each.sentences]
+            found = predictions_of(self._predictor, with_words, self.manifest.twins)
             return [
                 (sentences, list(islice(found, len(sentences))))
                 for sentences in (each.sentences or () for each in segmented)

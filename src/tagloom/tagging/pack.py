@@ -5,8 +5,7 @@ from pathlib import Path
 
 from tagloom.core.outputs import check_outside, writing
 from tagloom.encoders.locate import folder_of
-from tagloom.encoders.record import EncoderRecord
-from tagloom.models.neural.blueprint import packed_in
+from tagloom.encoders.record import EncoderRecord, packed_in
 from tagloom.models.protocol import Loading
 from tagloom.tagging.manifest import CARD, ENCODERS_FOLDER, MANIFEST, TAGGER_FOLDER
 from tagloom.tagging.model import Model
@@ -30,7 +29,7 @@ def pack_model(model: Model, destination: Path) -> None:
 
 
 def _copy_encoder(record: EncoderRecord, encoders: Path) -> None:
-    from tagloom.models.neural.tagger import open_encoder
+    from tagloom.models.encoding import open_encoder
 
     if (copy := packed_in(encoders, record.sha256)).exists():
         return

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from tagloom.core.outputs import note_of
 from tagloom.tagging.manifest import Fraction, Manifest
+from tagloom.text.likeness import Profile
 
 
 class LabelScores(BaseModel):
@@ -20,6 +21,7 @@ class Receipt(BaseModel):
     language: str
     by_label: dict[str, LabelScores]
     filtered: bool = False  # by score, which the scores here do not allow for
+    profile: Profile | None = None  # of the text that the scores are for
 
     @classmethod
     def of(cls, manifest: Manifest, filtered: bool = False) -> Self:
@@ -29,6 +31,7 @@ class Receipt(BaseModel):
             language=manifest.language,
             by_label={label: each for label, each in tested.items() if each.get("spans") != 0},
             filtered=filtered,
+            profile=manifest.profile,
         )
 
     @classmethod

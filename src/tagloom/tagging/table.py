@@ -15,6 +15,7 @@ from tagloom.core.spreadsheet import (
 )
 from tagloom.formats.containers.records import GUESSED, SAMPLED_RECORDS
 from tagloom.tagging.sources import TextInput
+from tagloom.tagging.strangeness import OTHER_SCRIPT
 from tagloom.text.document import Document
 from tagloom.text.store import span_record
 
@@ -62,12 +63,25 @@ def _input_columns(source: TextInput, format: str) -> tuple[list[str], Cells]:
     ]
 
 
+def _with_script(columns: list[str], cells: Cells) -> tuple[list[str], Cells]:
+    if OTHER_SCRIPT in columns:
+        return columns, cells
+    return [*columns, OTHER_SCRIPT], lambda each: [*cells(each), each.meta.get(OTHER_SCRIPT, "")]
+
+
 def write_table(
-    path: Path, format: str, documents: Iterator[Document], source: TextInput, labels: Sequence[str]
+    path: Path,
+    format: str,
+    documents: Iterator[Document],
+    source: TextInput,
+    labels: Sequence[str],
+    has_strange: bool = False,
 ) -> None:
     """The input's columns, then each label's phrases, one a line, then every span as JSON."""
     first = list(islice(documents, 1))  # a table's header is known once reading has begun
     columns, cells_of = _input_columns(source, format)
+    if has_strange:
+        columns, cells_of = _with_script(columns, cells_of)
 
     def row(document: Document) -> list[object]:
         spans = document.guesses or ()
@@ -85,13 +99,19 @@ def write_table(
 
 
 def write_span_rows(
-    path: Path, format: str, documents: Iterator[Document], source: TextInput
+    path: Path,
+    format: str,
+    documents: Iterator[Document],
+    source: TextInput,
+    has_strange: bool = False,
 ) -> None:
     """The record's number and columns, then one span. A record with none has a row too."""
     first = list(islice(documents, SAMPLED_RECORDS))
     columns, cells_of = _input_columns(source, format)
     if source.reading.table is None and "meta" in columns:
         columns, cells_of = _meta_columns(first)
+    if has_strange:
+        columns, cells_of = _with_script(columns, cells_of)
     own = distinct_names(["record", "label", "phrase", *_SPAN_TYPES, GUESSED], taken=columns)
 
     def rows() -> Iterator[list[object]]:

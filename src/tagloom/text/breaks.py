@@ -9,7 +9,8 @@ import shlex
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import accumulate, pairwise
+from importlib.util import find_spec
+from itertools import accumulate, compress, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ _JOINERS = re.compile("['’:：]")
 _LAST_WORD = re.compile(r"(?<![\w.])((?:[^\W\d_]{1,6}\.){1,4})[ \t\xa0]*\Z")
 _LAST_WORD_REACH = 40
 _INITIALS = re.compile(r"(?:\w\.){2,}|[A-Z]\.")
+_STOP_IN_CAPITALS = re.compile(r"[A-ZÀ-ÞΑ-ΩА-Я]\. +[A-ZÀ-ÞΑ-ΩА-Я]")
+_LEAST_WORDS_IN_CAPITALS = 3
 # MeCab is quadratic in a run of like characters, and fails on a very long input.
 _MECAB_CHARACTERS = 1000
 # A word, its class to two levels and to four, and its inflection. Saved CRFs depend on this.
@@ -52,6 +55,29 @@ def sentence_ends(text: str, language: str) -> list[int]:
         if not (last and _is_abbreviation(last[1], language)):
             ends.append(end)
     return ends
+
+
+def sentence_ends_in_any_case(text: str, language: str) -> list[int]:
+    """ICU takes a capital after a stop for a new sentence, which text in one case cannot show.
+
+    There a stop parts only runs of several words, so "ADJ. PRESS. VALVE" is one sentence.
+    """
+    if "." not in text or not (text.islower() or _STOP_IN_CAPITALS.search(text)):
+        return sentence_ends(text, language)
+    if text.islower() and len(text.upper()) == len(text):
+        text = text.upper()
+    ends = sentence_ends(text, language)
+    runs = [text[start:end] for start, end in pairwise([0, *ends])]
+
+    def is_abbreviated(run: str, following: str) -> bool:
+        if not (run.isupper() and following.isupper() and run.rstrip(" ").endswith(".")):
+            return False
+        last = run.split()[-1].title()
+        is_short = min(len(each.split()) for each in (run, following)) < _LEAST_WORDS_IN_CAPITALS
+        return is_short or bool(_LAST_WORD.fullmatch(last) and _is_abbreviation(last, language))
+
+    stays = [*(not is_abbreviated(*pair) for pair in pairwise(runs)), True]
+    return list(compress(ends, stays))
 
 
 def icu_words(text: str, language: str) -> Offsets:
@@ -82,6 +108,11 @@ def _mecab(*output: str) -> Any:
     dictionary = Path(unidic_lite.DICDIR)
     options = [*output, "-d", dictionary.as_posix(), "-r", (dictionary / "mecabrc").as_posix()]
     return fugashi.GenericTagger(shlex.join(options))
+
+
+def has_word_splitter(language: str) -> bool:
+    """Japanese needs MeCab, which a file of tokens can do without."""
+    return language != "ja" or all(map(find_spec, ("fugashi", "unidic_lite")))
 
 
 def japanese_words(text: str, ends: list[int]) -> Offsets:

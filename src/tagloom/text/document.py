@@ -1,7 +1,7 @@
 """Spans, relations, sentences and documents: small frozen values that check themselves."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 SPLITS = ("train", "dev", "test")
@@ -34,6 +34,9 @@ class Span:
         score = self.score if score is None else score
         return Span(start, end, self.label, score, self.id, self.attributes)
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
     def shifted(self, by: int) -> "Span":
         return self.at(self.start + by, self.end + by)
 
@@ -64,13 +67,18 @@ class Guesses(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """Words, each with its (start, end) in the document's untouched text."""
+    """Words, each with its (start, end) in the document's untouched text.
+
+    After `as_read`, the words are those of the cleaned text, and may differ from what stands there.
+    """
 
     words: tuple[str, ...]
     offsets: tuple[tuple[int, int], ...]
     pos: tuple[str, ...] | None = None
     line: int = field(default=0, compare=False)  # in the source file; 0 where unknown
     one_line: bool = field(default=False, compare=False)  # or else a word to a line, from `line`
+    # Where the file's tokens were cut again: for each word, the number of the token that held it.
+    tokens: tuple[int, ...] | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if not self.words or len(self.words) != len(self.offsets):
@@ -154,6 +162,19 @@ class Document:
             return usual
         return self.checked_for | {span.label for span in self.spans or ()}
 
+    def speaks_of(self, label: str) -> bool:
+        """Whether the lack of a span with that label means that the text has none."""
+        if self.checked_for is None or label in self.checked_for:
+            return True
+        return any(span.label == label for span in self.spans or ())
+
+    def unchecked(self, labels: Iterable[str]) -> frozenset[str]:
+        return frozenset(label for label in labels if not self.speaks_of(label))
+
+    def judged(self, guesses: Iterable[Span]) -> tuple[Span, ...]:
+        """The guesses that its labels can show to be right or wrong."""
+        return tuple(span for span in guesses if self.speaks_of(span.label))
+
     def __post_init__(self) -> None:
         if self.spans:
             object.__setattr__(self, "spans", tuple(sorted(self.spans)))
@@ -183,3 +204,27 @@ def sentences_of(documents: Iterable[Document]) -> list[Sentence]:
 
 def labels_of(documents: Iterable[Document]) -> list[str]:
     return sorted({span.label for document in documents for span in document.spans or ()})
+
+
+def unchecked_by_sentence(
+    documents: Iterable[Document], labels: Sequence[str]
+) -> list[frozenset[str]]:
+    """For each of `sentences_of(documents)`, the labels that nobody looked for there."""
+    return [
+        unchecked
+        for each in documents
+        for unchecked in [each.unchecked(labels)] * len(each.sentences or ())
+    ]
+
+
+def with_only(labels: Container[str], documents: Iterable[Document]) -> list[Document]:
+    return [
+        replace(each, spans=tuple(span for span in each.spans or () if span.label in labels))
+        for each in documents
+    ]
+
+
+def on_common_labels(documents: Sequence[Document]) -> Sequence[Document]:
+    """With only the labels that all were checked for, if there are any. For rough measures."""
+    common = [label for label in labels_of(documents) if all(d.speaks_of(label) for d in documents)]
+    return with_only(common, documents) if common else documents

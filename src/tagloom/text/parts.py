@@ -46,7 +46,7 @@ def place_at(document: Document, offset: int) -> tuple[str, int]:
     if sentence.one_line:
         return document.file, sentence.line
     word = bisect_right(sentence.offsets, offset, key=itemgetter(0)) - 1
-    return document.file, sentence.line + word
+    return document.file, sentence.line + (sentence.tokens[word] if sentence.tokens else word)
 
 
 @lru_cache(maxsize=4)

@@ -60,7 +60,7 @@ def score_documents(
     found: Counter[str] = Counter()
     wanted: Counter[str] = Counter()
     for gold_document, predicted_document in zip(gold, predicted, strict=True):
-        spans = predicted_document.spans or ()
+        spans = gold_document.judged(predicted_document.spans or ())
         wanted.update(span.label for span in gold_document.spans or ())
         found.update(span.label for span in spans)
         correct.update(spans[index].label for _, index in match_spans(gold_document, spans, match))

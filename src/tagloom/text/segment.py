@@ -5,7 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 
 from tagloom.text.affixes import Affixes
-from tagloom.text.breaks import Offsets, icu_words, japanese_words, masked, sentence_ends
+from tagloom.text.breaks import (
+    Offsets,
+    icu_words,
+    japanese_words,
+    masked,
+    sentence_ends,
+    sentence_ends_in_any_case,
+)
+from tagloom.text.cleaning import Cleaned, cleaned
 from tagloom.text.document import Document, Sentence, Span
 from tagloom.text.language import checked_language, settled_language
 
@@ -18,9 +26,11 @@ def segment(
     affixes: Affixes | None = None,
     *,
     respect_spans: bool = False,
+    cleans: bool = True,
 ) -> Document:
-    """The document with sentences. Those that its file gave are kept.
+    """The document with sentences, whose words are slices of its text. A file's own are kept.
 
+    With `cleans`, the breaks are those of the text's cleaned view.
     `respect_spans` is for training text: a word of raw text is split at a span's edge, and
     no sentence ends inside a span.
     """
@@ -30,20 +40,44 @@ def segment(
             return document
         return document.with_sentences(joined_across(document.sentences, spans))
     language = settled_language(checked_language(language), [document.text])
-    return document.with_sentences(tuple(_sentences(document.text, language, affixes, spans)))
+    text = document.text
+    view = cleaned(text) if cleans else Cleaned.untouched(text)
+    ends = None if cleans else sentence_ends(masked(text), language)
+    found = sentences_in(view, language, affixes, spans, ends)
+    if view.text != text:
+        found = [Sentence(tuple(text[a:b] for a, b in e.offsets), e.offsets) for e in found]
+    return document.with_sentences(tuple(found))
 
 
-def _sentences(
-    text: str, language: str, affixes: Affixes | None, spans: Sequence[Span]
-) -> Iterator[Sentence]:
-    safe = masked(text)
-    ends = sentence_ends(safe, language)
+def sentences_in(
+    view: Cleaned,
+    language: str,
+    affixes: Affixes | None,
+    spans: Sequence[Span],
+    ends: Sequence[int] | None = None,
+) -> list[Sentence]:
+    """Its words are the view's. `spans`, `ends` and the offsets are in the untouched text."""
+    text, safe = view.text, masked(view.text)
+    if ends is None:
+        ends = sentence_ends_in_any_case(safe, language)
+    else:
+        ends = [*(bisect_left(view.starts, end) for end in ends[:-1]), len(text)]
     offsets = japanese_words(safe, ends) if language == "ja" else icu_words(safe, language)
     if affixes:
         offsets = list(affixes.cut(text, offsets))
+    is_moved = not isinstance(view.starts, range)
+    if spans and is_moved:
+        edges = ((bisect_right(view.ends, s.start), bisect_left(view.starts, s.end)) for s in spans)
+        spans = [s.at(a, b) for s, (a, b) in zip(spans, edges, strict=True) if a < b]
     if spans:
         offsets = _split_at_edges(text, offsets, spans)
     words = [text[start:end] for start, end in offsets]
+    placed = [(view.starts[a], view.ends[b - 1]) for a, b in offsets] if is_moved else offsets
+    runs = _runs_of_words(offsets, ends, spans)
+    return [Sentence(tuple(words[run]), tuple(placed[run])) for run in runs]
+
+
+def _runs_of_words(offsets: Offsets, ends: Sequence[int], spans: Sequence[Span]) -> Iterator[slice]:
     starts = [start for start, _ in offsets]
     bridged = _bridge_test(spans) if spans else None
     first = 0
@@ -51,13 +85,13 @@ def _sentences(
         stop = bisect_left(starts, end)
         while first < stop:
             last = min(stop, first + MAX_SENTENCE_WORDS)
-            while bridged and last < len(words) and bridged(offsets[last - 1][1], starts[last]):
+            while bridged and last < len(starts) and bridged(offsets[last - 1][1], starts[last]):
                 # Go on to the end of the sentence that the span runs into.
                 following = ends[bisect_right(ends, starts[last])]
                 last = max(
                     last + 1, min(bisect_left(starts, following), first + MAX_SENTENCE_WORDS)
                 )
-            yield Sentence(tuple(words[first:last]), tuple(offsets[first:last]))
+            yield slice(first, last)
             first = last
 
 

@@ -75,6 +75,21 @@ def sentence_from_record(text: str, record: dict[str, Any]) -> Sentence:
     return Sentence(words, offsets, pos, record.get("line", 0), "one_line" in record)
 
 
+def _with_words(text: str, sentence: Sentence) -> dict[str, Any]:
+    record = sentence_record(sentence)
+    if sentence.words != tuple([text[start:end] for start, end in sentence.offsets]):
+        record["words"] = sentence.words
+    if sentence.tokens:
+        record["tokens"] = sentence.tokens
+    return record
+
+
+def _from_words(text: str, record: dict[str, Any]) -> Sentence:
+    sentence = sentence_from_record(text, record)
+    given = {key: tuple(record[key]) for key in ("words", "tokens") if key in record}
+    return replace(sentence, **given) if given else sentence  # type: ignore[arg-type]
+
+
 def save_documents(path: Path, documents: Iterable[Document]) -> None:
     with atomic_text(path) as stream:
         for document in map(checked_for_into_meta, documents):
@@ -86,7 +101,7 @@ def save_documents(path: Path, documents: Iterable[Document]) -> None:
             if document.meta:
                 record["meta"] = document.meta
             if document.sentences is not None:
-                record["sentences"] = [sentence_record(each) for each in document.sentences]
+                record["sentences"] = [_with_words(document.text, e) for e in document.sentences]
             record["read_from"] = [document.file, document.line]
             record["version"] = FORMAT_VERSION
             stream.write(json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n")
@@ -99,7 +114,7 @@ def _document(record: dict[str, Any]) -> Document:
         record["id"],
         text,
         None if spans is None else tuple(Span(**span) for span in spans),
-        None if sentences is None else tuple(sentence_from_record(text, s) for s in sentences),
+        None if sentences is None else tuple(_from_words(text, s) for s in sentences),
         record.get("meta", {}),
         file,
         line,

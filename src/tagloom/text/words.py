@@ -38,6 +38,14 @@ def word_spans(document: Document) -> list[tuple[Span, ...]]:
     return [tuple(sorted(spans)) for spans in found]
 
 
+def all_word_spans(document: Document) -> list[tuple[Span, ...]]:
+    """As `word_spans`, with those that nest or overlap too."""
+    found: list[set[Span]] = [set() for _ in document.sentences or ()]
+    for index, part in (part for each in _longest_first(document) for part in each.parts):
+        found[index].add(part)
+    return [tuple(sorted(spans)) for spans in found]
+
+
 def in_layer(documents: Iterable[Document], layer: int) -> list[Document]:
     """The documents with one flat layer of their spans. Layer 0 has the outermost.
 

@@ -35,7 +35,7 @@ class PhraseIndex:
                 if span.end - span.start <= MAX_PHRASE_WORDS:
                     self._labels[words[span.start : span.end]][span.label] += 1
         self._prefixes = {each[:end] for each in self._labels for end in range(1, len(each) + 1)}
-        self._taggings = self._count_taggings(sentences)
+        self._taggings = self._count_taggings(documents)
         outside = self._tags["O"]
         for phrase, taggings in self._taggings.items():
             self._labels[phrase][None] = taggings[(outside,) * len(phrase)]
@@ -54,11 +54,11 @@ class PhraseIndex:
         first = 0
         for document in documents:
             sentences = list(_labelled(document))
-            local = self._count_taggings(sentences)
+            local = self._count_taggings([document])
             tables: dict[Phrase, tuple[Table, Table]] = {}
             for words, spans in sentences:
                 given = self._numbers(spans, len(words))
-                for start, phrase in sorted(self._find(words), key=lambda each: len(each[1])):
+                for start, phrase in sorted(self._find(words, document), key=lambda e: len(e[1])):
                     if self._taggings[phrase].total() < 2:
                         continue
                     if phrase not in tables:
@@ -73,23 +73,26 @@ class PhraseIndex:
     def _numbers(self, spans: Sequence[Span], length: int) -> tuple[int, ...]:
         return tuple(self._tags[tag] for tag in spans_to_tags(spans, length))
 
-    def _find(self, words: Phrase) -> Iterator[tuple[int, Phrase]]:
+    def _find(self, words: Phrase, document: Document) -> Iterator[tuple[int, Phrase]]:
+        """Only the phrases whose labels the document was checked for."""
         for start in range(len(words)):
             for end in range(start + 1, len(words) + 1):
                 phrase = words[start:end]
                 if phrase not in self._prefixes:
                     break
-                if phrase in self._labels:
+                labels = filter(None, self._labels.get(phrase, ()))
+                if phrase in self._labels and not document.unchecked(labels):
                     yield start, phrase
 
     def _count_taggings(
-        self, sentences: Sequence[tuple[Phrase, tuple[Span, ...]]]
+        self, documents: Sequence[Document]
     ) -> dict[Phrase, Counter[tuple[int, ...]]]:
         taggings: dict[Phrase, Counter[tuple[int, ...]]] = defaultdict(Counter)
-        for words, spans in sentences:
-            given = self._numbers(spans, len(words))
-            for start, phrase in self._find(words):
-                taggings[phrase][given[start : start + len(phrase)]] += 1
+        for document in documents:
+            for words, spans in _labelled(document):
+                given = self._numbers(spans, len(words))
+                for start, phrase in self._find(words, document):
+                    taggings[phrase][given[start : start + len(phrase)]] += 1
         return taggings
 
     def _table(self, taggings: Counter[tuple[int, ...]]) -> Table:

@@ -79,6 +79,8 @@ class _Reviewer:
             for place in self._finder.find(spans, scores):
                 if not (own := place.within(outer) if depth else place):
                     continue
+                if document.judged(own.suggested) != own.suggested:
+                    continue
                 words, old, new = self._finder.changes(place)
                 gains = scores[words, new] - scores[words, old]
                 doubt = BENEFIT_OF_DOUBT + RARITY_WEIGHT * own.rarity(self._labels)

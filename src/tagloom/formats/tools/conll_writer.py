@@ -31,7 +31,7 @@ def _in_words(
         if document.spans and document.sentences is None:
             # First, so that a span that is left out does not split a word.
             document = fit_for_training(document, account)
-        document = segment(document, language, respect_spans=True)
+        document = segment(document, language, respect_spans=True, cleans=False)
         yield fit_for_training(document, account) if document.spans else document
 
 

@@ -26,7 +26,7 @@ from tagloom.models.augment.scheme import Side, TagScheme, joint_scheme, own_sch
 from tagloom.models.augment.settings import ViewSettings
 from tagloom.models.augment.view import NO_ORIGIN, Excerpt, passages_of
 from tagloom.models.sharing.joint import parse_label
-from tagloom.text.document import Document, Span, labels_of, sentences_of
+from tagloom.text.document import Document, Span, labels_of, sentences_of, unchecked_by_sentence
 from tagloom.text.glossary import GLOSSARY_FILE, Terms
 from tagloom.text.tags import spans_to_tags, tag_set
 from tagloom.text.words import in_layer, word_spans_of
@@ -141,23 +141,32 @@ def _gold_tags(documents: Documents, tags: Sequence[str]) -> list[list[int]]:
     return [_tag_numbers(spans, len(sentence), tags) for sentence, spans in labelled]
 
 
+def _unchecked_tags(documents: Documents, tags: Sequence[str]) -> list[tuple[int, ...]]:
+    by_sentence = unchecked_by_sentence(documents, [tag[2:] for tag in tags[1::2]])
+    return [tuple(at for at, tag in enumerate(tags) if tag[2:] in each) for each in by_sentence]
+
+
 def _examples(
     documents: Documents, maker: ViewMaker, tags: Sequence[str], side: Side, layers: int = 1
 ) -> Iterator[Example]:
     gold = _gold_tags(documents, tags)
     deeper = [_gold_tags(in_layer(documents, depth), tags) for depth in range(1, layers)]
+    unchecked = _unchecked_tags(documents, tags)
     for number, views in enumerate(maker.views(documents)):
         for view in views:
             inner = tuple(_follow(view.origin, layer[number]) for layer in deeper)
-            yield Example(view, _follow(view.origin, gold[number]), side, number, inner=inner)
+            targets = _follow(view.origin, gold[number])
+            yield Example(view, targets, side, number, (), inner, unchecked[number])
 
 
 def _swapped(train: Documents, plan: ViewPlan, tags: list[str], side: Side) -> Iterator[Example]:
     if plan.method == "mention":
         sentences = [sentence.words for sentence in sentences_of(train)]
+        unchecked = _unchecked_tags(train, tags)
         for swap in swap_mentions(sentences, word_spans_of(train), plan):
             targets = tuple(_tag_numbers(swap.spans, len(swap.view), tags))
-            yield Example(swap.view, targets, side, swap.sentence, swap.donors)
+            hidden = unchecked[swap.sentence]
+            yield Example(swap.view, targets, side, swap.sentence, swap.donors, (), hidden)
 
 
 def _restored_to_b(document: Document) -> Document:
@@ -180,7 +189,7 @@ def _covering(
 def _relabelled(
     examples: list[Example], train: Documents, joint_a: Documents, tags: Sequence[str]
 ) -> list[Example]:
-    """A sentence that the sharing chain left out keeps its own tags."""
+    """A sentence that the sharing chain left out, or had to guess at, keeps its own tags."""
 
     def places(documents: Documents) -> list[tuple[str | int, int]]:
         return [
@@ -191,7 +200,7 @@ def _relabelled(
     gold = [joint_tags.get(place) for place in places(train)]
     return [
         each
-        if (found := gold[each.sentence]) is None
+        if (found := gold[each.sentence]) is None or each.unchecked
         else replace(each, targets=_follow(each.view.origin, found), side="network")
         for each in examples
     ]

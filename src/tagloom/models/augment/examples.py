@@ -22,6 +22,7 @@ class Example:
     sentence: int  # its number in corpus A's split, or NO_SENTENCE for corpus B
     donors: tuple[int, ...] = ()  # other training sentences whose labels it shows
     inner: tuple[tuple[int, ...], ...] = ()  # deeper layers' targets in A's tags, where known
+    unchecked: tuple[int, ...] = ()  # A's tags that nobody looked for, which an O may hide
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def save_examples(folder: Path, part: str, examples: Sequence[Example]) -> None:
         [
             [[numbers[passage], start, stop] for passage, start, stop in each.view.excerpts],
             *(each.view.origin, each.view.count, each.targets),
-            *(each.side, each.sentence, each.donors, each.inner),
+            *(each.side, each.sentence, each.donors, each.inner, each.unchecked),
         ]
         for each in examples
     ]
@@ -63,11 +64,12 @@ def load_examples(folder: Path, part: str) -> list[Example]:
     stored = read_json(folder / f"{part}.json")
     passages = [tuple(passage) for passage in stored["passages"]]
     examples = []
-    for excerpts, origin, count, targets, side, sentence, donors, inner in stored["examples"]:
+    for excerpts, origin, count, targets, side, sentence, *lists in stored["examples"]:
         parts = tuple(Excerpt(passages[number], start, stop) for number, start, stop in excerpts)
         view = View(parts, tuple(origin), count)
+        donors, inner, unchecked = map(tuple, lists)
         layers = tuple(map(tuple, inner))
-        examples.append(Example(view, tuple(targets), side, sentence, tuple(donors), layers))
+        examples.append(Example(view, tuple(targets), side, sentence, donors, layers, unchecked))
     return examples
 
 

@@ -18,8 +18,10 @@ from numpy.typing import NDArray
 from tagloom.models.crf.japanese import parts_of_speech
 from tagloom.text.document import Sentence
 from tagloom.text.glossary import Glossary
+from tagloom.text.reading import is_caseless
 
 REACH = 2
+CASELESS = "no capitals"
 WINDOW = 2 * REACH + 1
 LONGEST_WORD = 48  # characters that features look at, which bounds what a cache can hold
 
@@ -95,6 +97,8 @@ def tokens_of(
         pos = parts_of_speech(sentence)
     elif source == "file":
         pos = sentence.pos or pos
+    if is_caseless(sentence.words):  # or a name in lower case would count against capitals
+        pos = (CASELESS if own is None else f"{own}\t{CASELESS}" for own in pos)
     if glossary is not None:
         marked = zip(pos, glossary.marks(sentence.words), strict=False)
         pos = (

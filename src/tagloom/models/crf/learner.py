@@ -27,6 +27,7 @@ from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
 from tagloom.text.document import Document, Sentence, Span, sentences_of
 from tagloom.text.glossary import Glossary
+from tagloom.text.reading import in_lower_case, leans_on_case
 from tagloom.text.tags import spans_to_tags
 from tagloom.text.words import word_spans_of
 
@@ -73,6 +74,12 @@ def encode_problems(
     return table, problems
 
 
+def _with_copies(examples: Sequence[LabelledSentence]) -> list[LabelledSentence]:
+    """And copies in lower case, which is how text in capitals is read too."""
+    cased = (each for each in examples if leans_on_case(each.sentence.words))
+    return [*examples, *(replace(e, sentence=in_lower_case(e.sentence)) for e in cased)]
+
+
 def _fresh_processes() -> BaseContext:
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
@@ -102,7 +109,7 @@ def fit_all(
     """A model for each set, which answers in the labels that the set holds."""
     if not training_sets:
         return []
-    table, problems = encode_problems(training_sets, settings.pos, glossary)
+    table, problems = encode_problems([*map(_with_copies, training_sets)], settings.pos, glossary)
     # Sets can be equal but for their labels' names, as when correction changes nothing.
     distinct: dict[tuple[bytes, ...], int] = {}
     fitted_as = [distinct.setdefault(each.numbers(), n) for n, each in enumerate(problems)]

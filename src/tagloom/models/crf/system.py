@@ -7,6 +7,7 @@ from typing import Any
 
 from tagloom.core.messages import Message
 from tagloom.corpus.resampling import Fit
+from tagloom.models.crf.completion import completed
 from tagloom.models.crf.learner import examples_of, fit_all
 from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
@@ -27,8 +28,8 @@ class CrfLearner:
     def fit(self, fits: Sequence[Fit]) -> list[CrfTagger]:
         """Each layer of nested spans has a CRF of its own."""
         sets = [
-            examples_of(in_layer(fit.learns, depth) if depth else fit.learns)
-            for fit in fits
+            examples_of(in_layer(documents, depth) if depth else documents)
+            for documents in (completed(fit.learns, self.settings, self.glossary) for fit in fits)
             for depth in range(self.layers)
         ]
         flat = [each.answering(self.labels) for each in fit_all(sets, self.settings, self.glossary)]

@@ -10,10 +10,12 @@ from safetensors.numpy import load_file, save
 
 from tagloom.core.files import read_json, write_json
 from tagloom.text.document import Document, sentences_of
+from tagloom.text.reading import leans_on_case
 from tagloom.text.tags import spans_to_tags
 from tagloom.text.words import in_layer, word_spans_of
 
 GOLD_TO_TAUGHT, MOST_GOLD_COPIES = 0.3, 8
+LOWERED_ONE_IN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +38,12 @@ def gold_lessons(documents: Sequence[Document], tags: Sequence[str], layers: int
 
 
 def mixed(gold: Sequence[Lesson], taught: Sequence[Lesson]) -> list[Lesson]:
-    """With gold repeated, so that the teacher's slips do not drown it."""
-    copies = round(GOLD_TO_TAUGHT * word_count(taught) / word_count(gold))
-    return [*[*gold] * min(MOST_GOLD_COPIES, max(1, copies)), *taught]
+    """With gold repeated, so that the teacher's slips do not drown it, and with some copies in
+    lower case, which is how text in capitals is read."""
+    copies = round(GOLD_TO_TAUGHT * word_count(taught) / max(1, word_count(gold)))
+    lessons = [*[*gold] * min(MOST_GOLD_COPIES, max(1, copies)), *taught]
+    cased = [each for each in lessons if leans_on_case(each.words)][::LOWERED_ONE_IN]
+    return [*lessons, *(Lesson(tuple(map(str.lower, e.words)), e.targets) for e in cased)]
 
 
 def word_count(lessons: Iterable[Lesson]) -> int:

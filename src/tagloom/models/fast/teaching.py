@@ -17,7 +17,7 @@ from tagloom.models.fast.settings import Teaching
 from tagloom.models.protocol import Loading, Predictor, predictions_of
 from tagloom.text.document import Document, Sentence, Span, sentences_of
 from tagloom.text.parts import text_key
-from tagloom.text.segment import segment
+from tagloom.text.reading import as_read
 from tagloom.text.words import in_layer, word_spans_of
 
 CHUNK_WORDS = 3_000  # tagged at a time
@@ -39,7 +39,7 @@ def unseen_text(sample: Iterable[Document], corpus: Prepared) -> Iterator[Docume
     plan = corpus.resampling
     labelled = [*plan.train, *plan.held_out, *plan.test]
     # A file's own sentences may be cut elsewhere than the same text is in the archive.
-    raw = (segment(Document(0, each.text), corpus.language) for each in labelled)
+    raw = (as_read(Document(0, each.text), corpus.language) for each in labelled)
     seen = {_key(sentence.words) for sentence in sentences_of(chain(labelled, raw))}
     known = [text_key(each.text) for each in labelled]
     seen.update(known)
@@ -47,7 +47,7 @@ def unseen_text(sample: Iterable[Document], corpus: Prepared) -> Iterator[Docume
         if text_key(document.text) in seen:
             continue
         kept = []
-        for sentence in segment(document, corpus.language, corpus.affixes).sentences or ():
+        for sentence in as_read(document, corpus.language, corpus.affixes).sentences or ():
             if (key := _key(sentence.words)) not in seen:
                 seen.add(key)
                 kept.append(sentence)
@@ -103,7 +103,7 @@ class Course:
 
 
 def _words_of(term: str, corpus: Prepared) -> Words:
-    sentences = segment(Document(0, term), corpus.language, corpus.affixes).sentences or ()
+    sentences = as_read(Document(0, term), corpus.language, corpus.affixes).sentences or ()
     return tuple(word for sentence in sentences for word in sentence.words)
 
 

@@ -95,9 +95,8 @@ class StudentLearner:
 
     def fit(self, fits: Sequence[Fit]) -> Iterator[FastTagger]:
         for fit in fits:
-            lessons = mixed(
-                gold_lessons(fit.learns, tag_set(self.labels), self.layers), self.taught
-            )
+            whole = [each for each in fit.learns if not each.unchecked(self.labels)]
+            lessons = mixed(gold_lessons(whole, tag_set(self.labels), self.layers), self.taught)
             yield FastTagger(train_student(lessons, self.pieces, self.labels, self.settings))
 
 

@@ -44,19 +44,9 @@ def network_folder(model: Path, number: int) -> Path:
     return model / f"network-{number + 1}"
 
 
-def packed_in(encoders: Path, sha256: str) -> Path:
-    """By hash, as an ensemble's members may have one encoder or several."""
-    return encoders.expanduser() / sha256[:16]
-
-
 def read_manifest(folder: Path, encoder: str | None = None) -> NeuralManifest:
-    """`encoder` says where the same encoder is now, or names a folder of packed ones."""
-    stored = _MANIFEST_FORMAT.load(folder / MANIFEST_FILE, dict)
-    if encoder and (packed := packed_in(Path(encoder), stored["encoder"]["sha256"])).is_dir():
-        encoder = str(packed)
-    if encoder not in (None, stored["encoder"]["name"]):
-        stored["encoder"] |= {"name": str(encoder), "revision": None}
-    return NeuralManifest.of(stored)
+    stored = NeuralManifest.of(_MANIFEST_FORMAT.load(folder / MANIFEST_FILE, dict))
+    return stored.model_copy(update={"encoder": stored.encoder.found_at(encoder)})
 
 
 def _from_version_1(fields: Fields, path: Path) -> Fields:

@@ -41,6 +41,9 @@ def count_spans(
     examples: Sequence[Example], ballots: Sequence[Ballot], names: Sequence[str]
 ) -> Counts:
     return count_tagged(
-        ([names[tag] for tag in example.targets], [names[tag] for tag in ballot.tags])
+        (
+            [names[tag] for tag in example.targets],
+            [names[0 if tag in example.unchecked else tag] for tag in ballot.tags],
+        )
         for example, ballot in zip(examples, ballots, strict=True)
     )

@@ -44,22 +44,25 @@ def _layer_loss(
     """`emissions` is (positions, examples, tags).
 
     Where targets are in one corpus's own tags, the likelihood is summed over every path of
-    the network's tags that restores to them.
+    the network's tags that restores to them. An O also stands for any label that is unchecked.
     """
     rows = [torch.tensor(example.targets) for example in examples]
     targets = pad_sequence(rows, padding_value=-1).to(emissions.device)  # (positions, examples)
     mask = targets >= 0
     targets = targets.clamp(min=0)
-    if all(example.side == "network" for example in examples):
+    if all(example.side == "network" and not example.unchecked for example in examples):
         likelihood: torch.Tensor = crf(emissions, targets, mask)
         return -likelihood
 
     meanings = _meanings(scheme, examples).to(emissions.device)
     restores = meanings == targets[:, :, None]  # (positions, examples, tags)
-    possible = emissions.masked_fill(meanings == BARRED, FORBIDDEN)
-    right = emissions.masked_fill(~restores, FORBIDDEN)
     # Any one right path has the same score under both, which leaves their two normalisers.
     path = restores.int().argmax(dim=2)
+    for at, example in enumerate(examples):
+        hidden = torch.isin(meanings[at], meanings.new_tensor(example.unchecked))
+        restores[:, at] |= (targets[:, at, None] == 0) & hidden
+    possible = emissions.masked_fill(meanings == BARRED, FORBIDDEN)
+    right = emissions.masked_fill(~restores, FORBIDDEN)
     loss: torch.Tensor = crf(right, path, mask) - crf(possible, path, mask)
     return loss
 

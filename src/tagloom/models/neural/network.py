@@ -6,18 +6,16 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import nn
 
-from tagloom.core.errors import TagloomError
 from tagloom.core.files import read_json
-from tagloom.core.translation import tr
 from tagloom.encoders.device import best_device
 from tagloom.encoders.dropout import Dropout
 from tagloom.encoders.encoder import Encoder
 from tagloom.encoders.passage import Passage
 from tagloom.encoders.tuned import TunedLayers
+from tagloom.encoders.weights import load_weights
 from tagloom.models.augment.view import View, passages_of
 from tagloom.models.neural.bilstm_crf import BiLstmCrf
 from tagloom.models.neural.blueprint import BLUEPRINT_FILE, WEIGHTS_FILE, Blueprint
@@ -85,16 +83,7 @@ def load_network(
     Given the frozen layers below them, the tuned ones run in int8.
     """
     network = Network(blueprint or Blueprint.of(read_json(folder / BLUEPRINT_FILE)))
-    try:
-        stored = load_file(folder / WEIGHTS_FILE)
-        network.load_state_dict({_own_name(name): each for name, each in stored.items()})
-    except (SafetensorError, RuntimeError, FileNotFoundError) as error:
-        raise TagloomError(
-            tr(
-                "{path} is missing or damaged. Copy the whole model folder again.",
-                path=folder / WEIGHTS_FILE,
-            )
-        ) from error
+    load_weights(network, folder / WEIGHTS_FILE, _own_name)
     network.to(best_device()).eval()
     if network.tuned is not None:
         network.tuned.freeze(int8_with)

@@ -1,12 +1,14 @@
 """The network's size and its training schedule."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from tagloom.core.settings import Settings
+from tagloom.core.translation import tr
 from tagloom.encoders.settings import EncoderSettings, Precision
 from tagloom.models.augment.settings import ViewSettings, VoteSettings
+from tagloom.models.finetuned.settings import FineTuneSettings
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 Width = Annotated[int, Field(ge=1, le=8192)]
@@ -55,3 +57,13 @@ class Variant(Settings):
     encoder: EncoderSettings = EncoderSettings()
     train: TrainSettings = TrainSettings()
     vote: VoteSettings = VoteSettings()
+    # Given this, the variant is a fine-tuned encoder that scores whole spans, and no BiLSTM-CRF.
+    fine_tune: FineTuneSettings | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_tagger(self) -> Self:
+        if self.fine_tune and self.views.model_fields_set - {"glossary"}:
+            raise ValueError(tr("with `fine_tune`, `views` takes no key but `glossary`"))
+        if self.fine_tune and not self.encoder.tune_layers:
+            raise ValueError(tr("`fine_tune` needs `encoder: {{tune_layers: most}}`, or a number"))
+        return self

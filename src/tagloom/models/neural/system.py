@@ -31,7 +31,9 @@ def variant_system(
     seeds = sorted(trained)
     runs = {"all": seeds} if variant.vote.across_seeds else {str(seed): [seed] for seed in seeds}
     network = read_json(trained[seeds[0]] / FINAL / BLUEPRINT_FILE)
-    settings = variant.model_dump(mode="json") | {"encoder": network["encoder"]}
+    settings = variant.model_dump(mode="json", exclude={"fine_tune"}) | {
+        "encoder": network["encoder"]
+    }
     return System(
         folder=folder,
         name=name,

@@ -4,52 +4,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
-from tagloom.encoders.device import int8_is_faster
-from tagloom.encoders.encoder import Encoder
-from tagloom.encoders.passage import Passage
-from tagloom.encoders.record import EncoderRecord
 from tagloom.models.augment.examples import load_pads
 from tagloom.models.augment.maker import ViewMaker
 from tagloom.models.augment.plan import VotePlan
 from tagloom.models.augment.view import View, passages_of
 from tagloom.models.augment.vote import vote
+from tagloom.models.encoding import SharedEncoder, shared_encoder
 from tagloom.models.neural.blueprint import network_folder, read_manifest
 from tagloom.models.neural.decode import predict_views
-from tagloom.models.neural.network import Network, ReadVectors, load_network
+from tagloom.models.neural.network import Network, load_network
 from tagloom.models.predictions import SentencePrediction
 from tagloom.models.protocol import Loading
 from tagloom.text.document import Document
 
 POSITIONS_IN_MEMORY = 40_000  # about 250 MB of a base encoder's vectors
-
-
-def open_encoder(record: EncoderRecord) -> Encoder:
-    """A saved model's encoder: fetched if need be, and checked against its hash."""
-    try:
-        return Encoder(record)
-    except TagloomError as error:
-        raise TagloomError(
-            tr("{error}\n`--encoder FOLDER` points a model at its encoder.", error=error)
-        ) from error
-
-
-class SharedEncoder:
-    """Remembers its last passages, which an ensemble's next member may ask for."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
-        self._last: dict[Passage, NDArray[np.float16]] = {}
-
-    def vectors(self, passages: Sequence[Passage]) -> ReadVectors:
-        if not all(each in self._last for each in passages):
-            self._last = {}  # first, or both would be in memory
-            self._last = dict(zip(passages, self.encoder.encode(passages), strict=True))
-        return self._last.__getitem__
 
 
 class NeuralTagger:
@@ -73,13 +43,8 @@ class NeuralTagger:
                     folder=folder,
                 )
             ) from error
-        record = manifest.encoder
-        if loading.int8 and record.precision == "auto" and int8_is_faster():
-            record = record.model_copy(update={"precision": "int8"})
-        if record not in loading.opened:
-            loading.opened[record] = SharedEncoder(open_encoder(record))
-        frozen: SharedEncoder = loading.opened[record]
-        below = frozen.encoder if record != manifest.encoder else None
+        frozen = shared_encoder(manifest.encoder, loading)
+        below = frozen.encoder if manifest.encoder.precision == "auto" else None
         folders = [network_folder(folder, number) for number in range(manifest.networks)]
         return cls(
             frozen, [load_network(each, manifest, below) for each in folders], maker, manifest.vote

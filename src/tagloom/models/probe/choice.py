@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -37,22 +37,29 @@ def probe_scores(names: Sequence[str], train: Sequence[Document], cache: Path) -
     scores, failures = {}, {}
     for name in names:
         try:
-            encoder = Encoder(EncoderSettings(name=located(name), layers=LAYERS))
+            vectors = list(frozen_vectors(name, passages, cache))
         except TagloomError as error:
             failures[name] = error
             continue
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as scratch:
-            extract(passages, encoder, cache, Path(scratch) / "vectors")
-            del encoder  # or two would be in memory
-            store = VectorStore(Path(scratch) / "vectors")
-            vectors = [store.read(each).astype(np.float32) for each in passages]
         scores[name] = round(probe_f1(vectors, gold, folds), 4)
     if not scores:
         raise failures[names[0]]
     for name, failure in failures.items():
         _log.warning(tr("{name} was not tried: {failure}", name=name, failure=failure))
     return scores
+
+
+def frozen_vectors(
+    name: str, passages: Sequence[Passage], cache: Path
+) -> Iterator[NDArray[np.float32]]:
+    """For each passage, (words, width) of the encoder's last layers, side by side."""
+    encoder = Encoder(EncoderSettings(name=located(name), layers=LAYERS))
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        extract(passages, encoder, cache, Path(scratch) / "vectors")
+        del encoder  # or it would be in memory beside the vectors
+        store = VectorStore(Path(scratch) / "vectors")
+        yield from (store.read(each).astype(np.float32) for each in passages)
 
 
 def best_encoder(scores: Mapping[str, float]) -> str:

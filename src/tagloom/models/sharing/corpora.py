@@ -7,7 +7,9 @@ from pathlib import Path
 from tagloom.core.layout import Layout
 from tagloom.core.switch import why_off, write_off
 from tagloom.corpus.prepared import Prepared
+from tagloom.models.crf.completion import completed
 from tagloom.models.crf.learner import LabelledSentence, examples_of
+from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.sharing.joint import SIDES, Side, opposite
 from tagloom.models.sharing.leakage import Leak, find_leaks, without_leaks
 from tagloom.text.document import Document
@@ -39,7 +41,9 @@ def corpora_by_fit(a: Prepared, b: Prepared) -> dict[str, Corpora]:
     """The chain runs for each of A's fits, so that joint labels owe nothing to held-out ones."""
     own, other, by_fit = a.resampling, b.resampling, dict[str, Corpora]()
     for fit in own.fits:
-        train = in_layer(fit.learns, 0) if a.layers > 1 else fit.learns
+        # Fixed settings, as every step must come to the same guesses.
+        whole = completed(fit.learns, CrfSettings())
+        train = in_layer(whole, 0) if a.layers > 1 else whole
         scored = {own.held_out_name: fit.predicts, "test": own.test}
         by_fit[fit.name] = {
             "a": SharedCorpus(train, fit.predicts, a.labels, find_leaks(train, other.scored)),

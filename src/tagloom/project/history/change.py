@@ -1,6 +1,6 @@
 """Whether a run's saved model is better than the one before."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,7 +14,7 @@ from tagloom.evaluation.verdict import judge
 from tagloom.models.predictions import load_spans
 from tagloom.project.cache import Cache, md5_of
 from tagloom.project.history.runs import Change, Run, label_map_of, recorded_runs
-from tagloom.text.document import Document, Span, labels_of
+from tagloom.text.document import Document, Span, labels_of, with_only
 from tagloom.text.label_names import LabelNames
 from tagloom.text.match_rule import Match
 from tagloom.text.store import load_documents, save_documents
@@ -55,13 +55,6 @@ def _in_todays_names(predicted: Sequence[Document], project: Layout, run: Run) -
     return [replace(each, spans=renamed(each.spans or ())) for each in predicted]
 
 
-def _with_only(labels: Collection[str], documents: Sequence[Document]) -> list[Document]:
-    return [
-        replace(each, spans=tuple(span for span in each.spans or () if span.label in labels))
-        for each in documents
-    ]
-
-
 def compare(
     gold: Sequence[Document],
     before: Sequence[Document],
@@ -81,7 +74,7 @@ def compare(
     if then - today:  # A label has gone, or was renamed in the user's own file.
         if not (shared := then & today):
             return None
-        truth, old, new = (_with_only(shared, each) for each in (truth, old, new))
+        truth, old, new = (with_only(shared, each) for each in (truth, old, new))
     # Folds show the luck of training only where both runs had the same ones, all in use.
     folds = {each.id: each.meta[FOLD] for each in new if FOLD in each.meta}
     same = [each.meta.get(FOLD) for each in old] == [*folds.values()]

@@ -1,0 +1,70 @@
+"""`tagloom next --label`: labelled documents again, for a label that came after them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.files import typed
+from tagloom.core.translation import tr
+from tagloom.labelling.handout import checked_format, hand_out, wrote
+from tagloom.labelling.next import guessed, renamed, searching_model
+from tagloom.labelling.offers import Offers
+from tagloom.labelling.state import CorpusState
+from tagloom.text.document import Guesses, Span
+from tagloom.text.glossary import Glossary
+from tagloom.text.parts import text_key
+
+
+def write_unchecked(
+    state: CorpusState, target: Path, count: int, format: str | None, labels: Sequence[str]
+) -> Iterator[str]:
+    """A batch of labelled documents in which nobody has looked for those labels, for them alone."""
+    format, model = checked_format(state, target, format), searching_model(state.project)
+    labels, waiting = sorted(set(labels)), Offers(state.project).guessed_keys(only_for=labels)
+    _refuse_misspelt(labels, state.overlay.labels)
+    unchecked = {
+        text_key(each.document.text): each.document
+        for each in state.overlay.labelled
+        if not each.version.labels.issuperset(labels)
+    }
+    # In the order of their hashes, so that a part of them is a fair sample to score the label on.
+    keys = sorted(unchecked.keys() - waiting)
+    named = tr(", ").join(labels)
+    if not keys:
+        raise TagloomError(
+            tr(
+                "Every labelled document has been checked for {labels}, or is in an earlier batch "
+                "for that. To be offered a batch's documents again, delete its file in {path}.",
+                labels=named,
+                path=typed(state.project.offered),
+            )
+        )
+    documents, name_of = [unchecked[key] for key in keys[:count]], state.label_of_last_run()
+    found = guessed(documents, model, Glossary({}), "und")
+    batch = []
+    for document, each in zip(documents, found, strict=True):
+        spans = [*(document.spans or ()), *renamed(each.guesses or (), name_of)]
+        own = dict.fromkeys(Span(*span.row()[:4]) for span in spans if span.label in labels)
+        batch.append(document.with_guesses(Guesses(list(own))))
+    how_to_go_on = hand_out(state, batch, labels, target, format)
+    yield wrote(batch, target)
+    yield tr(
+        "Mark only {labels} in them. Their other labels are not shown, and stay as they are. "
+        "Documents left to check after these: {count:,}.",
+        labels=named,
+        count=len(keys) - len(batch),
+    )
+    if model and any(each.guesses for each in batch):
+        yield tr("Their spans are guesses by {model}. Check each one.", model=typed(model.folder))
+    yield from how_to_go_on
+
+
+def _refuse_misspelt(labels: Sequence[str], known: Sequence[str]) -> None:
+    by_letters = {text_key(label): label for label in known}
+    for label in labels:
+        if not label.strip():
+            raise TagloomError(tr("--label needs a label's name."))
+        if label not in known and (meant := by_letters.get(text_key(label))):
+            raise TagloomError(
+                tr("The project spells {label} as {meant}. Use that.", label=label, meant=meant)
+            )

@@ -1,0 +1,72 @@
+"""What each update learns from: runs of neighbouring sentences, cut anew at every pass."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from tagloom.models.finetuned.heads import Wanted
+from tagloom.models.finetuned.network import Words, runs_of
+from tagloom.text.document import Document
+from tagloom.text.words import all_word_spans, word_spans
+
+BATCH_SENTENCES, BATCH_WORDS = 8, (80, 256)  # the least and the most words
+UPDATES = 600
+PASSES = 3, 40  # over the text: the least and the most
+ALONE_SHARE = 0.3  # of the runs are one sentence, as many an archive's records are
+LOWER_CASE_SHARE = 0.15  # of the runs lose their capitals, which is how text in capitals is read
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    words: Words
+    wanted: Wanted
+
+
+Run = Sequence[Example]
+
+
+def examples_of(document: Document, labels: Sequence[str]) -> list[Example]:
+    unchecked = document.unchecked(labels)
+    rows = zip(
+        document.sentences or (), all_word_spans(document), word_spans(document), strict=True
+    )
+    return [Example(s.words, Wanted(len(s), spans, flat, unchecked)) for s, spans, flat in rows]
+
+
+def word_count(runs: Sequence[Run]) -> int:
+    return sum(len(each.words) for run in runs for each in run)
+
+
+def batch_words(documents: Sequence[Run]) -> float:
+    usual = BATCH_SENTENCES * word_count(documents) / sum(map(len, documents))
+    return min(BATCH_WORDS[1], max(BATCH_WORDS[0], usual))
+
+
+def usual_updates(documents: Sequence[Run]) -> int:
+    least, most = (math.ceil(n * word_count(documents) / batch_words(documents)) for n in PASSES)
+    return min(most, max(least, UPDATES))
+
+
+def batches(documents: Sequence[Run], context: int, chance: Random) -> Iterator[list[Run]]:
+    """Without end."""
+
+    def room() -> float:
+        return 0 if chance.random() < ALONE_SHARE else context * chance.uniform(0.6, 1.2)
+
+    size, batch = batch_words(documents), list[Run]()
+    while True:
+        runs = [
+            document[run.start : run.stop]
+            for document in documents
+            for run in runs_of([len(each.words) for each in document], room)
+        ]
+        for run in chance.sample(runs, len(runs)):
+            if batch and word_count(batch) + word_count([run]) / 2 > size:
+                yield batch
+                batch = []
+            batch.append([*map(_lowered, run)] if chance.random() < LOWER_CASE_SHARE else run)
+
+
+def _lowered(example: Example) -> Example:
+    return Example(tuple(map(str.lower, example.words)), example.wanted)

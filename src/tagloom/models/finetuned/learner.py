@@ -1,0 +1,98 @@
+"""Fits the fine-tuned tagger. A finished fit is kept, so that a stopped run does not repeat it."""
+
+import math
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import permutations
+from pathlib import Path
+
+from tagloom.core.code import code_hash
+from tagloom.core.files import atomic_folder
+from tagloom.core.translation import tr
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.resampling import Fit
+from tagloom.encoders.passage import content_key
+from tagloom.encoders.record import EncoderRecord
+from tagloom.encoders.weights import save_halved
+from tagloom.models.encoding import shared_encoder
+from tagloom.models.finetuned.batches import Run, examples_of, usual_updates, word_count
+from tagloom.models.finetuned.blueprint import WEIGHTS_FILE, Blueprint
+from tagloom.models.finetuned.network import Network
+from tagloom.models.finetuned.settings import FineTuneSettings
+from tagloom.models.finetuned.tagger import FineTunedTagger
+from tagloom.models.finetuned.training import fitted_network
+from tagloom.models.protocol import Loading
+
+CONTEXT_WORDS = 64
+WIDTH_TO_SPARE = 1.5  # times the widest span in training
+LEAST_NESTINGS = 2  # of two labels, since one alone is often a slip
+_SEEDS_APART = 1000
+
+
+@dataclass
+class FineTuner:
+    corpus: Prepared
+    encoder: EncoderRecord
+    settings: FineTuneSettings
+    seed: int
+    checkpoints: Path
+    _loading: Loading = field(default_factory=Loading)
+    _finished: list[Path] = field(default_factory=list)
+
+    def fit(self, fits: Sequence[Fit]) -> Iterator[FineTunedTagger]:
+        """A round makes as many passes as the final fit, so that their scores mean the same."""
+        labels = self.corpus.labels
+        texts = [[examples_of(each, labels) for each in fit.learns] for fit in fits]
+        passes = (self.settings.updates or usual_updates(texts[-1])) / word_count(texts[-1])
+        for number, documents in enumerate(texts, 1):
+            is_final = number == len(fits)
+            title = tr("training (round {number} of {count})", number=number, count=len(fits))
+            # A seed for each round, so that their differences show the luck of training.
+            seed = self.seed if is_final else (self.seed + 1) * _SEEDS_APART + number
+            updates = max(1, round(passes * word_count(documents)))
+            folder = self._fitted(documents, updates, seed, title if fits[1:] else tr("training"))
+            yield FineTunedTagger(folder, self._loading)
+
+    def forget_fits(self) -> None:
+        for folder in self._finished:
+            shutil.rmtree(folder)
+
+    def _fitted(self, documents: Sequence[Run], updates: int, seed: int, title: str) -> Path:
+        blueprint, rate = self._blueprint(documents), self.settings.learning_rate
+        learned = [
+            [
+                (e.words, [s.row()[:3] for s in e.wanted.spans], sorted(e.wanted.unchecked))
+                for e in d
+            ]
+            for d in documents
+        ]
+        named = [learned, blueprint.model_dump(), updates, rate, seed, code_hash(__name__)]
+        self._finished.append(folder := self.checkpoints / content_key(named))
+        if not folder.exists():
+            build = partial(Network, blueprint, shared_encoder(self.encoder, self._loading).encoder)
+            network = fitted_network(build, blueprint, documents, updates, rate, seed, title)
+            with atomic_folder(folder) as draft:
+                blueprint.save(draft)
+                save_halved(network, draft / WEIGHTS_FILE)
+        return folder
+
+    def _blueprint(self, documents: Sequence[Run]) -> Blueprint:
+        by_sentence = [each.wanted.spans for document in documents for each in document]
+        widest = max((span.end - span.start for spans in by_sentence for span in spans), default=1)
+        nestings = Counter(
+            (outer.label, inner.label)
+            for spans in (by_sentence if self.corpus.layers > 1 else ())
+            for outer, inner in permutations(spans, 2)
+            if outer.start <= inner.start and inner.end <= outer.end
+        )
+        return Blueprint(
+            encoder=self.encoder,
+            labels=self.corpus.labels,
+            widest=2 + math.floor(WIDTH_TO_SPARE * widest),
+            context=CONTEXT_WORDS * self.settings.context,
+            nestings=sorted(pair for pair, count in nestings.items() if count >= LEAST_NESTINGS),
+            glossary=self.corpus.glossary(),
+        )

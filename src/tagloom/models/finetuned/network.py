@@ -1,0 +1,63 @@
+"""The encoder's tuned layers and the heads, which read a few neighbouring sentences at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from tagloom.encoders.device import best_device
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.passage import SEPARATOR, Passage
+from tagloom.encoders.tuned import TunedLayers
+from tagloom.models.finetuned.blueprint import Blueprint
+from tagloom.models.finetuned.heads import Heads
+from tagloom.text.glossary import Glossary
+
+Words = tuple[str, ...]
+Neighbours = Sequence[Words]  # sentences that the encoder reads together
+
+
+def runs_of(lengths: Sequence[int], room: Callable[[], float]) -> Iterator[range]:
+    """Cuts a document's sentences into runs. `room` gives the most words of each in turn."""
+    start = 0
+    while start < len(lengths):
+        stop, left = start + 1, room() - lengths[start]
+        while stop < len(lengths) and (left := left - lengths[stop]) >= 0:
+            stop += 1
+        yield range(start, stop)
+        start = stop
+
+
+def _passage(sentences: Neighbours) -> Passage:
+    """With separators, since a file's next line may be another record."""
+    parted: list[Passage] = [(SEPARATOR, *words) for words in sentences]
+    return tuple(chain.from_iterable(parted))[1:]
+
+
+class Network(nn.Module):
+    def __init__(self, blueprint: Blueprint, frozen: Encoder) -> None:
+        super().__init__()
+        self._frozen, self._glossary = frozen, Glossary(blueprint.glossary)
+        self.tuned = TunedLayers(
+            frozen.record.model_copy(update={"precision": blueprint.encoder.precision})
+        )
+        width = 2 * self.tuned.width
+        self.heads = Heads(width, blueprint.labels, blueprint.widest)
+        self.marks = nn.Parameter(torch.zeros(self._glossary.mark_count, width))
+        self.to(best_device())
+
+    def forward(self, runs: Sequence[Neighbours]) -> Tensor:
+        """(words, width) for all their sentences, end to end."""
+        passages, device = list(map(_passage, runs)), self.marks.device
+        below = [torch.from_numpy(each).to(device) for each in self._frozen.encode(passages)]
+        is_word = [word != SEPARATOR for passage in passages for word in passage]
+        words = torch.cat(self.tuned(passages, below, both_ends=True))[is_word]
+        if not len(self.marks):
+            return words
+        flags = np.zeros((len(words), len(self.marks)), np.float32)
+        marked = (own for run in runs for each in run for own in self._glossary.marks(each))
+        for row, own in enumerate(marked):
+            flags[row, own] = 1
+        return words + torch.from_numpy(flags).to(device) @ self.marks

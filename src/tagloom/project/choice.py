@@ -1,0 +1,97 @@
+"""Which saved model to tag the archive with."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from tagloom.core.files import read_json, typed
+from tagloom.core.layout import Layout
+from tagloom.core.shell import quoted
+from tagloom.core.translation import tr, trn
+from tagloom.corpus.archive import ARCHIVE, SIZE_FILE
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.evaluation.summary import Summary
+from tagloom.text.document import sentences_of
+
+PATIENCE_SECONDS = 4_500  # about an hour, since a speed is measured only briefly
+WORTH_MENTIONING_SECONDS = 90
+
+
+@dataclass(frozen=True)
+class Option:
+    model: str
+    loss: float  # of F, against out/model
+    seconds: float
+
+
+def chosen_and_faster(options: list[Option]) -> tuple[Option, Option | None]:
+    """The most accurate that is in time, and the most accurate that takes under half as long."""
+    in_time = [each for each in options if each.seconds <= PATIENCE_SECONDS]
+    chosen = (
+        min(in_time, key=lambda e: e.loss) if in_time else min(options, key=lambda e: e.seconds)
+    )
+    faster = [each for each in options if 2 * each.seconds < chosen.seconds]
+    return chosen, min(faster, key=lambda each: each.loss, default=None)
+
+
+def loss_of(summary: Summary, model: str) -> float:
+    """A student is tested on a part of the text, so it goes by its teacher's F on that part."""
+    result = summary.saved_as(model)[0]
+    if result.system.first_round_only and (verdict := result.verdicts.get(result.tested_name)):
+        return max(0.0, -verdict.difference)
+    return max(0.0, summary.estimate("model").f1 - summary.estimate(model).f1)
+
+
+def archive_advice(project: Layout, summary: Summary, speeds: Mapping[str, int]) -> Iterator[str]:
+    """Nothing where the project has no archive."""
+    corpus = CorpusSettings.load(project.part("corpus"))
+    if ARCHIVE not in corpus.files or not speeds:
+        return
+    train = Prepared(project.corpus).resampling.train
+    words_a_character = sum(map(len, sentences_of(train))) / sum(len(each.text) for each in train)
+    words = words_a_character * read_json(project.read / f"corpus-{ARCHIVE}" / SIZE_FILE)
+    options = [Option(name, loss_of(summary, name), words / each) for name, each in speeds.items()]
+    chosen, faster = chosen_and_faster(options)
+    yield tr("Next, tag your archive. That takes {time}:", time=_about(chosen.seconds))
+    model = typed(project.model(chosen.model))
+    yield f"  tagloom tag {model} {_input(project, corpus)} -o tagged.jsonl"
+    if chosen is not options[0]:
+        yield _compared(project, summary, options[0], chosen)
+    if faster and chosen.seconds >= WORTH_MENTIONING_SECONDS:
+        yield _compared(project, summary, faster, chosen)
+
+
+def _input(project: Layout, corpus: CorpusSettings) -> str:
+    path, archive = project.root / corpus.files[ARCHIVE], corpus.archive
+    encoding = archive.encoding or corpus.encoding
+    is_table = path.suffix.lower() in (".csv", ".xlsx") and not archive.format
+    flags = {
+        "--from": archive.format,
+        "--column" if is_table else "--text-key": archive.text_key,
+        "--sheet": archive.sheet,
+        "--encoding": None if encoding == "utf-8" else encoding,
+    }
+    return " ".join([typed(path), *(f"{flag} {quoted(v)}" for flag, v in flags.items() if v)])
+
+
+def _compared(project: Layout, summary: Summary, other: Option, chosen: Option) -> str:
+    values = {"model": typed(project.model(other.model)), "time": _about(other.seconds)}
+    points = 100 * (other.loss - chosen.loss)
+    if summary.estimate(other.model).too_few or summary.estimate(chosen.model).too_few:
+        return tr("{model} would take {time}.", **values)
+    if abs(points) < 0.5:
+        return tr("{model} would take {time}, and scored about the same.", **values)
+    if points > 0:
+        return tr(
+            "{model} would take {time}. Its F is {points:.1f} lower.", points=points, **values
+        )
+    return tr("{model} would take {time}. Its F is {points:.1f} higher.", points=-points, **values)
+
+
+def _about(seconds: float) -> str:
+    if seconds < 60:
+        return tr("under a minute")
+    if seconds < 1.5 * 3600:
+        return trn("about {count} minute", "about {count} minutes", math.ceil(seconds / 60))
+    return tr("about {count:,.0f} hours", count=seconds / 3600)

@@ -1,0 +1,50 @@
+"""What `tag` does and says about text that is unlike the model's labelled text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tagloom.core.errors import TagloomError
+from tagloom.core.translation import tr
+from tagloom.text.document import Document
+from tagloom.text.likeness import Likeness
+
+OTHER_SCRIPT = "tagloom_other_script"  # in a record's metadata, and as a table's column
+
+
+def marked_if_strange(document: Document, likeness: Likeness) -> Document:
+    script = likeness.strange_script(document.text)
+    return replace(document, meta={**document.meta, OTHER_SCRIPT: script}) if script else document
+
+
+def refuse_other_script(likeness: Likeness, name: str) -> None:
+    if likeness.profile and likeness.is_mostly_strange:
+        raise TagloomError(
+            tr(
+                "{name} seems to be in another language than the model's. Of {records:,} records, "
+                "{count:,} are in {script} script, and the model learned from {known} script. "
+                "Check the model, the column and --encoding, or add --any-script to tag it anyway.",
+                name=name,
+                records=likeness.records,
+                count=likeness.strange.total(),
+                script=tr(likeness.strange.most_common(1)[0][0]),
+                known=tr(" and ").join(map(tr, likeness.profile.scripts)),
+            )
+        )
+
+
+def likeness_lines(likeness: Likeness) -> Iterator[str]:
+    if count := likeness.strange.total():
+        yield tr(
+            "Records in a script that the model never saw, whose spans mean little: {count:,}. "
+            "Where the format has room, `{mark}` marks them.",
+            count=count,
+            mark=OTHER_SCRIPT,
+        )
+    if likeness.profile and likeness.is_unlike:
+        yield tr(
+            "This text is unlike the labelled text, so the model's scores do not hold for it. The "
+            "labelled text's usual words are {found:.0%} of its words, where {expected:.0%} was "
+            "expected. Label some of it with `tagloom next`.",
+            found=likeness.usual_share,
+            expected=likeness.profile.share,
+        )
