@@ -1,5 +1,7 @@
 """Saves the runs that the summary chose as the best model and the fast one."""
 
+from collections.abc import Sequence
+
 from tagloom.core.code import code_record
 from tagloom.core.files import read_json
 from tagloom.core.installed import release
@@ -13,29 +15,33 @@ from tagloom.project.history.change import save_held_out
 from tagloom.tagging.export import copy_model, export_model, export_nothing
 
 
-def save_model(project: Layout, summary: Summary, model: str, int8: bool = False) -> None:
+def save_model(project: Layout, summary: Summary, model: str, integers: Sequence[str] = ()) -> None:
     (result, run), folder = summary.saved_as(model), project.model(model)
     made_with = {"tagloom": release(), **code_record(__name__)["libraries"]}
     corpus, corrected = Prepared(project.corpus), summary.models[model].corrected
     with in_locale(read_json(project.locale)["locale"]):
-        export_model(result.system, run, corpus, summary.match, made_with, folder, corrected, int8)
+        export_model(
+            result.system, run, corpus, summary.match, made_with, folder, corrected, integers
+        )
 
 
 def main(project: Layout) -> None:
-    summary, int8 = Summary.load(project.summary), False
+    summary, integers = Summary.load(project.summary), list[str]()
     best, run = summary.saved_as("model")
     if not KINDS[best.system.kind].one_core:
-        from tagloom.tagging.int8 import holds_in_int8  # late, as saving a CRF needs no torch
+        from tagloom.tagging.int8 import harmless_integers  # late, as saving a CRF needs no torch
 
-        int8 = holds_in_int8(best.system, run, Prepared(project.corpus).resampling, summary.match)
+        integers = harmless_integers(
+            best.system, run, Prepared(project.corpus).resampling, summary.match
+        )
     for model, system in (("model-fast", project.student), ("model-medium", project.cascade)):
         if reason := why_off(system):
             with in_locale(read_json(project.locale)["locale"]):
                 export_nothing(project.model(model), reason)
         else:
-            save_model(project, summary, model, int8 and system == project.cascade)
+            save_model(project, summary, model, integers if system == project.cascade else ())
     if summary.models["model"] == summary.models["model-crf"]:
         copy_model(project.model("model-crf"), project.model("model"))
     else:
-        save_model(project, summary, "model", int8)
+        save_model(project, summary, "model", integers)
     save_held_out(project, summary)

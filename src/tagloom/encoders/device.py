@@ -7,6 +7,9 @@ import torch
 from tagloom.core.machine import core_count
 from tagloom.encoders.kernels import cpu_has, has_kernel
 
+# The largest weight in each kind of integers. Without VNNI, the sums of 8-bit weights overflow.
+INTEGER_LEVELS = {"int8": 127, "int7": 63}
+
 
 def best_device() -> torch.device:
     """CUDA, then MPS, then every core of the CPU. TAGLOOM_DEVICE overrides the choice."""
@@ -32,12 +35,15 @@ def number_format(precision: str, device: torch.device) -> torch.dtype:
 
 def frozen_format(precision: str, device: torch.device, *, can_quantise: bool) -> torch.dtype:
     """As `number_format`, or int8. Where that cannot run, float32 stands in."""
-    if precision != "int8":
+    if precision not in INTEGER_LEVELS:
         return number_format(precision, device)
-    return torch.int8 if can_quantise and has_kernel(torch.int8, device) else torch.float32
+    fits = precision == "int7" or cpu_has("avx512_vnni", device)
+    return torch.int8 if fits and can_quantise and has_kernel(torch.int8, device) else torch.float32
 
 
-def int8_is_faster() -> bool:
-    """Native bfloat16 is as fast, and closer."""
+def faster_integers() -> str | None:
+    """The key of `INTEGER_LEVELS` that runs here, unless floats are as fast, as they are on AMX."""
     device = best_device()
-    return has_kernel(torch.int8, device) and number_format("auto", device) == torch.float32
+    if not has_kernel(torch.int8, device) or cpu_has("amx_bf16", device):
+        return None
+    return "int8" if cpu_has("avx512_vnni", device) else "int7"

@@ -70,7 +70,7 @@ class Encoder:
         self.dtype = frozen_format(plan.precision, self._device, can_quantise=separable)
         self._embeddings: nn.Module | None = None  # set where windows are laid end to end
         if self.dtype == torch.int8:
-            quantise(model, lambda: self.encode(CALIBRATION))
+            quantise(model, lambda: self.encode(CALIBRATION), plan.precision)
         else:
             (model if self._layers else self._table).to(self._device, self.dtype)
             if separable:

@@ -1,4 +1,4 @@
-"""A frozen encoder's matrix products in 8-bit integers, on x86 CPUs with VNNI.
+"""A frozen encoder's matrix products in 8-bit integers, on x86 CPUs.
 
 Each row of input has a scale of its own, so a vector does not depend on its batch. The few
 channels that dwarf the rest are first evened out against the weights (SmoothQuant, Xiao et al.).
@@ -9,6 +9,7 @@ from collections.abc import Callable
 import torch
 from torch import nn
 
+from tagloom.encoders.device import INTEGER_LEVELS
 from tagloom.encoders.kernels import INT8_ZERO, int8_product
 
 _LEVELS = 127
@@ -27,7 +28,7 @@ CALIBRATION = [
 
 
 class Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear, input_peaks: torch.Tensor) -> None:
+    def __init__(self, linear: nn.Linear, input_peaks: torch.Tensor, levels: int = _LEVELS) -> None:
         super().__init__()
         weight = linear.weight.detach()  # (outputs, inputs)
         # A channel that calibration left quiet may be loud in a user's text.
@@ -35,7 +36,7 @@ class Int8Linear(nn.Module):
         evening = (input_peaks / weight.abs().amax(0).clamp(min=_TINY)).sqrt()
         weight = weight * evening
         self._input_scales = 1 / evening
-        scales = weight.abs().amax(1).clamp(min=_TINY) / _LEVELS
+        scales = weight.abs().amax(1).clamp(min=_TINY) / levels
         self._product = int8_product((weight / scales[:, None]).round().to(torch.int8), scales)
         self._bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
         self._rounding = torch.tensor(INT8_ZERO + 0.5)
@@ -49,7 +50,7 @@ class Int8Linear(nn.Module):
 
 
 @torch.no_grad()
-def quantise(model: nn.Module, calibrate: Callable[[], object]) -> None:
+def quantise(model: nn.Module, calibrate: Callable[[], object], precision: str) -> None:
     """Replace each Linear layer that runs while `calibrate` does."""
     peaks: dict[nn.Module, torch.Tensor] = {}
 
@@ -64,4 +65,4 @@ def quantise(model: nn.Module, calibrate: Callable[[], object]) -> None:
         hook.remove()
     for name, linear in linears.items():
         if linear in peaks:
-            model.set_submodule(name, Int8Linear(linear, peaks[linear]))
+            model.set_submodule(name, Int8Linear(linear, peaks[linear], INTEGER_LEVELS[precision]))

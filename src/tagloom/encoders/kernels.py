@@ -22,8 +22,8 @@ def cpu_has(feature: str, device: torch.device) -> bool:
 
 
 def has_kernel(dtype: torch.dtype, device: torch.device) -> bool:
-    """Without VNNI, int8 sums overflow. Without AVX-512, torch's own floats are as fast."""
-    return cpu_has("avx512_vnni" if dtype == torch.int8 else "avx512_f", device) and _works(dtype)
+    """Without AVX-512, torch's own floats are as fast."""
+    return cpu_has("avx2" if dtype == torch.int8 else "avx512_f", device) and _works(dtype)
 
 
 @cache

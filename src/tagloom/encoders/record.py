@@ -13,7 +13,7 @@ class EncoderPlan(Stored):
     depth: int | None
     tune_layers: int | Literal["all", "most"]
     tuned_outputs: int = 1
-    precision: Literal["auto", "float32", "bfloat16", "int8"]
+    precision: Literal["auto", "float32", "bfloat16", "int8", "int7"]
 
 
 class EncoderRecord(EncoderPlan):

@@ -55,7 +55,7 @@ class TunedLayers(nn.Module):
         """For tagging only. Given the frozen part below them, the layers run in int8 if it does."""
         if int8_with is not None and int8_with.dtype == torch.int8:
             states = [torch.from_numpy(each).float() for each in int8_with.encode(CALIBRATION)]
-            quantise(self, lambda: self(CALIBRATION, states))
+            quantise(self, lambda: self(CALIBRATION, states), int8_with.record.precision)
             return
         device = best_device()
         self._dtype = number_format(self._precision, device)

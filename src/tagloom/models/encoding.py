@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
-from tagloom.encoders.device import int8_is_faster
+from tagloom.encoders.device import faster_integers
 from tagloom.encoders.encoder import Encoder
 from tagloom.encoders.passage import Passage
 from tagloom.encoders.record import EncoderRecord
@@ -39,8 +39,8 @@ class SharedEncoder:
 
 
 def shared_encoder(record: EncoderRecord, loading: Loading) -> SharedEncoder:
-    if loading.int8 and record.precision == "auto" and int8_is_faster():
-        record = record.model_copy(update={"precision": "int8"})
+    if record.precision == "auto" and (kind := faster_integers() or "") in loading.integers:
+        record = record.model_copy(update={"precision": kind})
     if record not in loading.opened:
         loading.opened[record] = SharedEncoder(open_encoder(record))
     shared: SharedEncoder = loading.opened[record]

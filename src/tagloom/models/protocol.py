@@ -1,6 +1,6 @@
 """What every kind of tagger offers: fit, predict, save and load."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -51,7 +51,7 @@ class Loading:
     """How to open a tagger's encoders."""
 
     encoder: str | None = None  # another place for them
-    int8: bool = False  # where that is faster
+    integers: Container[str] = ()  # those of `INTEGER_LEVELS` to run in, where that is faster
     opened: dict[Any, Any] = field(default_factory=dict)  # so that an ensemble's members share one
 
 

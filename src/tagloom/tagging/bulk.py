@@ -86,7 +86,7 @@ class BulkRun:
             with open_journal(target.resolve()) as journal:
                 self.source.keep_in(draft.parent)
                 fingerprint, total = self._survey()
-                model = self.model.manifest.fingerprint + " int8" * self.model.int8
+                model = self.model.manifest.fingerprint + " int8" * bool(self.model.integers)
                 done = journal.begin(model, fingerprint, self.restart)
                 self._write(self._journalled(journal, done), total, draft)
                 receipt = Receipt.of(self.model.manifest, filtered=bool(self.keep.left_out))

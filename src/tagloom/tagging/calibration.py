@@ -14,6 +14,7 @@ _KNOTS = 61
 # and give the fit both classes when every dev span is right, or wrong.
 _PRIOR_SCORES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 _BINS = 10
+_STRICT_CONFIDENCE = 0.995
 _BOUND_STEPS = 200  # so that a label stores no more thresholds than this
 
 
@@ -60,13 +61,22 @@ def calibration_error(scores: Sequence[float], right: Sequence[bool]) -> float |
 
 
 def precision_steps(scores: Sequence[float], right: Sequence[bool], gold: int) -> HeldOut:
-    """The thresholds that beat every lower one, by the exact binomial lower bound."""
+    """The thresholds that beat every lower one, by the exact binomial lower bound.
+
+    The lowest of many thresholds to pass a test has often passed by luck, so each must pass a far
+    stricter one. The single best needs only the usual test, or a small label would have none.
+    """
     from scipy.stats import beta
 
     thresholds, ranks = np.unique(scores, return_inverse=True)
     found = np.bincount(ranks)[::-1].cumsum()[::-1]
     hits = np.bincount(ranks, weights=np.asarray(right, float))[::-1].cumsum()[::-1]
-    bounds = np.nan_to_num(beta.ppf(1 - CONFIDENCE, hits, found - hits + 1))  # nan with no hits
+    usual, bounds = (
+        np.nan_to_num(beta.ppf(1 - each, hits, found - hits + 1))  # nan with no hits
+        for each in (CONFIDENCE, _STRICT_CONFIDENCE)
+    )
+    if len(usual):
+        bounds[usual.argmax()] = usual.max()
     steps: list[Step] = []
     for score, count, exact in zip(thresholds, hits, bounds, strict=True):
         bound = np.floor(round(exact * _BOUND_STEPS, 9)) / _BOUND_STEPS

@@ -30,7 +30,7 @@ class _ModelCopy(WorkerPlugin):
     def __init__(self, model: Model) -> None:
         names = [MANIFEST, *model.manifest.files]
         self.files = {name: (model.folder / name).read_bytes() for name in names}
-        self.encoder, self.int8 = model.encoder, model.int8
+        self.encoder, self.bulk = model.encoder, bool(model.integers)
         self.version = release()
 
     def setup(self, worker: Any) -> None:
@@ -40,7 +40,7 @@ class _ModelCopy(WorkerPlugin):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         self.files = {}
-        self.model = Model(Path(self.folder.name), self.encoder, self.int8)
+        self.model = Model(Path(self.folder.name), self.encoder, self.bulk)
 
     def teardown(self, worker: Any) -> None:
         self.folder.cleanup()

@@ -71,7 +71,7 @@ def export_model(
     made_with: Mapping[str, str],
     destination: Path,
     corrected: Mapping[str, float] | None = None,
-    int8: bool = False,
+    integers: Sequence[str] = (),
 ) -> None:
     """Of a system that cannot tag new text, the folder holds only a note that says why."""
     if system.unusable:
@@ -122,7 +122,7 @@ def export_model(
                 plan.held_out, predicted[held_out], outcomes[held_out], corpus.labels, calibration
             ),
             settings=_without_paths(system.settings.get(run, {})),
-            int8=int8,
+            integers=list(integers),
             profile=Profile.of_texts([each.text for each in corpus.resampling.train]),
             made_with=dict(made_with),
         )

@@ -1,7 +1,7 @@
 """Whether a system may tag with its encoder in 8-bit integers."""
 
 from tagloom.corpus.resampling import Resampling
-from tagloom.encoders.device import int8_is_faster
+from tagloom.encoders.device import INTEGER_LEVELS, faster_integers
 from tagloom.models.fast.teaching import first_words
 from tagloom.models.kinds import KINDS
 from tagloom.models.predictions import load_spans, twins_of
@@ -15,15 +15,16 @@ MOST_LOSS = 0.005
 CHECKED_WORDS = 10_000
 
 
-def holds_in_int8(system: System, run: str, plan: Resampling, match: Match) -> bool:
-    """That is faster here, and the first round's tagger keeps its F on its held-out text."""
-    if not int8_is_faster():
-        return False
+def harmless_integers(system: System, run: str, plan: Resampling, match: Match) -> list[str]:
+    """The kind that is faster here, and any finer, if the first round's tagger keeps its F."""
+    if (kind := faster_integers()) is None:
+        return []
+    kinds = [each for each, levels in INTEGER_LEVELS.items() if levels >= INTEGER_LEVELS[kind]]
     first = plan.rounds[0]
     gold = first_words(iter(first.predicts), CHECKED_WORDS)
     said = {each.id: each for each in load_spans(system.predictions(run), plan.held_out_name)}
-    tagger = KINDS[system.kind].load(system.tested_tagger(run, plan), Loading(int8=True))
+    tagger = KINDS[system.kind].load(system.tested_tagger(run, plan), Loading(integers=kinds))
     found = predictions_of(tagger, gold, twins_of(first.learns))
     exact, rough = [said[d.id] for d in gold], with_word_spans(gold, (e.spans for e in found))
     before, after = (score_documents(gold, each, match).f1 for each in (exact, rough))
-    return after >= before - MOST_LOSS
+    return kinds if after >= before - MOST_LOSS else []

@@ -17,7 +17,11 @@ from tagloom.text.affixes import Affixes
 from tagloom.text.likeness import Profile
 
 FORMAT = "tagloom-model"
-MANIFEST_FORMAT = StoredFormat(2, COPY_MODEL_AGAIN)
+MANIFEST_FORMAT = StoredFormat(
+    2,
+    COPY_MODEL_AGAIN,
+    {1: lambda fields, _: fields | {"integers": ["int8"] * bool(fields.get("int8"))}},
+)
 MANIFEST = "model.json"
 CARD = "README.md"
 TAGGER_FOLDER = "tagger"
@@ -93,7 +97,7 @@ class Manifest(BaseModel):
     calibration_error: dict[str, Any]
     held_out: dict[str, HeldOut] = {}  # by label
     settings: dict[str, Any]
-    int8: bool = False  # whether held-out F held with the encoder in 8-bit integers
+    integers: list[str] = []  # those of `INTEGER_LEVELS` in which the held-out F held
     profile: Profile | None = None  # of the labelled text
     made_with: dict[str, str] = {}
 

@@ -44,7 +44,7 @@ class Model:
         self.folder = folder
         self.encoder = encoder
         self.manifest = read_manifest(folder)
-        self.int8 = bulk and self.manifest.int8
+        self.integers = self.manifest.integers if bulk else []
         self.kind = kind_of(self.manifest.kind, folder)
         self._calibrated = cache(self.manifest.calibration.__call__)  # scores have four decimals
         self._lock = Lock()  # CRFsuite and the word splitters keep state between calls
@@ -58,7 +58,7 @@ class Model:
     @cached_property
     def _predictor(self) -> Predictor:
         predictor = self.kind.load(
-            self.folder / TAGGER_FOLDER, Loading(self.encoder_source, self.int8)
+            self.folder / TAGGER_FOLDER, Loading(self.encoder_source, self.integers)
         )
         if lost := [label for label in predictor.labels if label not in self.manifest.labels]:
             raise TagloomError(

@@ -11,7 +11,7 @@ from tagloom.text.document import Document
 from tagloom.text.words import all_word_spans, word_spans
 
 BATCH_SENTENCES, BATCH_WORDS = 8, (80, 256)  # the least and the most words
-UPDATES = 600
+UPDATES = 500
 PASSES = 3, 40  # over the text: the least and the most
 ALONE_SHARE = 0.3  # of the runs are one sentence, as many an archive's records are
 LOWER_CASE_SHARE = 0.15  # of the runs lose their capitals, which is how text in capitals is read

@@ -40,9 +40,7 @@ class Network(nn.Module):
     def __init__(self, blueprint: Blueprint, frozen: Encoder) -> None:
         super().__init__()
         self._frozen, self._glossary = frozen, Glossary(blueprint.glossary)
-        self.tuned = TunedLayers(
-            frozen.record.model_copy(update={"precision": blueprint.encoder.precision})
-        )
+        self.tuned = TunedLayers(frozen.record)
         width = 2 * self.tuned.width
         self.heads = Heads(width, blueprint.labels, blueprint.widest)
         self.marks = nn.Parameter(torch.zeros(self._glossary.mark_count, width))

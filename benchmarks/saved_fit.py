@@ -1,0 +1,79 @@
+"""The default tagger's saved fit alone, on the suite's 500 sentences, without its folds.
+
+python -m benchmarks.saved_fit [CORPUS...] --corpora FOLDER --work FOLDER [--seed N] [--no-test]
+
+That takes a third of a run's time. It leaves WORK/CORPUS/seed-N, a system with its predictions,
+for `benchmarks.altered`. Repeat the command to go on after a stop.
+"""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.settings import ENCODERS, FILES, SMALL
+from benchmarks.suite import cut_after
+from tagloom.corpus.describe import save_corpus
+from tagloom.corpus.prepare import prepare_corpus
+from tagloom.corpus.prepared import Prepared
+from tagloom.corpus.settings import CorpusSettings
+from tagloom.corpus.sources import Source
+from tagloom.encoders.encoder import Encoder
+from tagloom.encoders.settings import EncoderSettings
+from tagloom.formats.registry import read_corpus
+from tagloom.models.driver import run_rounds
+from tagloom.models.finetuned.learner import FineTuner
+from tagloom.models.finetuned.settings import FineTuneSettings
+from tagloom.models.finetuned.system import system_of_seed
+from tagloom.models.predictions import load_spans
+from tagloom.models.systems import DESCRIPTION, System
+from tagloom.text.document import Document
+from tagloom.text.scores import score_documents
+
+DEV_SENTENCES = {"ja_car_recall": 300}  # its sentences are long. The others have 600.
+
+
+def slices(source: Path) -> dict[str, list[Document]]:
+    splits = {s: read_corpus(source / name).documents for s, name in FILES[source.name].items()}
+    if "dev" not in splits:
+        return splits | dict(zip(("train", "dev"), cut_after(splits["train"], 1000), strict=True))
+    dev = cut_after(splits["dev"], DEV_SENTENCES.get(source.name, 600))[0]
+    return splits | {"train": cut_after(splits["train"], 500)[0], "dev": dev}
+
+
+def prepared(splits: dict[str, list[Document]], folder: Path) -> Prepared:
+    sources = {split: Source(split, "tagloom", each) for split, each in splits.items()}
+    save_corpus(folder, prepare_corpus(sources, CorpusSettings(), fill_splits=False))
+    return Prepared(folder)
+
+
+def fitted(corpus: Prepared, encoder: str, seed: int, folder: Path) -> System:
+    if not (folder / DESCRIPTION).exists():
+        record = Encoder(EncoderSettings(name=encoder, tune_layers="most")).record
+        learner = FineTuner(corpus, record, FineTuneSettings(), seed, folder.with_name("fits"))
+        system = system_of_seed(folder, "fine-tuned", seed, record, FineTuneSettings(), False)
+        run_rounds(system, learner, corpus.resampling, str(seed))
+        learner.forget_fits()
+    return System.load(folder)
+
+
+def main(
+    corpora: Annotated[Path, typer.Option(help="The folder of public corpora.")],
+    work: Annotated[Path, typer.Option(help="Taggers and predictions are kept here.")],
+    names: Annotated[list[str] | None, typer.Argument(metavar="[CORPUS]...")] = None,
+    seed: int = 1,
+    test: Annotated[bool, typer.Option(help="Leave it out while tuning.")] = True,
+) -> None:
+    for name in names or SMALL:
+        splits = {k: v for k, v in slices(corpora / name).items() if test or k != "test"}
+        corpus, started = prepared(splits, work / name / "corpus"), time.monotonic()
+        system = fitted(corpus, ENCODERS[name], seed, work / name / f"seed-{seed}")
+        for split, gold in corpus.resampling.scored.items():
+            found = score_documents(gold, load_spans(system.predictions(str(seed)), split))
+            print(f"| {name} | {split} | {found.f1:.3f} |")
+        print(f"That took {time.monotonic() - started:.0f} s.", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)
