@@ -20,15 +20,15 @@ COMPARED = (
     *("reports/summary.json", "reports/plots/curves.json", "reports/review/findings.csv"),
     # These hold the hash of every file of weights.
     *("out/model/model.json", "out/model-fast/model.json", "out/model-crf/model.json"),
+    "out/trained/fine-tuned/1/runs/1/cv.jsonl",
 )
-FEW_UPDATES = {"epochs": 2, "min_updates": 1}
 BRIEF = {
     "corpus": {"max_sentences": {"train": 120}, "split": {"folds": 2}},
     "other": {"max_sentences": {"train": 80}},
-    "run": ["baseline", "aided", "tuned", "randpad"],  # randpad, because its views are random
+    "run": ["fine-tuned", "baseline", "randpad"],  # randpad, because its views are random
     "encoder": {"by_language": {"en": "sentence-transformers/all-MiniLM-L6-v2"}},
     "train": {"projection": 64, "hidden": 64, "learning_rate": 0.01, "epochs": 8, "min_updates": 1},
-    "variants": {"tuned": {"train": FEW_UPDATES}},
+    "variants": {"fine-tuned": {"fine_tune": {"updates": 60}}},
     "fast": {"max_words": 1500, "passes": 2, "hidden": 32},
 }
 

@@ -132,3 +132,15 @@ def nested_reports(count, seed):
             spans.append(own)
         documents.append(document(sentences, spans, each.id))
     return documents
+
+
+# An encoder with random weights needs a high rate.
+FINE_TUNED = {"fine_tune": {"learning_rate": 0.01, "updates": 60}}
+AIDED = {"train": {"spelling": True, "balance": True}}
+
+
+def tuned_variant(train):
+    """The papers' network on an encoder whose top layers learn."""
+    encoder = {"tune_layers": 3, "tuned_outputs": 4}
+    train = AIDED["train"] | {"head_first": True, "encoder_learning_rate": 0.0002} | train
+    return {"views": {"method": "context"}, "encoder": encoder, "train": train}

@@ -110,7 +110,9 @@ def test_the_int8_product_is_exact_for_sums_too_small_to_overflow(claim):
         ("int8", ["avx512_vnni"], False, torch.float32),
         ("auto", ["avx512_vnni", "avx512_bf16"], True, torch.bfloat16),
         pytest.param("int8", ["avx512_vnni"], True, torch.int8, marks=needs("avx2")),
-        ("int8", [], True, torch.float32),
+        ("int8", ["avx2"], True, torch.float32),
+        pytest.param("int7", ["avx2"], True, torch.int8, marks=needs("avx2")),
+        ("int7", [], True, torch.float32),
         ("float32", ["avx512_vnni"], True, torch.float32),
     ],
 )

@@ -1,6 +1,7 @@
 """The archive, the teacher and the student, in a project with folds and nested spans."""
 
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -20,15 +21,17 @@ from tagloom.models.fast.settings import Teaching
 from tagloom.models.kinds import KINDS
 from tagloom.models.predictions import load_spans
 from tagloom.models.protocol import Loading
-from tagloom.models.systems import find_systems
+from tagloom.models.systems import System, find_systems
 from tagloom.project.create import create_project
 from tagloom.project.outcome import describe_outcome
 from tagloom.project.params import load_params
 from tagloom.project.request import Request
+from tagloom.tagging.model import Model
+from tagloom.tagging.pack import pack_model
 from tagloom.text.document import sentences_of
 from tagloom.text.words import with_word_spans
 from tests.projects import run_here, set_params, tagloom
-from tests.tiny import document, nested_reports
+from tests.tiny import FINE_TUNED, document, nested_reports
 
 BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 5, "min_updates": 1}
 BRIEF |= {"batch_size": 8, "dropout": 0}
@@ -51,7 +54,13 @@ def project(tmp_path_factory, tiny_encoder):
     )
     create_project(home / "project", request)
     fast = {"max_words": 2500, "hidden": 32, "passes": 4}
-    set_params(home / "project", run=["baseline", "aided"], train=BRIEF, fast=fast)
+    set_params(
+        home / "project",
+        run=["baseline", "fine-tuned"],
+        variants={"fine-tuned": FINE_TUNED},
+        train=BRIEF,
+        fast=fast,
+    )
     run_here(Layout(home / "project"))
     return Layout(home / "project")
 
@@ -67,7 +76,7 @@ def test_lessons_have_no_labelled_sentence_and_no_repeat_and_copies_fill_the_res
 def test_each_system_keeps_the_very_tagger_that_never_saw_one_fold(project):
     unseen = Prepared(project.corpus).resampling.rounds[0].predicts
     systems = [each for each in find_systems(*project.systems) if each.role != "student"]
-    assert {each.kind for each in systems} == {"crf", "neural", "ensemble"}
+    assert {each.kind for each in systems} == {"crf", "neural", "fine-tuned", "ensemble"}
     for system in systems:
         found = list(
             KINDS[system.kind].load(system.first_round_tagger(), Loading()).predict(unseen)
@@ -89,7 +98,24 @@ def test_the_student_is_judged_against_its_teacher_on_that_fold_alone(project):
     assert scores["models"]["model-fast"]["f1"] > 0.9
     with chdir(project.root):
         table = [line.split()[0] for line in describe_outcome(project) if line.startswith("out/")]
-    assert table == ["out/model", "out/model-fast", "out/model-crf"]
+    assert table == ["out/model", "out/model-medium", "out/model-fast", "out/model-crf"]
+
+
+def test_the_command_that_a_run_prints_tags_the_archive_with_the_best_model(project, tmp_path):
+    with chdir(project.root):
+        (command,) = (line for line in describe_outcome(project) if "  tagloom tag" in line)
+    *arguments, _ = shlex.split(command)[1:]
+    assert arguments == ["tag", "out/model", "data/old.csv", "--column", "note", "-o"]
+    assert "Texts: 840" in tagloom(*arguments, tmp_path / "tagged.jsonl", cwd=project.root)
+
+
+def test_the_medium_model_is_packed_with_its_encoder_and_tags_as_it_was_scored(project, tmp_path):
+    pack_model(Model(project.model("model-medium")), tmp_path / "packed")
+    said = load_spans(System.load(project.cascade).predictions(), "cv")
+    unseen = Prepared(project.corpus).resampling.rounds[0].predicts
+    found = Model(tmp_path / "packed").tag_chunk(unseen)
+    assert [tuple(sorted(each.spans)) for each in found] == [each.spans for each in said]
+    assert list((tmp_path / "packed/encoders").iterdir())
 
 
 def test_the_fast_model_finds_nested_spans_with_no_torch_and_no_encoder(project, tmp_path):
@@ -154,7 +180,9 @@ def test_a_time_limit_is_refused_with_its_line_and_what_replaces_it(tmp_path):
 def test_switched_off_it_says_so(project, tmp_path):
     copy = Layout(shutil.copytree(project.root, tmp_path / "copy"))
     set_params(copy.root, fast={"enabled": False})
-    run_here(copy, "settings", "teacher", "lessons", "student", "summary", "export", "report")
+    run_here(
+        copy, "settings", "teacher", "lessons", "student", "cascade", "summary", "export", "report"
+    )
     assert "model-fast" not in read_json(copy.scores)["models"]
     with pytest.raises(TagloomError, match="switched off"):
         Tagger.load(copy.model("model-fast"))

@@ -20,7 +20,7 @@ from tagloom.project.outcome import describe_outcome
 from tagloom.project.params import cautions, load_params
 from tagloom.text.document import Span
 from tests.projects import make, run_here, set_params, tagloom
-from tests.tiny import document, reports, save_encoder
+from tests.tiny import AIDED, FINE_TUNED, document, reports, save_encoder
 
 BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 4, "min_updates": 1}
 BRIEF |= {"batch_size": 8, "dropout": 0}
@@ -37,7 +37,8 @@ def project(tmp_path_factory, tiny_encoder):
         encoder={"by_language": {"en": [tiny_encoder, str(save_encoder(home / "other", seed=1))]}},
         corpus={"language": "en"},
         train=BRIEF,
-        variants={"tuned": {"train": BRIEF}},
+        run=["baseline", "aided", "fine-tuned"],
+        variants={"aided": AIDED, "fine-tuned": FINE_TUNED},
     )
     run_here(project)
     return project
@@ -51,8 +52,12 @@ def copy(project, tmp_path):
 def test_all_documents_train_the_saved_model_and_test_every_system(project):
     scores = read_json(project.scores)
     assert scores["out_of_fold"]
-    assert list(scores["variants"]) == ["baseline", "aided", "tuned"]
-    for record in (scores["variants"]["aided"], scores["variants"]["tuned"], scores["ensemble"]):
+    assert list(scores["variants"]) == ["baseline", "aided", "fine-tuned"]
+    for record in (
+        scores["variants"]["aided"],
+        scores["variants"]["fine-tuned"],
+        scores["ensemble"],
+    ):
         (verdict,) = record["verdicts"]
         assert (verdict["units"], verdict["seeds_covered"]) == (60, True)
         assert record["f1"] == record["cv_f1"] > 0.8
@@ -83,7 +88,9 @@ def test_the_review_list_names_a_slip_once(project):
 
 def test_every_variant_uses_the_encoder_that_the_probe_chose(project):
     scores = read_json(project.probe / "scores.json")
-    used = {read_json(project.encoder(name))["name"] for name in ("baseline", "aided", "tuned")}
+    used = {
+        read_json(project.encoder(name))["name"] for name in ("baseline", "aided", "fine-tuned")
+    }
     assert len(scores) == 2
     assert [scores[name] for name in used] >= [max(scores.values()) - 0.01]
     assert len(used) == 1

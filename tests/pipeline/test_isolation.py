@@ -15,15 +15,15 @@ from tagloom.project.create import create_project
 from tagloom.project.request import Request
 from tagloom.stage import run_stage
 from tests.projects import run_here, set_params
-from tests.tiny import reports
+from tests.tiny import FINE_TUNED, reports
 
 BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 4, "min_updates": 1}
 BRIEF |= {"batch_size": 8, "dropout": 0}
 EVERYTHING = {
     "corpus": {"split": {"folds": 2}},
-    "run": ["baseline", "tuned", "shared"],
+    "run": ["baseline", "fine-tuned", "shared"],
     "train": BRIEF,
-    "variants": {"tuned": {"train": BRIEF}},
+    "variants": {"fine-tuned": FINE_TUNED},
     "fast": {"max_words": 500, "hidden": 16, "passes": 1},
 }
 CRF_ALONE = {"run": [], "sharing": {"enabled": False}}

@@ -1,4 +1,4 @@
-"""What `init` writes for a user's corpus, with folds, a test file and a seed vote."""
+"""Each kind of variant, with folds, a test file and a seed vote."""
 
 import shutil
 from contextlib import chdir
@@ -16,7 +16,7 @@ from tagloom.project.params import load_params
 from tagloom.project.request import Request
 from tagloom.project.steps import planned_steps
 from tests.projects import run_here, set_params
-from tests.tiny import reports
+from tests.tiny import AIDED, FINE_TUNED, reports, tuned_variant
 
 BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 4, "min_updates": 1}
 BRIEF |= {"batch_size": 4, "dropout": 0}
@@ -34,7 +34,12 @@ def project(tmp_path_factory, tiny_encoder):
         fast={"enabled": False},
         encoder={"name": tiny_encoder},
         train=BRIEF,
-        variants={"aided": {"vote": {"across_seeds": True}}, "tuned": {"train": BRIEF}},
+        run=["baseline", "aided", "tuned", "fine-tuned"],
+        variants={
+            "aided": AIDED | {"vote": {"across_seeds": True}},
+            "tuned": tuned_variant(BRIEF),
+            "fine-tuned": FINE_TUNED,
+        },
         corpus={"split": {"folds": 2}},
         seeds=[1, 2],
     )
@@ -44,7 +49,7 @@ def project(tmp_path_factory, tiny_encoder):
 
 def test_every_variant_is_scored_and_judged_on_test_and_out_of_fold(project):
     variants = read_json(project.scores)["variants"]
-    assert list(variants) == ["baseline", "aided", "tuned"]
+    assert list(variants) == ["baseline", "aided", "tuned", "fine-tuned"]
     for name, record in variants.items():
         assert min(record["f1"], record["cv_f1"]) > 0.3, name
         assert [each["split"] for each in record["verdicts"]] == ["test", "cv"] * (
@@ -65,7 +70,13 @@ def test_folds_predict_the_whole_training_split(project):
 
 @pytest.mark.parametrize(
     ("system", "run", "networks"),
-    [("baseline", "2", 1), ("aided", "all", 2), ("tuned", "1", 1), ("crf", "1", 0)],
+    [
+        ("baseline", "2", 1),
+        ("aided", "all", 2),
+        ("tuned", "1", 1),
+        ("fine-tuned", "2", 1),
+        ("crf", "1", 0),
+    ],
 )
 def test_any_system_is_exported_and_gives_the_pipelines_predictions(
     project, tmp_path, system, run, networks

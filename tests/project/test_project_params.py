@@ -45,7 +45,7 @@ def test_comments_stay_beside_their_keys():
 def test_the_checkout_has_users_defaults_and_both_papers_chains():
     checkout = load((template_folder() / "params.yaml").read_text())
     users = load(params_text({"corpus": {"files": {"train": "x"}}}, own_corpus=True))
-    assert checkout.pop("run") == [*users.pop("run"), "cycle", "randpad"]
+    assert checkout.pop("run") == [*users.pop("run"), "baseline", "cycle", "randpad"]
     assert checkout["other"]["files"] and checkout["sharing"]["enabled"]
     users["corpus"]["files"] = checkout["corpus"]["files"]
     assert checkout == users
@@ -57,11 +57,11 @@ def test_the_sample_runs_both_papers_chains():
     assert sample["other"]["files"] and sample["sharing"]["enabled"]
 
 
-def test_folds_take_the_place_of_seeds_only_where_no_dev_split_is_given_or_needed():
+def test_there_are_folds_unless_a_dev_split_is_given():
     def plan(other, *splits):
         files = {"corpus": {"files": dict.fromkeys(splits, "x")}, "other": {"files": other}}
         params = load(params_text(files, own_corpus=True))
         return params["corpus"].get("split"), len(params["seeds"])
 
-    assert plan({}, "train") == plan({}, "train", "test") == ({"folds": 5}, 1)
-    assert plan({}, "train", "dev") == plan({"train": "y"}, "train") == ({"folds": 0}, 3)
+    assert plan({}, "train") == plan({"train": "y"}, "train", "test") == ({"folds": "auto"}, 1)
+    assert plan({}, "train", "dev") == ({"folds": 0}, 1)

@@ -45,10 +45,9 @@ def test_the_manifest_holds_this_models_scores_and_calibration_error(exported):
 def test_the_manifest_counts_each_labels_held_out_spans(exported):
     manifest = read_manifest(exported)
     sure = Step(score=manifest.calibration(0.9), right=1, bound=0.1)
-    unsure = Step(score=manifest.calibration(0.6), right=1, bound=0.05)  # 1 - sqrt(0.9)
     assert manifest.held_out == {
         "A|<b>": HeldOut(gold=1, right=0, steps=[]),
-        "Part": HeldOut(gold=1, right=1, steps=[unsure, sure]),
+        "Part": HeldOut(gold=1, right=1, steps=[sure]),
         "Trouble": HeldOut(gold=0, right=0, steps=[]),
     }
 

@@ -80,7 +80,7 @@ def test_the_package_has_only_its_public_names():
         (lambda m: (m / "model.json").unlink(), "incomplete.*model.json"),
         (lambda m: (m / "model.json").write_text('{"format'), "not valid JSON"),
         (lambda m: (m / "model.json").write_text("[]"), "not a Tagloom model"),
-        (lambda m: edit_manifest(m, version=2, kind="new"), "version 2.*Upgrade"),
+        (lambda m: edit_manifest(m, version=3, kind="new"), "version 3.*Upgrade"),
         (lambda m: edit_manifest(m, kind="new"), "kind 'new'.*Upgrade"),
         (lambda m: edit_manifest(m, labels=["Part", "Fault"]), "`labels` lack 'Trouble'"),
         (lambda m: edit_manifest(m, version="one"), "damaged"),

@@ -1,3 +1,4 @@
+from bisect import bisect_right
 from math import comb
 
 import numpy as np
@@ -24,12 +25,19 @@ def chance_of_so_many(hits, count, precision):
     st.lists(st.tuples(st.sampled_from([0.2, 0.5, 0.6, 0.9, 1.0]), st.booleans()), max_size=60),
     st.sampled_from([0.15, 0.3, 0.55, 0.8]),
 )
-def test_the_threshold_is_the_lowest_that_a_binomial_test_passes(spans, precision):
-    def passes(threshold):
+def test_the_threshold_is_the_lowest_to_pass_a_strict_test_or_else_the_surest(spans, precision):
+    def luck(threshold, precision):
         kept = [right for score, right in spans if score >= threshold]
-        return chance_of_so_many(sum(kept), len(kept), precision) <= 0.1
+        return chance_of_so_many(sum(kept), len(kept), precision)
 
-    expected = min((score for score, _ in spans if passes(score)), default=None)
+    def bound(threshold):
+        return bisect_right(range(10**6), 0.1, key=lambda n: luck(threshold, n / 10**6))
+
+    scores = sorted({score for score, _ in spans})
+    passing = [score for score in scores if luck(score, precision) <= 0.005]
+    if any(luck(score, precision) <= 0.1 for score in scores):
+        passing.append(max(scores, key=bound))
+    expected = min(passing, default=None)
     held_out = precision_steps([s for s, _ in spans], [right for _, right in spans], 70)
     step = step_for(held_out, precision)
     assert (step and step.score) == expected
@@ -48,7 +56,7 @@ def test_a_promise_of_calibrated_scores_seldom_fails(count):
             kept += 1
             broken += (1 + step.score) / 2 < 0.85
     assert kept > 100
-    assert broken <= 0.15 * 200
+    assert broken <= 0.05 * kept
 
 
 def spans_in(records):

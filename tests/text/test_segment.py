@@ -39,7 +39,7 @@ def test_sentences_and_words(text, language, expected):
 
 @given(AWKWARD | st.text(max_size=40), st.sampled_from(["en", "ja"]))
 def test_every_character_but_space_is_in_one_word(text, language):
-    sentences = segment(Document(1, text), language).sentences
+    sentences = segment(Document(1, text), language, cleans=False).sentences
     end = 0
     for sentence in sentences:
         assert "\n" not in text[sentence.start : sentence.end]
@@ -56,7 +56,7 @@ def test_training_breaks_never_cut_a_span(text, language, cuts):
     cuts = sorted(cut for cut in cuts if cut <= len(text))
     pairs = zip(cuts[::2], cuts[1::2], strict=False)
     spans = tuple(Span(a, b, "X") for a, b in pairs if text[a:b] == text[a:b].strip())
-    document = segment(Document(1, text, spans), language, respect_spans=True)
+    document = segment(Document(1, text, spans), language, respect_spans=True, cleans=False)
     assert with_word_spans([document], word_spans(document))[0].spans == spans
     assert "".join("".join(w for s in document.sentences for w in s.words).split()) == "".join(
         text.split()

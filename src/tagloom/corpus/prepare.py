@@ -176,8 +176,9 @@ def _as_they_stand(
 
     def with_checked(each: Labelled) -> Document:
         """From here on, a document that names no labels was checked for all of the corpus's."""
-        is_whole = each.version.labels >= labels
-        return replace(each.document, checked_for=None if is_whole else each.version.labels)
+        if each.version.labels >= labels:
+            return each.document
+        return replace(each.document, checked_for=each.version.labels)
 
     standing = {
         split: replace(

@@ -23,7 +23,8 @@ def cpu_has(feature: str, device: torch.device) -> bool:
 
 def has_kernel(dtype: torch.dtype, device: torch.device) -> bool:
     """Without AVX-512, torch's own floats are as fast."""
-    return cpu_has("avx2" if dtype == torch.int8 else "avx512_f", device) and _works(dtype)
+    needs = ("avx2", "avx512_vnni") if dtype == torch.int8 else ("avx512_f",)
+    return any(cpu_has(each, device) for each in needs) and _works(dtype)
 
 
 @cache

@@ -123,7 +123,7 @@ def export_model(
             ),
             settings=_without_paths(system.settings.get(run, {})),
             integers=list(integers),
-            profile=Profile.of_texts([each.text for each in corpus.resampling.train]),
+            profile=Profile.of_documents(corpus.resampling.train),
             made_with=dict(made_with),
         )
         write_json(draft / MANIFEST, manifest.model_dump())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 from tagloom.text.document import Document
-from tagloom.text.likeness import Likeness
+from tagloom.text.likeness import UTF_16, Likeness
 
 OTHER_SCRIPT = "tagloom_other_script"  # in a record's metadata, and as a table's column
 
@@ -17,6 +17,14 @@ def marked_if_strange(document: Document, likeness: Likeness) -> Document:
 
 
 def refuse_other_script(likeness: Likeness, name: str) -> None:
+    if likeness.is_mostly_strange and UTF_16 in likeness.strange:
+        raise TagloomError(
+            tr(
+                "{name} seems to be in UTF-16. Add --encoding utf-16-le or, if that gives "
+                "nonsense, utf-16-be.",
+                name=name,
+            )
+        )
     if likeness.profile and likeness.is_mostly_strange:
         raise TagloomError(
             tr(

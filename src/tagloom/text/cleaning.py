@@ -59,7 +59,7 @@ class Cleaned:
         return cls(text, range(len(text)), range(1, len(text) + 1))
 
     def edited(self, edits: Iterable[Edit]) -> "Cleaned":
-        """The edits are in order. What is inserted stands for an empty range."""
+        """The edits are in order. Each inserts one character, or makes its range no longer."""
         if not (edits := list(edits)):
             return self
         parts, starts, ends, done = list[str](), array("l"), array("l"), 0
@@ -67,9 +67,12 @@ class Cleaned:
             parts += self.text[done:start], new
             starts.extend(self.starts[done:start])
             ends.extend(self.ends[done:start])
-            if new:
-                starts.extend([self.starts[start]] * len(new))
-                ends.extend([max(self.starts[start], self.ends[end - 1])] * len(new))
+            if new and start == end:
+                starts.append(self.starts[start])
+                ends.append(self.starts[start])
+            elif new:  # Its last character stands for all that is left of the range.
+                starts.extend(self.starts[start : start + len(new)])
+                ends.extend([*self.ends[start : start + len(new) - 1], self.ends[end - 1]])
             done = end
         return Cleaned("".join(parts), starts, ends)
 

@@ -4,24 +4,27 @@ import re
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from tagloom.core.stored import Stored
 from tagloom.core.translation import marked
 from tagloom.text.cleaning import cleaned
+from tagloom.text.document import Document
 from tagloom.text.language import FUNCTION_WORDS
 
 LATIN, JAPANESE = marked("Latin"), marked("Japanese or Chinese")
+UTF_16 = "UTF-16"  # which, read as UTF-8, has a NUL beside each letter
 KNOWN_SHARE = 0.1  # of the labelled text's letters. Japanese always has a few Latin ones.
 FIRST_CHARACTERS = 2_000  # of a record, which are enough to judge it
 MOST_TERMS = 1_500
 LEAST_DOCUMENTS = 2  # that a usual term is in
 # Text is unlike the labelled text if it has under this part of the expected share of usual terms.
-LEAST_FAMILIARITY = 0.4
+LEAST_FAMILIARITY = 0.6
 LEAST_TERMS, ENOUGH_TERMS = 300, 200_000  # to judge that on
 
+_SENTENCES_A_DOCUMENT = 20
 _JAPANESE_BLOCKS = ("CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "IDEOGRAPHIC")
 _LETTERS = re.compile(r"[^\W\d_]")
 _ASCII_LETTERS = re.compile("[A-Za-z]")
@@ -59,7 +62,14 @@ class Profile(Stored):
     share: float  # of a new document's terms, that those are expected to be
 
     @classmethod
-    def of_texts(cls, texts: Sequence[str]) -> "Profile":
+    def of_documents(cls, documents: Iterable[Document]) -> "Profile":
+        """A long document counts as several, since one file may hold all the records."""
+        texts = [
+            each.text[run[0].start : run[-1].end]
+            for each in documents
+            for at in range(0, len(each.sentences or ()), _SENTENCES_A_DOCUMENT)
+            for run in [(each.sentences or ())[at : at + _SENTENCES_A_DOCUMENT]]
+        ]
         letters = sum((scripts_in(cleaned(each).text) for each in texts), Counter[str]())
         by_text = list(map(_terms_in, texts))
         spread = Counter(term for terms in by_text for term in dict.fromkeys(terms))
@@ -90,6 +100,8 @@ class Likeness:
     def strange_script(self, text: str) -> str | None:
         """The text's main script, if most of its letters are in scripts that the model lacks."""
         known = self.profile.scripts if self.profile else ()
+        if known and 3 * text.count("\0") > len(text):
+            return UTF_16
         if not known or (LATIN in known and text.isascii()):
             return None
         letters = scripts_in(cleaned(text[:FIRST_CHARACTERS]).text)

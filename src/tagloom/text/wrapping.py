@@ -34,7 +34,7 @@ def _in_paragraph(lines: Sequence[re.Match[str]]) -> Iterator[tuple[int, int, st
     full = [
         (line, after)
         for line, after in pairwise(lines)
-        if not _ITEM.match(after[1])
+        if not (_FINAL_STOP.search(line[1][-3:]) or _ITEM.match(after[1]))
         and _columns(line[1]) + (2 if is_unspaced else 1 + len(after[1].split()[0]))
         > max(_NARROWEST, _FULL_SHARE * margin)
     ]

@@ -35,6 +35,6 @@ def test_parts_of_speech_count_only_when_asked_for():
 def test_a_words_features_are_computed_once(monkeypatch):
     table, asked = FeatureTable("none"), []
     monkeypatch.setattr(features, "token_features", lambda t: asked.append(t) or token_features(t))
-    sentence = Sentence(("a", "b", "a"), ((0, 1), (2, 3), (4, 5)))
+    sentence = Sentence(("A", "b", "A"), ((0, 1), (2, 3), (4, 5)))
     assert table.encode(sentence).tolist() == table.encode(sentence).tolist() == [1, 2, 1]
-    assert asked == [("a", None), ("b", None)]
+    assert asked == [("A", None), ("b", None)]

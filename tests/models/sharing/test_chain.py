@@ -195,7 +195,7 @@ def test_a_crf_that_needs_parts_of_speech_exports_a_note():
 
     splits = {split: list(map(with_pos, each)) for split, each in biased()["a"].items()}
     run_chain({"a": splits, "b": {"train": [], "dev": [], "test": []}}, crf={"pos": True})
-    run_stages("fingerprint", "export_crf", "student", "export")
+    run_stages("fingerprint", "export_crf", "student", "cascade", "export")
     with pytest.raises(TagloomError, match=r"holds no model.*crf\.pos: false"):
         Tagger.load("out/model")
 

@@ -15,6 +15,8 @@ from tagloom.models.finetuned.blueprint import Blueprint
 from tagloom.models.finetuned.heads import Heads
 from tagloom.text.glossary import Glossary
 
+MARK_SIZE = 0.3  # of the vector that a glossary mark adds to a word, at first
+
 Words = tuple[str, ...]
 Neighbours = Sequence[Words]  # sentences that the encoder reads together
 
@@ -43,7 +45,7 @@ class Network(nn.Module):
         self.tuned = TunedLayers(frozen.record)
         width = 2 * self.tuned.width
         self.heads = Heads(width, blueprint.labels, blueprint.widest)
-        self.marks = nn.Parameter(torch.zeros(self._glossary.mark_count, width))
+        self.marks = nn.Parameter(MARK_SIZE * torch.randn(self._glossary.mark_count, width))
         self.to(best_device())
 
     def forward(self, runs: Sequence[Neighbours]) -> Tensor:
