@@ -18,9 +18,10 @@ from tagloom.formats.registry import write_corpus
 from tagloom.models.fast import teaching
 from tagloom.models.fast.lessons import load_lessons, word_count
 from tagloom.models.fast.settings import Teaching
+from tagloom.models.fast.teacher import appoint
 from tagloom.models.kinds import KINDS
 from tagloom.models.predictions import load_spans
-from tagloom.models.protocol import Loading
+from tagloom.models.protocol import Loading, predictions_of
 from tagloom.models.systems import System, find_systems
 from tagloom.project.create import create_project
 from tagloom.project.outcome import describe_outcome
@@ -78,9 +79,8 @@ def test_each_system_keeps_the_very_tagger_that_never_saw_one_fold(project):
     systems = [each for each in find_systems(*project.systems) if each.role != "student"]
     assert {each.kind for each in systems} == {"crf", "neural", "fine-tuned", "ensemble"}
     for system in systems:
-        found = list(
-            KINDS[system.kind].load(system.first_round_tagger(), Loading()).predict(unseen)
-        )
+        tagger = KINDS[system.kind].load(system.first_round_tagger(), Loading())
+        found = list(predictions_of(tagger, unseen, twins=[]))
         by_id = {each.id: each for each in load_spans(system.predictions(), "cv")}
         said = [by_id[each.id] for each in unseen]
         again = with_word_spans(unseen, (each.spans for each in found))
@@ -98,18 +98,25 @@ def test_the_student_is_judged_against_its_teacher_on_that_fold_alone(project):
     assert scores["models"]["model-fast"]["f1"] > 0.9
     with chdir(project.root):
         table = [line.split()[0] for line in describe_outcome(project) if line.startswith("out/")]
-    assert table == ["out/model", "out/model-medium", "out/model-fast", "out/model-crf"]
+    assert table == ["out/model", "out/model-fast", "out/model-crf"]
 
 
 def test_the_command_that_a_run_prints_tags_the_archive_with_the_best_model(project, tmp_path):
     with chdir(project.root):
         (command,) = (line for line in describe_outcome(project) if "  tagloom tag" in line)
     *arguments, _ = shlex.split(command)[1:]
-    assert arguments == ["tag", "out/model", "data/old.csv", "--column", "note", "-o"]
+    assert arguments == ["tag", "out/model", "data/archive.csv", "--column", "note", "-o"]
     assert "Texts: 840" in tagloom(*arguments, tmp_path / "tagged.jsonl", cwd=project.root)
 
 
 def test_the_medium_model_is_packed_with_its_encoder_and_tags_as_it_was_scored(project, tmp_path):
+    project = Layout(shutil.copytree(project.root, tmp_path / "copy"))
+    shutil.rmtree(project.teacher)  # The CRF wins here, and needs no medium model.
+    tuned = System.load(project.variants / "fine-tuned")
+    appoint(project.teacher, tuned, "1", Prepared(project.corpus).resampling)
+    shutil.rmtree(project.cascade)
+    run_here(project, "cascade", "summary", "export", "report")
+    assert "out/model-medium" in project.page.read_text()
     pack_model(Model(project.model("model-medium")), tmp_path / "packed")
     said = load_spans(System.load(project.cascade).predictions(), "cv")
     unseen = Prepared(project.corpus).resampling.rounds[0].predicts

@@ -36,7 +36,7 @@ def project(tmp_path_factory, tiny_encoder):
         corpus={"split": {"folds": 2}},
         encoder={"name": tiny_encoder},
         run=["fine-tuned", "baseline", "shared"],
-        variants={"fine-tuned": FINE_TUNED},
+        variants={"fine-tuned": {"fine_tune": FINE_TUNED["fine_tune"] | {"updates": 240}}},
         train=BRIEF,
         fast={"enabled": True, "max_words": 1500, "hidden": 32, "passes": 4},
     )
