@@ -25,8 +25,10 @@ from tagloom.models.finetuned.settings import FineTuneSettings
 from tagloom.models.finetuned.tagger import FineTunedTagger
 from tagloom.models.finetuned.training import fitted_network
 from tagloom.models.protocol import Loading
+from tagloom.text.parts import source_id
 
 CONTEXT_WORDS = 64
+LEAST_DOCUMENTS = 5  # in the user's files, for `context: auto`
 WIDTH_TO_SPARE = 1.5  # times the widest span in training
 LEAST_NESTINGS = 2  # of two labels, since one alone is often a slip
 _SEEDS_APART = 1000
@@ -55,6 +57,13 @@ class FineTuner:
             updates = max(1, round(passes * word_count(documents)))
             folder = self._fitted(documents, updates, seed, title if fits[1:] else tr("training"))
             yield FineTunedTagger(folder, self._loading)
+
+    @property
+    def _reads_context(self) -> bool:
+        """A file that marks no documents often lists unrelated records, and those only mislead."""
+        if self.settings.context != "auto":
+            return self.settings.context
+        return len(set(map(source_id, self.corpus.resampling.train))) >= LEAST_DOCUMENTS
 
     def forget_fits(self) -> None:
         for folder in self._finished:
@@ -92,7 +101,7 @@ class FineTuner:
             encoder=self.encoder,
             labels=self.corpus.labels,
             widest=2 + math.floor(WIDTH_TO_SPARE * widest),
-            context=CONTEXT_WORDS * self.settings.context,
+            context=CONTEXT_WORDS * self._reads_context,
             nestings=sorted(pair for pair, count in nestings.items() if count >= LEAST_NESTINGS),
             glossary=self.corpus.glossary(),
         )

@@ -1,5 +1,7 @@
 """The `fine_tune` part of a variant."""
 
+from typing import Literal
+
 from pydantic import PositiveFloat, PositiveInt
 
 from tagloom.core.files import read_json
@@ -10,7 +12,7 @@ from tagloom.core.settings import Settings
 class FineTuneSettings(Settings):
     learning_rate: PositiveFloat | None = None  # of the top layer; None goes by the encoder's width
     updates: PositiveInt | None = None  # of the saved model; None goes by the corpus's size
-    context: bool = True
+    context: bool | Literal["auto"] = "auto"
 
 
 def fine_tuning_of(project: Layout, variant: str) -> FineTuneSettings | None:
