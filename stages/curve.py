@@ -18,7 +18,7 @@ def main(project: Layout) -> None:
         # Imported late: a run of the CRF alone need not wait for torch.
         from tagloom.evaluation.curve.vectors import linear_learner
 
-        encoder = EncoderSettings.load(project.encoder(variants[0])).name
+        encoder = EncoderSettings.load(project.encoder(variants[0]))
         linear = linear_learner(encoder, train, project.vectors_in_use)
     words = sum(map(len, sentences_of(train)))
     write_json(project.curve, Curve(words=words, points=better_curve(train, linear)).model_dump())

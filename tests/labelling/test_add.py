@@ -119,7 +119,7 @@ def test_what_a_document_was_checked_for_reaches_the_prepared_corpus():
     recorded = [
         d.checked_for and sorted(d.checked_for) for d in Prepared(Layout().corpus).split("train")
     ]
-    assert recorded == [*[None] * 30, ["Fault"]]
+    assert recorded == [*[["Part"]] * 30, ["Fault"]]
 
 
 @settings(max_examples=15, suppress_health_check=list(HealthCheck))

@@ -113,7 +113,12 @@ def with_glossary(tmp_path_factory, tiny_encoder):
     project = Layout(home / "project")
     request = Request(home / "corpus.jsonl", glossary=home / "terms.csv", encoder=tiny_encoder)
     assert any(f"glossary: {len(parts)} terms" in e for e in create_project(project.root, request))
-    set_params(project.root, train=BRIEF, run=["baseline", "glossary"], seeds=[1])
+    set_params(
+        project.root,
+        train=BRIEF,
+        run=["baseline", "glossary"],
+        variants={"glossary": {"views": {"glossary": True}}},
+    )
     run_here(project)
     return project
 

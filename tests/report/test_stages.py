@@ -28,7 +28,9 @@ def project(tmp_path_factory):
         patch.chdir(tmp_path_factory.mktemp("project"))
         files = SAMPLES / "reports.jsonl", SAMPLES / "maintenance.jsonl"
         brief = {"max_sentences": {"train": 80}}
-        run_here(make(Path.cwd(), *files, corpus=brief, other=brief, run=[]))
+        run_here(
+            make(Path.cwd(), *files, corpus=brief | {"split": {"folds": 0}}, other=brief, run=[])
+        )
         yield
 
 

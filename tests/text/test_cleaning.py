@@ -67,6 +67,7 @@ def test_an_altered_text_has_the_clean_ones_words_and_sentences(clean, altered):
         ("ADJ. PRESS. VALVE", 1),
         ("THE HOIST BRAKE DRAGGED. MR. ITO STRIPPED THE DRUM.", 2),
         ("check oil\nreplace seal\ngrease pins", 3),
+        ("drain and refill the swing gearbox oil\ncheck pins\ngrease the boom", 3),
         ("Coolant is dripping from the top hose clamp\nTightened it", 2),
         ("Hoist report\nThe brake dragged for most of the late shift on Friday.", 2),
         ("- stripped the drum and cleaned every part of it\n- fitted a new liner.", 2),

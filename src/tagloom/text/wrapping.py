@@ -31,17 +31,23 @@ def _in_paragraph(lines: Sequence[re.Match[str]]) -> Iterator[tuple[int, int, st
     if not lines[1:] or margin > _WIDEST:
         return
     is_unspaced = sum(_columns(e[1]) for e in lines) > 1.3 * sum(len(e[1]) for e in lines)
-    full = [
+    open_ended = [
         (line, after)
         for line, after in pairwise(lines)
         if not (_FINAL_STOP.search(line[1][-3:]) or _ITEM.match(after[1]))
-        and _columns(line[1]) + (2 if is_unspaced else 1 + len(after[1].split()[0]))
+    ]
+    full = [
+        (line, after)
+        for line, after in open_ended
+        if _columns(line[1]) + (2 if is_unspaced else 1 + len(after[1].split()[0]))
         > max(_NARROWEST, _FULL_SHARE * margin)
     ]
     # A list's longest line is always full, so it takes more to show that these are sentences.
-    goes_on = (a[1][0].islower() or ((e[1] + a[1]).isupper() and not is_unspaced) for e, a in full)
-    are_even = is_unspaced and full[1:] and len({len(line[1]) for line, _ in full}) == 1
-    if _FINAL_STOP.search(lines[-1][1][-3:]) or any(goes_on) or are_even:
+    if is_unspaced:
+        runs_on = len(full) > 1 and len({len(line[1]) for line, _ in full}) == 1
+    else:
+        runs_on = any(after[1][0].islower() or (e[1] + after[1]).isupper() for e, after in full)
+    if _FINAL_STOP.search(lines[-1][1][-3:]) or (runs_on and len(full) == len(open_ended)):
         for line, after in full:
             is_joined = is_unspaced or (line[1].endswith("-") and line[1][-2:-1].isalnum())
             yield line.end(1), after.start(1), "" if is_joined else " "

@@ -17,7 +17,7 @@ from tagloom.models.protocol import Loading
 from tagloom.text.document import Document
 
 # A small corpus teaches a network to miss spans, and F is highest where the doubtful ones are kept.
-BENEFIT_OF_DOUBT = 1.1  # in log-odds, which makes a chance of a quarter into a half
+BENEFIT_OF_DOUBT = 2.2  # in log-odds: a tenth becomes a half. Saved models depend on it.
 CPU_WORDS_AT_ONCE, GPU_WORDS_AT_ONCE = 400, 4_000
 
 

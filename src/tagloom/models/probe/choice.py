@@ -36,8 +36,9 @@ def probe_scores(names: Sequence[str], train: Sequence[Document], cache: Path) -
     passages, gold, folds = _sample(plan)
     scores, failures = {}, {}
     for name in names:
+        settings = EncoderSettings(name=located(name), layers=LAYERS)
         try:
-            vectors = list(frozen_vectors(name, passages, cache))
+            vectors = list(frozen_vectors(settings, passages, cache))
         except TagloomError as error:
             failures[name] = error
             continue
@@ -50,10 +51,10 @@ def probe_scores(names: Sequence[str], train: Sequence[Document], cache: Path) -
 
 
 def frozen_vectors(
-    name: str, passages: Sequence[Passage], cache: Path
+    settings: EncoderSettings, passages: Sequence[Passage], cache: Path
 ) -> Iterator[NDArray[np.float32]]:
     """For each passage, (words, width) of the encoder's last layers, side by side."""
-    encoder = Encoder(EncoderSettings(name=located(name), layers=LAYERS))
+    encoder = Encoder(settings.model_copy(update={"tune_layers": 0}))
     cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         extract(passages, encoder, cache, Path(scratch) / "vectors")
