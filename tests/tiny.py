@@ -144,3 +144,8 @@ def tuned_variant(train):
     encoder = {"tune_layers": 3, "tuned_outputs": 4}
     train = AIDED["train"] | {"head_first": True, "encoder_learning_rate": 0.0002} | train
     return {"views": {"method": "context"}, "encoder": encoder, "train": train}
+
+
+def as_paragraphs(documents):
+    """Their texts, with breaks that cannot pass for wrapping, as lines in lower case can."""
+    return [each.text.replace("\n", "\u2029") for each in documents]

@@ -17,7 +17,7 @@ from tagloom.core.layout import Layout
 from tagloom.evaluation.summary import Summary
 from tagloom.formats.registry import write_corpus
 from tagloom.models.predictions import load_spans
-from tests.tiny import reports
+from tests.tiny import as_paragraphs, reports
 
 # Notes each settings file that a stage opens, to hold against what it declares.
 AUDIT = """
@@ -110,7 +110,7 @@ def test_the_saved_model_gives_the_pipelines_predictions(finished):
     predicted = load_spans(finished.folder / chosen.system.predictions(run), "test")
     tagger = Tagger.load(finished.folder / "out/model")
     assert any(each.spans for each in predicted)
-    assert [tuple(spans) for spans in tagger.tag_many(each.text for each in predicted)] == [
+    assert [tuple(spans) for spans in tagger.tag_many(as_paragraphs(predicted))] == [
         each.spans for each in predicted
     ]
 

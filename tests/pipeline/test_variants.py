@@ -16,7 +16,7 @@ from tagloom.project.params import load_params
 from tagloom.project.request import Request
 from tagloom.project.steps import planned_steps
 from tests.projects import run_here, set_params
-from tests.tiny import AIDED, FINE_TUNED, reports, tuned_variant
+from tests.tiny import AIDED, FINE_TUNED, as_paragraphs, reports, tuned_variant
 
 BRIEF = {"projection": 24, "hidden": 16, "learning_rate": 0.02, "epochs": 4, "min_updates": 1}
 BRIEF |= {"batch_size": 4, "dropout": 0}
@@ -88,7 +88,7 @@ def test_any_system_is_exported_and_gives_the_pipelines_predictions(
     model = shutil.move(project.model("model"), tmp_path / "moved")
     assert len(list(model.rglob("weights.safetensors"))) == networks
     expected = load_spans(project.root / summary.results[system].system.predictions(run), "test")
-    found = Tagger.load(model).tag_many(each.text for each in expected)
+    found = Tagger.load(model).tag_many(as_paragraphs(expected))
     assert any(found)
     assert found == [list(each.spans) for each in expected]
     assert f"The saved one, <b>{system}</b>" in project.page.read_text()
