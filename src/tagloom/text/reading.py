@@ -69,8 +69,8 @@ def in_lower_case(sentence: Sentence) -> Sentence:
 
 
 def is_caseless(words: Sequence[str]) -> bool:
-    """Whether it lacks the capitals that its script has."""
-    return words[0].islower() and "".join(words).islower()
+    """Whether it has letters in lower case, and no capital."""
+    return "".join(words).islower()
 
 
 def leans_on_case(words: Sequence[str]) -> bool:

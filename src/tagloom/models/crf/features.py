@@ -21,7 +21,9 @@ from tagloom.text.glossary import Glossary
 from tagloom.text.reading import is_caseless
 
 REACH = 2
-CASELESS = "no capitals"
+# A CRF that leans on capitals has a second set of features for sentences that lack them. Shared
+# ones would make it worse at both. The mark opens such a token's parts of speech, and its features.
+CASELESS = "caseless "
 WINDOW = 2 * REACH + 1
 LONGEST_WORD = 48  # characters that features look at, which bounds what a cache can hold
 
@@ -59,6 +61,9 @@ def token_features(token: Token) -> tuple[list[str], list[str]]:
     if token == EDGE:
         return ["edge"], []
     word, pos = token
+    if pos and pos.startswith(CASELESS):
+        wide, own = token_features((word, pos.removeprefix(CASELESS) or None))
+        return [CASELESS + each for each in wide], [CASELESS + each for each in own]
     word = unicodedata.normalize("NFKC", word)[:LONGEST_WORD]
     lower = word.lower()
     types = "".join(map(_character_type, word))
@@ -90,21 +95,21 @@ def token_features(token: Token) -> tuple[list[str], list[str]]:
 
 
 def tokens_of(
-    sentence: Sentence, source: PosSource, glossary: Glossary | None = None
+    sentence: Sentence, source: PosSource, glossary: Glossary | None = None, by_case: bool = False
 ) -> Iterable[Token]:
     pos: Iterable[str | None] = repeat(None)
     if source == "mecab":
         pos = parts_of_speech(sentence)
     elif source == "file":
         pos = sentence.pos or pos
-    if is_caseless(sentence.words):  # or a name in lower case would count against capitals
-        pos = (CASELESS if own is None else f"{own}\t{CASELESS}" for own in pos)
     if glossary is not None:
         marked = zip(pos, glossary.marks(sentence.words), strict=False)
         pos = (
             "\t".join(filter(None, [own, *(f"glossary {mark}" for mark in marks)])) or own
             for own, marks in marked
         )
+    if by_case and is_caseless(sentence.words):
+        pos = (CASELESS + (own or "") for own in pos)
     return zip([word[:LONGEST_WORD] for word in sentence.words], pos, strict=False)
 
 
@@ -113,6 +118,7 @@ class FeatureTable:
     """Numbers for tokens and their features, shared by all the fits of a stage."""
 
     pos_source: PosSource
+    by_case: bool = False
     tokens: dict[Token, int] = field(default_factory=dict)
     features: dict[str, int] = field(default_factory=dict)
     wide: list[list[int]] = field(default_factory=list)  # by token
@@ -132,5 +138,5 @@ class FeatureTable:
 
     def encode(self, sentence: Sentence, glossary: Glossary | None = None) -> NDArray[np.int32]:
         known = self.tokens.get
-        tokens = tokens_of(sentence, self.pos_source, glossary)
+        tokens = tokens_of(sentence, self.pos_source, glossary, self.by_case)
         return np.array([known(token) or self._add(token) for token in tokens], np.int32)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import chdir
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -95,7 +95,10 @@ def export_weights(crf: Any, table: FeatureTable, tags: list[str]) -> CrfModel:
     transitions = np.zeros((len(tags), len(tags)), np.float32)
     for (previous, tag), weight in crf.transition_features_.items():
         transitions[int(previous), int(tag)] = weight
-    return CrfModel(features, tags, states, transitions, [], [0] * len(tags), 1.0, table.pos_source)
+    model = CrfModel(
+        features, tags, states, transitions, [], [0] * len(tags), 1.0, table.pos_source
+    )
+    return replace(model, by_case=table.by_case)
 
 
 def fit(table: FeatureTable, problem: Problem, settings: CrfSettings, file: Path) -> CrfModel:

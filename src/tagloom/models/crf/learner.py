@@ -27,13 +27,14 @@ from tagloom.models.crf.settings import CrfSettings
 from tagloom.models.crf.tagger import CrfTagger
 from tagloom.text.document import Document, Sentence, Span, sentences_of
 from tagloom.text.glossary import Glossary
-from tagloom.text.reading import in_lower_case, leans_on_case
+from tagloom.text.reading import in_lower_case, is_caseless, leans_on_case
 from tagloom.text.tags import spans_to_tags
 from tagloom.text.words import word_spans_of
 
 MOST_PROCESSES = 4  # each holds its own copy of the training set
 TYPICAL_MARGIN = 5.0  # gave the likeliest dev tags on Dutch news, with each online learner
 MARGIN_SENTENCES = 500
+LEAST_CASED_SHARE = 0.2  # of the sentences. With fewer names in capitals, case matters little.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +51,13 @@ def encode_problems(
     training_sets: Sequence[Sequence[LabelledSentence]],
     use_pos: bool,
     glossary: Glossary | None = None,
+    by_case: bool = False,
 ) -> tuple[FeatureTable, list[Problem]]:
     """One table of features for all the sets."""
     sentences = (example.sentence for examples in training_sets for example in examples)
     source: PosSource = "file" if use_pos else "mecab" if can_be_analysed(sentences) else "none"
-    table, problems = FeatureTable(source), []
-    for examples in training_sets:
+    table, problems = FeatureTable(source, by_case), []
+    for examples in map(_with_copies, training_sets) if by_case else training_sets:
         if not examples:
             raise TagloomError(tr("There is no sentence to train on. Give more labelled text."))
         if use_pos and any(each.sentence.pos is None for each in examples):
@@ -76,7 +78,7 @@ def encode_problems(
 
 def _with_copies(examples: Sequence[LabelledSentence]) -> list[LabelledSentence]:
     """And copies in lower case, which is how text in capitals is read too."""
-    cased = (each for each in examples if leans_on_case(each.sentence.words))
+    cased = (each for each in examples if not is_caseless(each.sentence.words))
     return [*examples, *(replace(e, sentence=in_lower_case(e.sentence)) for e in cased)]
 
 
@@ -109,7 +111,9 @@ def fit_all(
     """A model for each set, which answers in the labels that the set holds."""
     if not training_sets:
         return []
-    table, problems = encode_problems([*map(_with_copies, training_sets)], settings.pos, glossary)
+    cased = [leans_on_case(each.sentence.words) for examples in training_sets for each in examples]
+    by_case = sum(cased) > LEAST_CASED_SHARE * len(cased)
+    table, problems = encode_problems(training_sets, settings.pos, glossary, by_case)
     # Sets can be equal but for their labels' names, as when correction changes nothing.
     distinct: dict[tuple[bytes, ...], int] = {}
     fitted_as = [distinct.setdefault(each.numbers(), n) for n, each in enumerate(problems)]

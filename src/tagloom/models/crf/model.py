@@ -28,7 +28,7 @@ def _from_version_1(fields: Fields, path: Path) -> Fields:
 
 
 # The features are part of the format, so a change to them needs a new version.
-_FORMAT = StoredFormat(2, COPY_MODEL_AGAIN, {1: _from_version_1})
+_FORMAT = StoredFormat(3, COPY_MODEL_AGAIN, {1: _from_version_1})
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,7 @@ class CrfModel:
     pos_source: PosSource
     glossary: Glossary | None = None
     inner: tuple["CrfModel", ...] = ()  # a model for each deeper layer of spans
+    by_case: bool = False  # whether it has `CASELESS` features
 
     def answering(
         self, labels: Sequence[str], meaning: Callable[[str], str | None] = str
@@ -66,6 +67,7 @@ class CrfModel:
             "answers": self.answers,
             "temperature": self.temperature,
             "pos_source": self.pos_source,
+            "by_case": self.by_case,
             "features": self.features,
             "glossary": self.glossary and self.glossary.terms,
             "inner": len(self.inner),

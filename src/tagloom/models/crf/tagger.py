@@ -58,10 +58,10 @@ class CrfTagger:
 
     def emissions(self, sentences: Sequence[Sentence]) -> Scores:
         """(words, the model's tags): the sum of each word's feature weights."""
-        numbers = {EDGE: 0}
+        model, numbers = self.model, {EDGE: 0}
         padded = [0] * REACH
         for sentence in sentences:
-            tokens = tokens_of(sentence, self.model.pos_source, self.model.glossary)
+            tokens = tokens_of(sentence, model.pos_source, model.glossary, model.by_case)
             padded += [numbers.setdefault(token, len(numbers)) for token in tokens]
             padded += [0] * REACH
         scores = np.array(list(map(self._token_scores, numbers)))  # (tokens, window, tags)
