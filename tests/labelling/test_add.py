@@ -1,5 +1,6 @@
 """`next` and `add` in a real project, before any model."""
 
+import csv
 import json
 import os
 import shutil
@@ -379,3 +380,27 @@ def test_guesses_that_were_put_among_the_added_files_are_refused():
     saved("data/added/009.jsonl", Document(0, OWN[0].text, guesses=(Span(4, 5, "Part"),)))
     with pytest.raises(TagloomError, match=r"009.jsonl.*a model's guess"):
         labelled()
+
+
+def test_an_export_says_which_documents_were_never_checked_for_a_later_label():
+    command("add", saved("one.jsonl", marked("n", "It leaked.", Fault="leaked")))
+    command("export", "all.jsonl")
+    exported = read_corpus(Path("all.jsonl")).documents
+    assert [each.speaks_of("Fault") for each in exported] == [*[False] * 30, True]
+    assert "never checked for Fault, Part" in command("export", "all.conll")
+
+
+def test_a_batch_for_a_new_label_is_still_asked_about_if_that_looks_like_an_old_one():
+    said = command("next", "again.csv", "--label", "Parts,Cause", "--count", 4)
+    assert "did not have: Cause, Parts" in said
+    with Path("again.csv").open(encoding="utf-8-sig", newline="") as sheet:
+        rows = list(csv.DictReader(sheet))
+    rows[0] |= {"checked": "x", "Parts": "Fan"}
+    with Path("again.csv").open("w", encoding="utf-8", newline="") as sheet:
+        writer = csv.DictWriter(sheet, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    said = command("add", "again.csv", "--reviewed")
+    assert "'Parts' looks like 'Part'" in said
+    assert "also takes the 3 that have none" in said
+    assert "says nothing of" not in said

@@ -53,7 +53,7 @@ def test_an_archive_in_another_script_is_refused_unless_told(model, tmp_path, ou
     assert "Of 4 records, 3 are in Cyrillic script" in said and "spans" not in said
     assert [each.name for each in tmp_path.iterdir()] == ["in.txt"]
     said = tagloom("tag", model, "in.txt", *output, "--any-script", cwd=tmp_path)
-    assert "never saw, whose spans mean little: 3" in said
+    assert "never saw: 3." in said
 
 
 @pytest.mark.parametrize("text", ["Crew changed gland\nCrew left\n", "ポンプ停止\n", "弁を交換"])
@@ -66,7 +66,7 @@ def test_utf_16_with_no_mark_is_never_tagged_as_junk(model, tmp_path, text, enco
 def test_stray_records_are_marked_and_counted(model, tmp_path):
     (tmp_path / "in.txt").write_text(f"{report(1).text}\n{CYRILLIC}\n12.5\n{report(2).text}\n")
     for name in ("out.jsonl", "out.csv"):
-        assert "mean little: 1." in tagloom("tag", model, "in.txt", "-o", name, cwd=tmp_path)
+        assert "never saw: 1." in tagloom("tag", model, "in.txt", "-o", name, cwd=tmp_path)
     records = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as table:
         rows = list(csv.DictReader(table))
@@ -84,3 +84,19 @@ def test_the_tally_quotes_error_rates_only_for_text_like_the_labelled(model, tmp
     for said in (tagged, tallied):
         assert ("unlike the labelled text" in said) != is_alike
     assert ("the model missed" in tallied) == is_alike
+
+
+def test_a_wrapped_phrase_has_one_line_of_its_cell(model, tmp_path):
+    text = "Later that night the crew at Cedar changed o-\nring mid-shift."
+    (tmp_path / "in.csv").write_text(f'n,note\n1,"{text}"\n')
+    tagloom("tag", model, "in.csv", "--column", "note", "-o", "out.csv", cwd=tmp_path)
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as table:
+        assert "o- ring" in next(csv.DictReader(table))["Part"].splitlines()
+
+
+def test_an_archive_can_have_another_encoding_than_the_corpus(tmp_path):
+    write_corpus(tmp_path / "own.jsonl", map(report, range(30)), "tagloom")
+    (tmp_path / "old.txt").write_text("Gland at 90 °C\n", "cp1252")
+    given = ("init", "p", "--train", "own.jsonl", "--archive", "old.txt")
+    assert "--archive-encoding" in tagloom(*given, cwd=tmp_path, fails=True)
+    assert "90 °C" in tagloom(*given, "--archive-encoding", "cp1252", cwd=tmp_path)

@@ -41,6 +41,7 @@ def every(step, text, mark):
         *((ENGLISH, textwrap.fill(ENGLISH, width)) for width in (32, 40, 72)),
         (ENGLISH, textwrap.fill(ENGLISH, 40).replace("\n", " \r\n  ")),
         (ENGLISH, textwrap.fill(ENGLISH, 50).replace("\n", "<br />")),
+        (ENGLISH, textwrap.fill(ENGLISH, 50).replace("\n", "_x000D_\n")),
         (ENGLISH, ENGLISH.replace(". ", ".")),
         *((ENGLISH, ENGLISH.replace(" ", e)) for e in ("&nbsp;", "&amp;nbsp;", "&#160;", "\u202f")),
         *((ENGLISH, every(3, ENGLISH, mark)) for mark in "\u200b\xad\u2060"),

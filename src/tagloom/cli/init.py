@@ -44,6 +44,9 @@ def init(
     archive_column: Annotated[
         str | None, typer.Option(help="The archive's column or key that holds the text.")
     ] = None,
+    archive_encoding: Annotated[
+        str | None, typer.Option(help="The archive's text encoding, if it is not the corpus's.")
+    ] = None,
     language: Annotated[
         str | None, typer.Option(help="A code such as en, es or ja; detected if not given.")
     ] = None,
@@ -66,7 +69,15 @@ def init(
 
     files = (train or None, dev or None, test or None, other or None)
     request = Request(
-        *files, language, encoding, encoder, layout, glossary, archive, archive_column
+        *files,
+        language,
+        encoding,
+        encoder,
+        layout,
+        glossary,
+        archive,
+        archive_column,
+        archive_encoding,
     )
     if update:
         if request != Request():

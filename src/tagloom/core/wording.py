@@ -95,7 +95,7 @@ _NOTICES = dict(
     values_not_used="split.{split}_values is not used, as {path} is {split}.",
     split_without_spans="The {split} split has no spans, so its scores will mean nothing.",
     partly_checked="Nobody looked for {label} in {count:,} of the {total:,} training documents, so "
-    "they say nothing about it. `tagloom next --label` offers them for it.",
+    "they say nothing about it. To check them for it, use `tagloom next` with --label.",
     split_filled="The corpus is so small that {split} drew no spans, so some text was moved "
     "there. It may move back when documents are added.",
     too_few_sentences="The corpus has too few different sentences with spans to fill train, dev "

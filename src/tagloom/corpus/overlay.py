@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from tagloom.corpus.added import Entry, as_checked, as_version, digest_of_own, entries_in, parted
@@ -75,12 +75,22 @@ def lay_over(
             overlay.new.append(Labelled(document, last.version, key, None, by_key[key]))
         elif not last.version.on(twin.version.text).spans <= twin.version.spans:
             overlay.overruled.append(last.document)
+    labels = frozenset(overlay.labels)
+    for split in overlay.splits.values():
+        split[:] = [_saying_what_it_lacks(each, labels) for each in split]
     taken = {key for each in overlay.new for key in (each.key, text_key(each.version.text).hex())}
     for split, given in own.items():
         overlay.unlabelled[split] = [
             each for each in given if each.spans is None and text_key(each.text).hex() not in taken
         ]
     return overlay
+
+
+def _saying_what_it_lacks(each: Labelled, labels: frozenset[str]) -> Labelled:
+    """Away from its own file, a document that names no labels would pass as checked for all."""
+    if each.version.labels >= labels:
+        return each
+    return replace(each, document=replace(each.document, checked_for=each.version.labels))
 
 
 def _corrections(

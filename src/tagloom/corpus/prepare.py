@@ -9,7 +9,7 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, no_labels_yet
-from tagloom.corpus.overlay import Labelled, lay_over
+from tagloom.corpus.overlay import lay_over
 from tagloom.corpus.resampling import FINAL, Documents, Fit, Resampling
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.corpus.sources import Source
@@ -172,24 +172,16 @@ def _as_they_stand(
     if overlay.overruled:
         values = {"count": len(overlay.overruled), "example": overlay.overruled[0].text[:40]}
         notices.append(Message("overruled", values))
-    labels = frozenset(overlay.labels)
-
-    def with_checked(each: Labelled) -> Document:
-        """From here on, a document that names no labels was checked for all of the corpus's."""
-        if each.version.labels >= labels:
-            return each.document
-        return replace(each.document, checked_for=each.version.labels)
-
     standing = {
         split: replace(
             source,
-            documents=[*map(with_checked, overlay.splits[split]), *overlay.unlabelled[split]],
+            documents=[*(e.document for e in overlay.splits[split]), *overlay.unlabelled[split]],
             account=[*source.account, *spans.joined_by(settings.label_map, source.documents)],
         )
         for split, source in own.items()
     }
     if overlay.new:
-        standing[ADDED] = replace(sources[ADDED], documents=[*map(with_checked, overlay.new)])
+        standing[ADDED] = replace(sources[ADDED], documents=[e.document for e in overlay.new])
     if not standing.keys() & {"train", ADDED}:
         raise TagloomError(no_labels_yet())
     return standing

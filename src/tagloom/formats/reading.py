@@ -32,6 +32,8 @@ class Remarks:
     first_spans: list[tuple[str, str]] = field(default_factory=list)  # phrase and label
     label_columns: list[str] | None = None  # of a sheet with a column of phrases for each label
     has_check_marks: bool = False  # a column in that sheet for the rows that a person has checked
+    marked_rows: int = 0  # of a sheet with a `checked` column
+    unmarked_rows: int = 0
     # By a document's id: when its Label Studio task was made, and when a person last saved it.
     tasks: dict[str, tuple[str, str]] = field(default_factory=dict)
 

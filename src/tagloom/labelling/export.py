@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.outputs import check_new
+from tagloom.core.translation import tr
 from tagloom.corpus.added import no_labels_yet
 from tagloom.formats.convert import Conversion
 from tagloom.formats.registry import output_format, write_corpus
@@ -33,4 +34,13 @@ def export_corpus(state: CorpusState, split: str, target: Path, format: str | No
     done.account = [*(source.account if source else ()), *not_held]
     if done.account:
         write_account(done.account_path, done.account)
+    labels = state.overlay.labels
+    partly = {label for each in state.file_of(split) for label in each.unchecked(labels)}
+    if partly and output_format(target, format) == "conll":
+        caution = tr(
+            "Some documents were never checked for {labels}, and CoNLL cannot say so. To train on "
+            "an export, write a .jsonl file.",
+            labels=tr(", ").join(sorted(partly)),
+        )
+        return f"{done.describe()}\n{caution}"
     return done.describe()

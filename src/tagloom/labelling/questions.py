@@ -31,7 +31,7 @@ def questions(addition: Addition, offers: Offers, remarks: Remarks, reviewed: bo
         *_disagreements(addition, remarks),
         *_doubled_labels(addition),
         *_unknown_batches(addition, offers),
-        *(() if reviewed else _unmarked_guesses(addition, remarks)),
+        *(_half_done(remarks) if reviewed else _unmarked_guesses(addition, remarks)),
     ]
 
 
@@ -74,7 +74,7 @@ def _phrase(version: Version, span: Span) -> bytes:
 def _renamings(addition: Addition) -> Iterator[str]:
     """A new label that is spelt like an old one, or is given to the phrases of an old one."""
     old = set(addition.state.overlay.labels)
-    old |= {label for e in addition.checked if e.shown for label in e.shown.labels}
+    old |= {span.label for e in addition.checked if e.shown for span in e.shown.spans}
     phrases: dict[str, list[bytes]] = defaultdict(list)
     for each in addition.checked:
         for span in (span for span in each.version.spans if span.label not in old):
@@ -186,6 +186,15 @@ def _unknown_batches(addition: Addition, offers: Offers) -> Iterator[str]:
             "This project has no record of the batch that gave {documents}. It may be another "
             "project's.",
             documents=counted(len(unknown), "document"),
+        )
+
+
+def _half_done(remarks: Remarks) -> Iterator[str]:
+    if remarks.marked_rows and remarks.unmarked_rows:
+        yield tr(
+            "Some rows have a mark under `checked`, but --reviewed also takes the {count:,} that "
+            "have none. Leave it out to add only the marked rows.",
+            count=remarks.unmarked_rows,
         )
 
 

@@ -122,6 +122,7 @@ def _labels(addition: Addition) -> Iterator[str]:
         for known in each.known_as
         for span in known.version.spans
         if span.label not in each.version.labels
+        if not each.guesses or span.label in each.guesses.labels  # or the batch did not ask for it
     }
     if uncovered:
         yield tr(

@@ -1,5 +1,6 @@
 """`tagloom next --label`: labelled documents again, for a label that came after them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -20,8 +21,8 @@ def write_unchecked(
 ) -> Iterator[str]:
     """A batch of labelled documents in which nobody has looked for those labels, for them alone."""
     format, model = checked_format(state, target, format), searching_model(state.project)
-    labels, waiting = sorted(set(labels)), Offers(state.project).guessed_keys(only_for=labels)
-    _refuse_misspelt(labels, state.overlay.labels)
+    labels = _named(labels, state.overlay.labels)
+    waiting = Offers(state.project).guessed_keys(only_for=labels)
     unchecked = {
         text_key(each.document.text): each.document
         for each in state.overlay.labelled
@@ -30,11 +31,19 @@ def write_unchecked(
     # In the order of their hashes, so that a part of them is a fair sample to score the label on.
     keys = sorted(unchecked.keys() - waiting)
     named = tr(", ").join(labels)
+    if not unchecked:
+        raise TagloomError(
+            tr(
+                "Every labelled document has been checked for {labels}. For new documents, leave "
+                "out --label.",
+                labels=named,
+            )
+        )
     if not keys:
         raise TagloomError(
             tr(
-                "Every labelled document has been checked for {labels}, or is in an earlier batch "
-                "for that. To be offered a batch's documents again, delete its file in {path}.",
+                "The documents that were not checked for {labels} are all in an earlier batch. To "
+                "be offered them again, delete that batch's file in {path}.",
                 labels=named,
                 path=typed(state.project.offered),
             )
@@ -48,6 +57,8 @@ def write_unchecked(
         batch.append(document.with_guesses(Guesses(list(own))))
     how_to_go_on = hand_out(state, batch, labels, target, format)
     yield wrote(batch, target)
+    if new := [label for label in labels if label not in state.overlay.labels]:
+        yield tr("Labels that the corpus did not have: {new_labels}.", new_labels=", ".join(new))
     yield tr(
         "Mark only {labels} in them. Their other labels are not shown, and stay as they are. "
         "Documents left to check after these: {count:,}.",
@@ -59,12 +70,16 @@ def write_unchecked(
     yield from how_to_go_on
 
 
-def _refuse_misspelt(labels: Sequence[str], known: Sequence[str]) -> None:
+def _named(given: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Commas part labels, unless the corpus has a label with that very name."""
+    listed = ([each] if each in known else re.split("[,，、]", each) for each in given)
+    labels = sorted({label.strip() for each in listed for label in each} - {""})
+    if not labels:
+        raise TagloomError(tr("--label needs a label's name."))
     by_letters = {text_key(label): label for label in known}
     for label in labels:
-        if not label.strip():
-            raise TagloomError(tr("--label needs a label's name."))
         if label not in known and (meant := by_letters.get(text_key(label))):
             raise TagloomError(
                 tr("The project spells {label} as {meant}. Use that.", label=label, meant=meant)
             )
+    return labels

@@ -38,6 +38,7 @@ class Request:
     glossary: Path | None = None
     archive: Path | None = None
     archive_column: str | None = None
+    archive_encoding: str | None = None
 
     @property
     def wants_japanese(self) -> bool:
@@ -51,6 +52,7 @@ class Request:
             # With no corpus, the reading options can only be the archive's.
             archive = {} if self.train else dict(self.layout)
             archive |= {"text_key": self.archive_column} if self.archive_column else {}
+            archive |= {"encoding": self.archive_encoding} if self.archive_encoding else {}
             keys["archive"] = archive or None
         return {key: value for key, value in keys.items() if value is not None}
 
@@ -162,7 +164,8 @@ def _checked_archive(path: Path, settings: CorpusSettings, root: Path) -> Corpus
     """Only its start is read, as it may be huge."""
 
     def flag(option: Option) -> str:
-        return as_flag(option, "--archive-column" if option.key == "text_key" else None)
+        own = {"text_key": "--archive-column", "encoding": "--archive-encoding"}
+        return as_flag(option, own.get(option.key))
 
     _check_place(path, root)
     with options_named(flag):

@@ -43,16 +43,16 @@ def refuse_other_script(likeness: Likeness, name: str) -> None:
 def likeness_lines(likeness: Likeness) -> Iterator[str]:
     if count := likeness.strange.total():
         yield tr(
-            "Records in a script that the model never saw, whose spans mean little: {count:,}. "
-            "Where the format has room, `{mark}` marks them.",
+            "Records that are mostly in letters that the model never saw: {count:,}. Do not trust "
+            "their spans. To find them, look for `{mark}` in the output.",
             count=count,
             mark=OTHER_SCRIPT,
         )
     if likeness.profile and likeness.is_unlike:
         yield tr(
-            "This text is unlike the labelled text, so the model's scores do not hold for it. The "
-            "labelled text's usual words are {found:.0%} of its words, where {expected:.0%} was "
-            "expected. Label some of it with `tagloom next`.",
+            "This text is unlike the labelled text, so the model's scores do not hold for it. Only "
+            "{found:.0%} of its words are common in the labelled text, where {expected:.0%} would "
+            "be usual. Label some of it with `tagloom next`.",
             found=likeness.usual_share,
             expected=likeness.profile.share,
         )

@@ -87,7 +87,7 @@ def write_table(
         spans = document.guesses or ()
         phrases: dict[str, list[str]] = {label: [] for label in labels}
         for span in spans:
-            phrases[span.label].append(document.text[span.start : span.end])
+            phrases[span.label].append(" ".join(document.text[span.start : span.end].split()))
         return [
             *cells_of(document),
             *map("\n".join, phrases.values()),

@@ -25,8 +25,10 @@ _ONE_FOR_ONE = str.maketrans(
     | dict.fromkeys("\u2010\u2011", "-")
 )
 # Only tags that editors write, as a report may well say "<limit>" or "a<b".
+# _x000D_ is how Excel writes a carriage return.
 _MARKUP = re.compile(
     r"""(?P<entity>&(?:amp;)*(?:[a-z]{2,8}\d{0,2}|\#\d{1,7}|\#x[0-9a-f]{1,6});)
+    | _x000D_
     | (?P<line><br\s?/?>\n?)
     | </?(?:(?P<block>p|div|li|ul|ol|tr|td|th|table|tbody|h[1-6])|b|i|u|a|em|strong|span|font)
       (?:\s+[\w-]+=[^<>]{1,500})?>""",
@@ -85,7 +87,7 @@ class Cleaned:
 
 def cleaned(text: str) -> Cleaned:
     view = Cleaned.untouched(text)
-    if "&" in text or "<" in text:
+    if "&" in text or "<" in text or "_x" in text:
         view = view.replaced(_MARKUP, _without_markup)
     if not view.text.isascii():
         view = view.with_plain_forms().replaced(_INVISIBLE, lambda _: "")

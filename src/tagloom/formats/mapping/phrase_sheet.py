@@ -40,7 +40,9 @@ class _SheetReader:
         if (column := self.columns.own.get(CHECKED)) is None:
             return self.reading.options.reviewed or not self.columns.holds_guesses
         if not (mark := folded(cells[column]).removesuffix("\ufe0f")):
+            self.reading.remarks.unmarked_rows += 1
             return self.reading.options.reviewed
+        self.reading.remarks.marked_rows += _MARKS.get(mark, False)
         if mark not in _MARKS:
             cause = tr(
                 "{mark} does not say whether the row is checked. Write the letter x if it is, and "
