@@ -400,7 +400,7 @@ def test_a_batch_for_a_new_label_is_still_asked_about_if_that_looks_like_an_old_
         writer = csv.DictWriter(sheet, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
-    said = command("add", "again.csv", "--reviewed")
+    said = command("add", "again.csv", "--reviewed", "--yes")
     assert "'Parts' looks like 'Part'" in said
     assert "also takes the 3 that have none" in said
     assert "says nothing of" not in said
