@@ -58,8 +58,8 @@ def table_of(length, *spans):
 
 
 def test_spans_nest_only_as_training_had_them_and_never_cross():
-    inner, outer = (0, 1, "Part", 0.95), (0, 2, "Trouble", 0.9)
-    table = table_of(4, inner, outer, (1, 3, "Part", 0.88), (3, 4, "Part", 0.4))
+    inner, outer = (0, 1, "Part", 0.97), (0, 2, "Trouble", 0.95)
+    table = table_of(4, inner, outer, (1, 3, "Part", 0.93), (3, 4, "Part", 0.4))
     assert chosen_spans(table, LABELS, [("Trouble", "Part")]) == [Span(*inner), Span(*outer)]
     for nestings in ([], [("Part", "Trouble")]):
         assert chosen_spans(table, LABELS, nestings) == [Span(*inner), Span(1, 3, "Part")]

@@ -12,7 +12,7 @@ from tagloom.text.tags import tag_set
 
 LEAST_CHANCE = 0.5
 # Where a span's edges are in doubt, the shorter reading would else pass for a span inside it.
-LEAST_NESTED_CHANCE = 0.85
+LEAST_NESTED_CHANCE = 0.9
 _NEGLIGIBLE = 1e-4
 
 Chances = NDArray[np.float32]  # (words, widths, labels)
