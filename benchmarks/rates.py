@@ -77,9 +77,18 @@ def trainers_training(sentences: Sentences, name: str, scratch: str) -> float:
     return sum(map(len, chosen)) / seconds_of(trainer.train)
 
 
+class LastStates(torch.nn.Module):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.encoder = transformers.AutoModel.from_pretrained(name)
+
+    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
+        return self.encoder(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
+
+
 def runtimes_tagging(sentences: Sentences, name: str, scratch: str) -> float:
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-    model = transformers.AutoModel.from_pretrained(name).eval()
+    model = LastStates(name).eval()
     example = tokenizer(["a b", "c"], padding=True, return_tensors="pt")
     inputs = {key: example[key] for key in ("input_ids", "attention_mask")}
     axes = {key: {0: "sentences", 1: "pieces"} for key in inputs}
