@@ -10,7 +10,6 @@ import json
 import random
 import re
 import sys
-import time
 from pathlib import Path
 
 import torch
@@ -104,7 +103,7 @@ def main(job_file: str, tags_file: str) -> None:
         optimiser, int(WARM_UP_SHARE * UPDATES), UPDATES
     )
     is_short = sum(len(row["words"]) for row in rows) < SHORT_SENTENCE_WORDS * len(rows)
-    started, waiting = time.monotonic(), []
+    waiting = []
     for _ in range(UPDATES):
         if not waiting:
             waiting = batches_of(rows, tokenizer, tags, 16 if is_short else 8)
@@ -117,9 +116,7 @@ def main(job_file: str, tags_file: str) -> None:
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
-    print(f"Training took {time.monotonic() - started:.0f} s.", flush=True)
-    found = {split: predict(model, job[split], tokenizer, tags) for split in ("dev", "test")}
-    Path(tags_file).write_text(json.dumps(found), "utf-8")
+    Path(tags_file).write_text(json.dumps(predict(model, job["test"], tokenizer, tags)), "utf-8")
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ from tagloom.text.words import in_layer, with_word_spans, word_spans_of
 Python = Annotated[Path | None, typer.Option(metavar="PYTHON")]
 
 
-def _tagged_rows(documents: Sequence[Document]) -> list[dict[str, Sequence[str]]]:
+def tagged_rows(documents: Sequence[Document]) -> list[dict[str, Sequence[str]]]:
     flat = in_layer(documents, 0)
     return [
         {"words": sentence.words, "tags": spans_to_tags(spans, len(sentence))}
@@ -54,9 +54,11 @@ def library_predictions(
     splits = {name: corpus.split(name) for name in SPLITS}
     job = {
         "language": corpus.language,
-        "encoder": EncoderSettings.load(project.encoder("baseline")).name,
-        "train": _tagged_rows(splits["train"]),
-        "dev": _tagged_rows(splits["dev"]),
+        "encoder": EncoderSettings.load(project.encoder("fine-tuned")).name,
+        "seed": 1,
+        "rate": 1e-4,
+        "train": tagged_rows(splits["train"]),
+        "dev": tagged_rows(splits["dev"]),
         "test": [{"words": sentence.words} for sentence in sentences_of(splits["test"])],
     }
     with tempfile.TemporaryDirectory() as scratch:

@@ -65,7 +65,9 @@ def main(
         summary = Summary.load(project.summary)
         fast = summary.saved_as("model-fast")[0]
         taught = fast.system.settings[ONLY_RUN]["lessons"]
-        scores.append([summary.headline(each)["f1"] for each in summary.models])
+        scores.append(
+            [summary.headline(each)["f1"] for each in ("model", "model-fast", "model-crf")]
+        )
         scores[-1] += [spacy_f1(spacy, project, optimize)] if spacy else []
         size = sum(path.stat().st_size for path in files_in([project.model("model-fast")]))
         rows.append(
