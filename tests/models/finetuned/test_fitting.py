@@ -1,16 +1,21 @@
 """Whole fits, on a small encoder with random weights."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from benchmarks.saved_fit import prepared
+from tagloom import TagloomError
 from tagloom.core.files import write_json
 from tagloom.corpus.resampling import Fit
+from tagloom.corpus.splitting import folds_for
 from tagloom.encoders.encoder import Encoder
 from tagloom.encoders.settings import EncoderSettings
 from tagloom.models.finetuned import learner, training
+from tagloom.models.finetuned.blueprint import read_blueprint
 from tagloom.models.finetuned.settings import FineTuneSettings
+from tagloom.project.params import load_params
 from tagloom.text.document import Span
 from tagloom.text.glossary import GLOSSARY_FILE
 from tagloom.text.scores import score_documents
@@ -72,3 +77,31 @@ def test_a_stopped_run_repeats_no_finished_fit_but_new_labels_are_learned(tuner,
     assert started == [pytest.approx(4, abs=1), 8]  # a round makes as many passes as the final fit
     list(made.fit([Fit("final", [replace(train[0], spans=()), *train[1:]])]))
     assert len(started) == 3
+
+
+@pytest.mark.parametrize(("documents", "context"), [(1, 0), (8, learner.CONTEXT_WORDS)])
+def test_neighbours_are_read_together_only_in_real_documents(tuner, tmp_path, documents, context):
+    made = tuner(reports(documents, 1), updates=1)
+    next(made.fit(made.corpus.resampling.fits)).save(tmp_path / "saved")
+    assert read_blueprint(tmp_path / "saved").context == context
+
+
+@pytest.mark.parametrize(("sentences", "folds"), [(200, 5), (201, 3), (8001, 2)])
+def test_a_larger_corpus_gets_fewer_folds(sentences, folds):
+    assert folds_for([document([["pump"] * 10])] * sentences) == folds
+
+
+@pytest.mark.parametrize(
+    ("variant", "problem"),
+    [
+        ("{fine_tune: {}}", "tune_layers: most"),
+        ("{fine_tune: {update: 5}}", "did you mean `updates`"),
+        ("{fine_tune: {}, views: {method: cycle}}", "no key but `glossary`"),
+    ],
+)
+def test_a_mistake_in_its_settings_is_named(tmp_path, variant, problem):
+    (tmp_path / "params.yaml").write_text(
+        f"corpus: {{files: {{}}}}\nvariants:\n  mine: {variant}\n"
+    )
+    with pytest.raises(TagloomError, match=f"line 3.*{re.escape(problem)}"):
+        load_params(tmp_path / "params.yaml")

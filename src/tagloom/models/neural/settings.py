@@ -65,5 +65,7 @@ class Variant(Settings):
         if self.fine_tune and self.views.model_dump(exclude={"glossary"}, exclude_defaults=True):
             raise ValueError(tr("with `fine_tune`, `views` takes no key but `glossary`"))
         if self.fine_tune and not self.encoder.tune_layers:
-            raise ValueError(tr("`fine_tune` needs `encoder: {{tune_layers: most}}`, or a number"))
+            raise ValueError(
+                tr("`fine_tune` needs `encoder.tune_layers`, such as `tune_layers: most`")
+            )
         return self
