@@ -76,8 +76,8 @@ def lay_over(
         elif not last.version.on(twin.version.text).spans <= twin.version.spans:
             overlay.overruled.append(last.document)
     labels = frozenset(overlay.labels)
-    for split in overlay.splits.values():
-        split[:] = [_saying_what_it_lacks(each, labels) for each in split]
+    for split, labelled in overlay.splits.items():
+        overlay.splits[split] = [_saying_what_it_lacks(each, labels) for each in labelled]
     taken = {key for each in overlay.new for key in (each.key, text_key(each.version.text).hex())}
     for split, given in own.items():
         overlay.unlabelled[split] = [
