@@ -100,7 +100,7 @@ def test_a_second_label_set_is_added_and_the_first_stays():
     assert "Spans: 9 added." in said and "says nothing of Part" in said
     assert phrases(by_id(8)) == [("Fan", "Part"), ("stuck", "Fault")]
     assert by_id(8).checked_for == {"Fault", "Part"}
-    assert by_id(9).checked_for is None
+    assert by_id(9).checked_for == {"Part"}
 
 
 def test_a_sheet_with_one_labels_column_says_nothing_of_the_others():
