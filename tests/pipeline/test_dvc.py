@@ -148,7 +148,8 @@ def test_a_new_learning_rate_never_reruns_the_encoder(project):
 
 
 def test_clean_removes_only_vectors_that_are_out_of_date(project):
-    [shard] = (project.folder / ".tagloom/vectors").rglob("*.parquet")
+    [used] = (project.folder / "out/vectors").rglob("*.parquet")
+    [shard] = (project.folder / ".tagloom/vectors").rglob(used.name)
     stale = shard.parent.with_name("0" * 32) / shard.name  # as older code named it
     stale.parent.mkdir()
     os.utime(shutil.copyfile(shard, stale), (0, 0))
