@@ -36,15 +36,18 @@ lint: install
 	"$(BIN)/lint-imports" --no-cache
 	"$(BIN)/mypy"
 
-.venv/installed: pyproject.toml constraints.txt
-	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	.venv/bin/python -m pip install --quiet -c constraints.txt -e ".[ja,dask,serve,dev]"
 	touch $@
 
 # The browser tests click on this release's page.
 $(TOOLS)/label-studio/installed: PACKAGES := "label-studio==1.23.*"
 $(TOOLS)/spacy/installed: PACKAGES := ./small spacy pytest hypothesis
-$(TOOLS)/%/installed:
+# The tools are inside .venv, so it is made first: two jobs that both make it can collide.
+$(TOOLS)/%/installed: | .venv/pyvenv.cfg
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet $(PACKAGES)
 	touch $@
