@@ -42,15 +42,21 @@ from tagloom.text.segment import segment
 from tagloom.text.tags import tags_to_spans
 from tagloom.text.words import with_word_spans
 
+TRAIN_SENTENCES = {"genia": 1000, "germeval": 1000}  # the others have 500
 DEV_SENTENCES = {"ja_car_recall": 300}  # its sentences are long. The others have 600.
+TEST_SENTENCES = {"meddocan": 3000}  # the others are whole
 
 
 def slices(source: Path) -> dict[str, list[Document]]:
-    splits = {s: read_corpus(source / name).documents for s, name in FILES[source.name].items()}
-    if "dev" not in splits:
-        return splits | dict(zip(("train", "dev"), cut_after(splits["train"], 1000), strict=True))
-    dev = cut_after(splits["dev"], DEV_SENTENCES.get(source.name, 600))[0]
-    return splits | {"train": cut_after(splits["train"], 500)[0], "dev": dev}
+    """A split that the corpus lacks is cut from the rest of its training file."""
+    name = source.name
+    splits = {split: read_corpus(source / file).documents for split, file in FILES[name].items()}
+    train, rest = cut_after(splits["train"], TRAIN_SENTENCES.get(name, 500))
+    dev, unused = cut_after(splits.get("dev", rest), DEV_SENTENCES.get(name, 600))
+    test = splits.get("test", unused)
+    if name in TEST_SENTENCES:
+        test = cut_after(test, TEST_SENTENCES[name])[0]
+    return {"train": train, "dev": dev, "test": test}
 
 
 def prepared(splits: dict[str, list[Document]], folder: Path) -> Prepared:

@@ -26,11 +26,12 @@ FILES = {
     "germeval": {"train": "de_news_dev.tsv", "test": "de_news_test.tsv"},
     "wikigold": {"train": "wikigold.conll.txt"},
     "sec_filings": {"train": "FIN5.txt", "test": "FIN3.txt"},
+    "meddocan": {split: split for split in ("train", "dev", "test")},
 }
 SMALL = ("conll2003", "wnut17", "ncbi_disease", "work_orders", "ja_car_recall", "ja_gsd")
 # What the probe chooses for each.
 ENCODERS = dict.fromkeys(FILES, ROBERTA) | {"work_orders": UNCASED}
-ENCODERS |= dict.fromkeys(("ja_car_recall", "ja_gsd", "germeval"), MULTILINGUAL)
+ENCODERS |= dict.fromkeys(("ja_car_recall", "ja_gsd", "germeval", "meddocan"), MULTILINGUAL)
 CYCLE = {"method": "cycle", "n_aug": 3, "f": {"form": "linear", "a": 2, "b": 1}}
 CONTEXT = {"method": "context", "n_aug": 3}
 VARIANTS: dict[str, Any] = {
