@@ -1,6 +1,6 @@
-"""Batches that need no padding."""
+"""Ways to cut a list of texts into batches."""
 
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
 from itertools import groupby
 from typing import TypeVar
 
@@ -44,3 +44,14 @@ def in_order_batches(
         if held >= budget or end - start == most or end == len(items):
             yield items[start:end]
             start, held = end, 0
+
+
+def runs_of(lengths: Sequence[int], room: Callable[[], float]) -> Iterator[range]:
+    """Cuts a document's sentences into runs. `room` gives the most words of each in turn."""
+    start = 0
+    while start < len(lengths):
+        stop, left = start + 1, room() - lengths[start]
+        while stop < len(lengths) and (left := left - lengths[stop]) >= 0:
+            stop += 1
+        yield range(start, stop)
+        start = stop

@@ -87,3 +87,8 @@ def sentence_numbers(among: Documents, chosen: Iterable[Document]) -> list[int]:
     ids = {document.id for document in chosen}
     owners = (document.id for document in among for _ in document.sentences or ())
     return [number for number, owner in enumerate(owners) if owner in ids]
+
+
+def round_seed(seed: int, number: int) -> int:
+    """Each round has its own, so that their differences show the luck of training."""
+    return (seed + 1) * 1000 + number

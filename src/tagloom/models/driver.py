@@ -12,7 +12,9 @@ def run_rounds(system: System, learner: Learner, plan: Resampling, run: str = ON
     plan = system.own_rounds(plan)
     kept = {plan.rounds[0]: system.first_round_tagger(run), plan.final: system.tagger(run)}
     folder, held_out = system.predictions(run), dict[int, SentencePrediction]()
-    for fit, tagger in zip(plan.fits, learner.fit(plan.fits), strict=True):
+    taggers = iter(learner.fit(plan.fits))
+    for fit in plan.fits:
+        tagger = next(taggers)
         tags, twins = tag_set(tagger.labels), twins_of(fit.learns)
         if fit.predicts:
             numbers = sentence_numbers(plan.held_out, fit.predicts)
@@ -23,6 +25,7 @@ def run_rounds(system: System, learner: Learner, plan: Resampling, run: str = ON
             )
         if fit in kept and system.may_be_saved:
             tagger.save(kept[fit])
+        del tagger  # or it would stay in memory while the next one trains
     if plan.held_out:
         in_order = (held_out[number] for number in range(len(held_out)))
         save_predictions(folder, plan.held_out_name, plan.held_out, tags, in_order)

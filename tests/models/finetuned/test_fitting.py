@@ -25,10 +25,11 @@ from tests.tiny import document, nested_reports, reports, save_encoder
 
 @pytest.fixture
 def tuner(tmp_path, tiny_encoder):
-    def made(train, encoder=tiny_encoder, glossary=None, **settings):
+    def made(train, encoder=tiny_encoder, glossary=None, precision="auto", **settings):
         corpus = prepared({"train": train}, tmp_path / "corpus")
         write_json(tmp_path / "corpus" / GLOSSARY_FILE, glossary or {})
-        record = Encoder(EncoderSettings(name=str(encoder), tune_layers="most")).record
+        frozen = EncoderSettings(name=str(encoder), tune_layers="most", precision=precision)
+        record = Encoder(frozen).record
         chosen = FineTuneSettings(**{"learning_rate": 0.01, "updates": 100} | settings)
         return learner.FineTuner(corpus, record, chosen, 1, tmp_path / "fits")
 
@@ -42,9 +43,10 @@ def f1_of(tuner, gold):
 
 
 @pytest.mark.parametrize("kind", ["bert", "albert", "deberta-v2"])
-def test_it_learns_nested_spans_on_any_encoder(tuner, tmp_path, kind):
-    encoder = save_encoder(tmp_path / kind, kind)
-    assert f1_of(tuner(nested_reports(40, 1), encoder), nested_reports(20, 2)) > 0.95
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_it_learns_nested_spans_on_any_encoder(tuner, tmp_path, kind, precision):
+    made = tuner(nested_reports(40, 1), save_encoder(tmp_path / kind, kind), precision=precision)
+    assert f1_of(made, nested_reports(20, 2)) > 0.95
 
 
 def test_a_glossary_finds_terms_that_training_lacks(tuner):

@@ -3,8 +3,10 @@
 The encoder reads a window of whole sentences once, and every sentence in it is a view.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain, repeat
 
+from tagloom.core.batching import runs_of
 from tagloom.models.augment.plan import ViewPlan
 from tagloom.models.augment.view import Excerpt, View, merge_equal
 
@@ -14,8 +16,8 @@ def context_views(sentences: Sequence[tuple[str, ...]], plan: ViewPlan) -> list[
     reach = min(plan.window, sum(map(len, sentences)))
     views: list[list[View]] = [[] for _ in sentences]
     for number in range(plan.n_aug):
-        first_room = reach - number * reach // plan.n_aug
-        for window in _windows(sentences, first_room, plan.window):
+        rooms = chain([reach - number * reach // plan.n_aug], repeat(plan.window))
+        for window in runs_of([*map(len, sentences)], rooms.__next__):
             passage = tuple(word for at in window for word in sentences[at])
             start = 0
             for at in window:
@@ -23,13 +25,3 @@ def context_views(sentences: Sequence[tuple[str, ...]], plan: ViewPlan) -> list[
                 views[at].append(View((Excerpt(passage, start, start + size),), tuple(range(size))))
                 start += size
     return [merge_equal(each) for each in views]
-
-
-def _windows(sentences: Sequence[Sequence[str]], first_room: int, room: int) -> Iterator[range]:
-    start, left = 0, first_room
-    for at, words in enumerate(sentences):
-        if len(words) > left and at > start:
-            yield range(start, at)
-            start, left = at, room
-        left -= len(words)
-    yield range(start, len(sentences))

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from tagloom.core.batching import runs_of
 from tagloom.models.finetuned.heads import Wanted
-from tagloom.models.finetuned.network import Words, runs_of
+from tagloom.models.finetuned.network import Words
 from tagloom.text.document import Document
 from tagloom.text.words import all_word_spans, word_spans
 

@@ -13,7 +13,7 @@ from tagloom.core.code import code_hash
 from tagloom.core.files import atomic_folder
 from tagloom.core.translation import tr
 from tagloom.corpus.prepared import Prepared
-from tagloom.corpus.resampling import Fit
+from tagloom.corpus.resampling import Fit, round_seed
 from tagloom.encoders.passage import content_key
 from tagloom.encoders.record import EncoderRecord
 from tagloom.encoders.weights import save_halved
@@ -31,7 +31,6 @@ CONTEXT_WORDS = 64
 LEAST_DOCUMENTS = 5  # in the user's files, for `context: auto`
 WIDTH_TO_SPARE = 1.5  # times the widest span in training
 LEAST_NESTINGS = 2  # of two labels, since one alone is often a slip
-_SEEDS_APART = 1000
 
 
 @dataclass
@@ -52,8 +51,7 @@ class FineTuner:
         for number, documents in enumerate(texts, 1):
             is_final = number == len(fits)
             title = tr("training (round {number} of {count})", number=number, count=len(fits))
-            # A seed for each round, so that their differences show the luck of training.
-            seed = self.seed if is_final else (self.seed + 1) * _SEEDS_APART + number
+            seed = self.seed if is_final else round_seed(self.seed, number)
             updates = max(1, round(passes * word_count(documents)))
             folder = self._fitted(documents, updates, seed, title if fits[1:] else tr("training"))
             yield FineTunedTagger(folder, self._loading)

@@ -1,13 +1,13 @@
 """The encoder's tuned layers and the heads, which read a few neighbouring sentences at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tagloom.encoders.device import best_device
+from tagloom.encoders.device import best_device, number_format
 from tagloom.encoders.encoder import Encoder
 from tagloom.encoders.passage import SEPARATOR, Passage
 from tagloom.encoders.tuned import TunedLayers
@@ -19,17 +19,6 @@ MARK_SIZE = 0.3  # of the vector that a glossary mark adds to a word, at first
 
 Words = tuple[str, ...]
 Neighbours = Sequence[Words]  # sentences that the encoder reads together
-
-
-def runs_of(lengths: Sequence[int], room: Callable[[], float]) -> Iterator[range]:
-    """Cuts a document's sentences into runs. `room` gives the most words of each in turn."""
-    start = 0
-    while start < len(lengths):
-        stop, left = start + 1, room() - lengths[start]
-        while stop < len(lengths) and (left := left - lengths[stop]) >= 0:
-            stop += 1
-        yield range(start, stop)
-        start = stop
 
 
 def _passage(sentences: Neighbours) -> Passage:
@@ -47,13 +36,15 @@ class Network(nn.Module):
         self.heads = Heads(width, blueprint.labels, blueprint.widest)
         self.marks = nn.Parameter(MARK_SIZE * torch.randn(self._glossary.mark_count, width))
         self.to(best_device())
+        self._is_mixed = number_format(frozen.record.precision, best_device()) == torch.bfloat16
 
     def forward(self, runs: Sequence[Neighbours]) -> Tensor:
         """(words, width) for all their sentences, end to end."""
         passages, device = list(map(_passage, runs)), self.marks.device
-        below = [torch.from_numpy(each).to(device) for each in self._frozen.encode(passages)]
+        below = [torch.from_numpy(e).to(device).float() for e in self._frozen.encode(passages)]
         is_word = [word != SEPARATOR for passage in passages for word in passage]
-        words = torch.cat(self.tuned(passages, below, both_ends=True))[is_word]
+        with torch.autocast(device.type, torch.bfloat16, enabled=self.training and self._is_mixed):
+            words = torch.cat(self.tuned(passages, below, both_ends=True))[is_word]
         if not len(self.marks):
             return words
         flags = np.zeros((len(words), len(self.marks)), np.float32)

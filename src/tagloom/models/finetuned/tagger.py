@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from tagloom.core.batching import runs_of
 from tagloom.encoders.weights import load_weights
 from tagloom.models.encoding import shared_encoder
 from tagloom.models.finetuned.blueprint import WEIGHTS_FILE, read_blueprint
 from tagloom.models.finetuned.decode import prediction_of
-from tagloom.models.finetuned.network import Neighbours, Network, runs_of
+from tagloom.models.finetuned.network import Neighbours, Network
 from tagloom.models.predictions import SentencePrediction
 from tagloom.models.protocol import Loading
 from tagloom.text.document import Document

@@ -11,7 +11,6 @@ import torch
 from tagloom.core.errors import TagloomError
 from tagloom.core.progress import progress_bar
 from tagloom.core.translation import tr
-from tagloom.encoders.device import number_format
 from tagloom.models.finetuned.batches import Run, batch_words, batches
 from tagloom.models.finetuned.blueprint import Blueprint
 from tagloom.models.finetuned.network import Network
@@ -42,14 +41,14 @@ def fitted_network(
         top = share * (rate or TOP_RATE * USUAL_WIDTH / blueprint.encoder.width)
         recall = train(network, blueprint, documents, updates, top, Random(seed), title)
         is_too_short = WATCHED_SHARE * updates < LEAST_WATCHED_UPDATES
-        if not math.isnan(recall) and (
-            recall >= LEAST_RECALL or is_too_short or share == GENTLER[-1]
-        ):
+        if not math.isnan(recall) and (recall >= LEAST_RECALL or is_too_short):
             return network
-        del network  # or two would be in memory
         logging.getLogger("tagloom").warning(
             tr("Fine-tuning at a rate of {rate:.1g} collapsed, and learned nothing.", rate=top)
         )
+        if share == GENTLER[-1] and not math.isnan(recall):
+            return network  # the labels are then too hard, and the run goes on with its rivals
+        del network  # or two would be in memory
     raise TagloomError(tr("Fine-tuning diverged at every rate. Lower `fine_tune.learning_rate`."))
 
 
@@ -63,18 +62,16 @@ def train(
     title: str,
 ) -> float:
     """Returns the share of the spans that it found in its last updates, or NaN if it diverged."""
-    optimiser, device = _optimiser(network.train(), rate), network.marks.device
+    optimiser = _optimiser(network.train(), rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda done: _scale(done, updates))
-    is_mixed = number_format(blueprint.encoder.precision, device) == torch.bfloat16
     size, found, wanted = batch_words(documents), 0, 0
     with progress_bar(title, updates, tr("updates")) as bar:
         for done, batch in enumerate(
             islice(batches(documents, blueprint.context, chance), updates)
         ):
-            with torch.autocast(device.type, torch.bfloat16, enabled=is_mixed):
-                words = network([[each.words for each in run] for run in batch])
+            words = network([[each.words for each in run] for run in batch])
             sentences = [each.wanted for run in batch for each in run]
-            loss, hits = network.heads.loss(words.float(), sentences)
+            loss, hits = network.heads.loss(words, sentences)
             if not loss.isfinite():
                 return math.nan
             torch.autograd.backward(loss / size)

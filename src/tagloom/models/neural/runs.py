@@ -16,7 +16,7 @@ import numpy as np
 from tagloom.core.code import code_hash
 from tagloom.core.files import atomic_folder, digest_of, read_json, write_json
 from tagloom.core.translation import tr
-from tagloom.corpus.resampling import tuning_rounds
+from tagloom.corpus.resampling import round_seed, tuning_rounds
 from tagloom.encoders.passage import content_key
 from tagloom.encoders.store import RECORD_FILE, VectorStore
 from tagloom.models.augment.ballots import HELD_OUT_FILE, load_ballots, save_ballots
@@ -48,7 +48,6 @@ from tagloom.text.glossary import GLOSSARY_FILE
 from tagloom.text.scores import Counts
 
 HELPED_WORDS = 2000  # fewer are trained on before a second process has started
-_SEEDS_APART = 1000
 _RECORD = "fold.json"
 
 
@@ -127,8 +126,7 @@ class VariantRun:
         examples = load_examples(folder, "train") + load_examples(folder, "extra")
         examples = [each for each in examples if learned.issuperset((each.sentence, *each.donors))]
         held_out = [self._held_out[at] for at in self._predicted_by(number)]
-        # A seed for each round, so that their differences show the luck of training.
-        seed = self._seed if number == self._final else (self._seed + 1) * _SEEDS_APART + number
+        seed = self._seed if number == self._final else round_seed(self._seed, number)
         glossary = read_json(self._views / GLOSSARY_FILE)
         state = new_state(load_scheme(folder), self._store.record(), settings, seed, glossary)
         watched, checkpoint = [] if number else held_out, finished.with_suffix(".safetensors")
