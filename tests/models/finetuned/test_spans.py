@@ -6,9 +6,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tagloom.core.batching import runs_of
 from tagloom.models.finetuned.decode import chosen_spans, prediction_of
 from tagloom.models.finetuned.heads import Heads, Wanted
-from tagloom.models.finetuned.network import runs_of
 from tagloom.text.document import Span
 
 LABELS = ["Part", "Trouble"]
