@@ -72,6 +72,13 @@ stages:
       - out/code/crf.json
     outs: [out/taggers/crf/alone, out/made/crf.json]
 
+  details:
+    desc: Learn relations and attributes
+    cmd: python -m stages details
+    deps:
+      - out/corpus/a
+      - out/code/details.json
+    outs: [out/details, out/made/details.json]
   crf_glossary:
     desc: Train the CRF with the glossary
     cmd: python -m stages crf_glossary
@@ -153,6 +160,8 @@ stages:
       - out/corpus/a
       - out/corpus/b
       - out/taggers/crf
+      - out/details
+      - out/settings/cues.json
       - out/settings/evaluation.json
       - out/code/locale.json
       - out/code/export_crf.json
@@ -345,6 +354,8 @@ stages:
       - out/student
       - out/cascade
       - out/summary.json
+      - out/details
+      - out/settings/cues.json
       - out/model-crf
       - out/code/locale.json
       - out/code/export.json

@@ -13,6 +13,7 @@ from tagloom.evaluation.summary import Summary
 from tagloom.models.kinds import KINDS
 from tagloom.project.history.change import save_held_out
 from tagloom.tagging.export import copy_model, export_model, export_nothing
+from tagloom.text.denial.settings import CueSettings
 
 
 def save_model(project: Layout, summary: Summary, model: str, integers: Sequence[str] = ()) -> None:
@@ -21,7 +22,16 @@ def save_model(project: Layout, summary: Summary, model: str, integers: Sequence
     corpus, corrected = Prepared(project.corpus), summary.models[model].corrected
     with in_locale(read_json(project.locale)["locale"]):
         export_model(
-            result.system, run, corpus, summary.match, made_with, folder, corrected, integers
+            result.system,
+            run,
+            corpus,
+            summary.match,
+            made_with,
+            folder,
+            corrected,
+            integers,
+            project.details,
+            CueSettings.load(project.part("cues")),
         )
 
 

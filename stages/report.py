@@ -28,6 +28,7 @@ def main(project: Layout) -> None:
     chosen, run = summary.saved_as("model")
     predicted = load_spans(chosen.system.predictions(run), chosen.held_out_name)
     own, other = (CorpusSettings.load(project.part(each)) for each in ("corpus", "other"))
+    manifest = None if chosen.system.unusable else read_manifest(project.model("model"))
     results = Results(
         summary,
         find_outcomes(Prepared(project.corpus).resampling.held_out, predicted, summary.match),
@@ -40,7 +41,8 @@ def main(project: Layout) -> None:
         name=project.root.resolve().name,
         curve=Curve.model_validate(read_json(project.curve)),
         change=change_since_last(project, summary.match),
-        held_out={} if chosen.system.unusable else read_manifest(project.model("model")).held_out,
+        held_out=manifest.held_out if manifest else {},
+        details=manifest.detail_scores if manifest else {},
         files=(own.files.get("train") or own.files["added"], other.files.get("train", "")),
         threshold=SharingSettings.load(project.part("sharing")).threshold,
     )

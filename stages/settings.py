@@ -13,7 +13,7 @@ from tagloom.models.systems import list_systems
 from tagloom.project.params import Params, cautions, load_params
 from tagloom.project.plan import Plan
 
-SECTIONS = ("other", "crf", "sharing", "fast", "evaluation", "review", "report")
+SECTIONS = ("other", "crf", "sharing", "fast", "cues", "evaluation", "review", "report")
 
 
 def parts_of(params: Params) -> dict[str, Settings | None]:

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tagloom.core.errors import TagloomError
-    from tagloom.tagging.tagger import Tagger
+    from tagloom.tagging.tagger import Link, TaggedDocument, Tagger
     from tagloom.text.document import Span
 
-__all__ = ["Span", "Tagger", "TagloomError"]
+__all__ = ["Link", "Span", "TaggedDocument", "Tagger", "TagloomError"]
 
 # Loaded on first use, because every command and stage imports this package.
 _HOMES = {
+    "Link": "tagloom.tagging.tagger",
+    "TaggedDocument": "tagloom.tagging.tagger",
     "Span": "tagloom.text.document",
     "Tagger": "tagloom.tagging.tagger",
     "TagloomError": "tagloom.core.errors",

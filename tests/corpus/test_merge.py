@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagloom.corpus.alignment import moved, similarity
+from tagloom.corpus.alignment import moves, similarity
 from tagloom.corpus.merge import three_way
 from tagloom.formats.mapping.phrase_cells import read_cell
 from tagloom.formats.mapping.phrase_lines import PhraseFinder
@@ -61,16 +61,16 @@ def test_a_span_stays_on_its_word_when_others_change(words, data):
     edited = [w if w == kept else data.draw(edits).format(w) for w in words]
     old, new = " ".join(words), " ".join(edited)
     span = Span(old.index(kept), old.index(kept) + len(kept), "A")
-    assert [new[each.start : each.end] for each in moved([span], old, new)] == [kept]
+    assert [new[each.start : each.end] for each in moves([span], old, new).values()] == [kept]
 
 
 def test_a_span_covers_its_mended_word_and_goes_with_a_deleted_one():
     spans = [Span(2, 5, "A"), Span(6, 9, "B")]
-    assert moved(spans, "A pum 123 fell", "The pump fell") == {Span(4, 8, "A")}
+    assert {*moves(spans, "A pum 123 fell", "The pump fell").values()} == {Span(4, 8, "A")}
 
 
 def test_a_long_text_is_aligned_between_edits_at_both_ends():
     old = " ".join(f"word{n}" for n in range(20_000))
     new, at = f"First {old} last", old.index("word777 ")
-    assert moved([Span(at, at + 7, "A")], old, new) == {Span(at + 6, at + 13, "A")}
+    assert {*moves([Span(at, at + 7, "A")], old, new).values()} == {Span(at + 6, at + 13, "A")}
     assert similarity(old, new) > 0.99 > 0.5 > similarity("Fan stuck", "Oil leak")

@@ -77,10 +77,6 @@ def test_empty_documents_that_tagloom_wrote_stay_labelled(tmp_path, format):
     assert read_corpus(tmp_path / "out").documents == documents
 
 
-REGION = {"start": 4, "end": 8, "labels": ["Part"]}
-DETAIL = {"start": 4, "end": 8, "choices": ["sure"]}
-RESULTS = [{"value": REGION}, {"value": DETAIL}, {"type": "relation", "from_id": "a", "to_id": "a"}]
-LINKS = {"relations": [{"from_id": 1, "to_id": 1, "type": "of"}]}
 WEBANNO = (
     "#FORMAT=WebAnno TSV 3.3\n#T_SP=custom.Thing|certainty|value\n#T_RL=custom.Of|BT_custom.Thing"
     "\n\n#Text=belt\n1-1\t0-4\tbelt\tsure\tPart\t1-1\n"
@@ -90,28 +86,17 @@ WEBANNO = (
 @pytest.mark.parametrize(
     ("content", "relations", "attributes"),
     [
-        ([{"text": TEXT, "entities": [SPAN], "Comments": []} | LINKS] * 2, 2, 0),
-        ([{"text": TEXT, "spans": [SPAN], "answer": "accept"} | LINKS], 1, 0),
-        ([{"body": TEXT, "ner": [SPAN], "relations": [[[0, 0, 1, 1, "of"]], []]}], 1, 0),
-        ([{"data": {"text": TEXT}, "annotations": [{"result": RESULTS}]}], 1, 1),
-        ([{"text": TEXT, "label": [REGION], "sure": [DETAIL], "annotation_id": 1}], 0, 1),
+        ([{"text": TEXT, "spans": [SPAN], "relations": ["belt of fan"]}], 1, 0),
         (f"7|t|{TEXT}\n7\t4\t8\tbelt\tPart\n7\tCID\tD1\tD2\n", 1, 0),
         (WEBANNO, 1, 1),
     ],
 )
-def test_relations_and_attributes_are_counted(read, phrases, content, relations, attributes):
+def test_relations_and_attributes_that_cannot_be_read_are_counted(
+    read, phrases, content, relations, attributes
+):
     corpus = read(content)
     assert phrases(corpus)[0] == FOUND
     assert notices(corpus)["passed_over"] == {"relations": relations, "attributes": attributes}
-
-
-def test_standoff_in_two_files_with_events_and_attributes(tmp_path, phrases):
-    (tmp_path / "r.txt").write_text(TEXT)
-    (tmp_path / "r.a1").write_text("T1\tPart 4 8\tbelt\n")
-    (tmp_path / "r.a2").write_text("T2\tFault 9 13\ttore\nE1\tFault:T2 Theme:T1\nM1\tNegation E1\n")
-    corpus = read_corpus(tmp_path)
-    assert phrases(corpus) == [[*FOUND, ("tore", "Fault")]]
-    assert "events passed over: 1. Attributes passed over: 1." in "".join(corpus.remarks.lines("a"))
 
 
 def test_a_candidate_that_its_file_denies_is_left_out(read, phrases):

@@ -10,14 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
 from tagloom.corpus.added import CORRECTS, digest_of_own
 from tagloom.corpus.prepared import Prepared
 from tagloom.formats.registry import read_corpus, write_corpus
-from tagloom.text.document import Document, Relation, Span
+from tagloom.text.document import Document, Span
 from tagloom.text.origin import ORIGIN, PICKED
 from tagloom.text.parts import text_key
 from tests.labelling.conftest import OWN
@@ -35,7 +34,6 @@ from tests.labelling.work import (
     saved,
     stored_files,
 )
-from tests.linked import LABELS, details, linked_documents
 from tests.projects import run_here
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -121,34 +119,6 @@ def test_what_a_document_was_checked_for_reaches_the_prepared_corpus():
         d.checked_for and sorted(d.checked_for) for d in Prepared(Layout().corpus).split("train")
     ]
     assert recorded == [*[["Part"]] * 30, ["Fault"]]
-
-
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
-@given(linked_documents())
-def test_ids_attributes_and_relations_survive_an_add_and_a_later_correction(document):
-    for name in stored_files():
-        (Layout().added / name).unlink()
-    document = replace(document, checked_for=frozenset(LABELS))
-    command("add", saved("new.jsonl", document), "--yes")
-    assert details(by_id("linked")) == details(document)
-    # A tool that knows nothing of them gives the document back without its first span.
-    plain = tuple(Span(span.start, span.end, span.label) for span in document.spans[1:])
-    back = saved("back.jsonl", Document("linked", document.text, plain))
-    command("add", back, "--yes", "--labels", ",".join({span.label for span in document.spans}))
-    assert details(by_id("linked")) == details(replace(document, spans=document.spans[1:]))
-
-
-def test_a_file_that_only_brings_relations_and_attributes_is_taken_in_and_exported():
-    command("add", saved("spans.jsonl", marked(1, OWN[1].text, Part="Fan", Fault="stuck")))
-    fan, stuck = by_id(1).spans
-    spans = (replace(fan, id="a"), replace(stuck, id="b", attributes={"denied": False}))
-    linked = replace(by_id(1), spans=spans, relations=(Relation("a", "b", "has"),))
-    assert "Changed: 1 document" in command("add", saved("links.jsonl", linked))
-    assert "has all of this already" in command("add", "links.jsonl")
-    other = replace(linked, relations=(Relation("b", "a", "of"),))
-    assert "Not every relation" in command("add", saved("other.jsonl", other))
-    command("export", "all.jsonl")
-    assert details(read_corpus(Path("all.jsonl")).documents[1]) == details(linked)
 
 
 def test_labels_names_what_was_checked_so_that_a_last_span_can_go():

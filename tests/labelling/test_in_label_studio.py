@@ -8,9 +8,13 @@ from playwright.sync_api import expect
 
 from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
+from tagloom.formats.mapping.detail_cells import detail_lines
+from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.labelling.state import CorpusState
+from tagloom.text.details import details_of
 from tagloom.text.document import Span
+from tests.linked import linked_reports
 from tests.projects import SAMPLES, run_here, set_params, tagloom
 from tests.tagging.serving.conftest import Server
 
@@ -117,7 +121,7 @@ def review_in(studio, page, root):
         return tagloom("add", name, "--yes", cwd=root)
 
     def spans(given):
-        values = (region["value"] for region in given[0]["result"])
+        values = (each["value"] for each in given[0]["result"] if each["type"] == "labels")
         return sorted(Span(each["start"], each["end"], *each["labels"]) for each in values)
 
     said = exported("review.json")
@@ -138,6 +142,29 @@ def review_in(studio, page, root):
     assert "has all of this already" in tagloom("add", "review.json", cwd=root)
     now = {each.text: list(each.spans) for each in CorpusState.read(Layout(root)).labelled}
     assert now[by_hand["data"]["text"]] == spans(written[1]["annotations"])[:1]
+
+
+def test_guessed_details_are_drawn_and_come_back_corrected(label_studio, page, tmp_path):
+    write_corpus(tmp_path / "first.jsonl", linked_reports(30, 1))
+    (tmp_path / "old.txt").write_text("we saw pump again leaked from valve today\n")
+    tagloom("init", "p", "--train", "first.jsonl", "--archive", "old.txt", cwd=tmp_path)
+    set_params(root := tmp_path / "p", run=[])
+    run_here(Layout(root))
+    tagloom("next", "linked.json", cwd=root)
+    number, _ = imported(label_studio, root / "linked.json")
+    page.goto(f"{label_studio.address}/projects/{number}/data?labeling=1")
+    expect(page.locator(".htx-highlight")).to_have_count(3, timeout=45_000)
+    page.get_by_text("Relations", exact=True).first.click()
+    page.locator(".lsf-relations__direction").click()  # which turns the arrow round
+    with page.expect_response(lambda r: "/annotations" in r.url and r.request.method == "POST"):
+        page.get_by_test_id("bottombar-submit-button").click()
+    (root / "export.json").write_bytes(
+        label_studio.ask(f"projects/{number}/export?exportType=JSON")
+    )
+    tagloom("add", "export.json", "--yes", cwd=root)
+    added = CorpusState.read(Layout(root)).labelled[-1]
+    lines = detail_lines(details_of(added), PhraseFinder(added.text))
+    assert list(lines) == ["leaked: state=mended", "valve > in > leaked"]
 
 
 def test_tasks_open_with_the_servers_guesses(label_studio, page):

@@ -67,8 +67,8 @@ def test_score_passes_over_what_the_gold_file_was_not_checked_for(tmp_path):
     write_corpus(tmp_path / "gold.jsonl", PARTLY, "tagloom")
     write_corpus(tmp_path / "found.jsonl", WHOLE, "tagloom")
     scorer = Scorer.read(tmp_path / "gold.jsonl", ReadOptions(), "exact")
-    assert scorer.score(tmp_path / "found.jsonl", ReadOptions()).f1 == 1
-    assert scorer.compare(*[tmp_path / "found.jsonl"] * 2, ReadOptions())[0].f1 == 1
+    assert scorer.score(tmp_path / "found.jsonl", ReadOptions())[None].f1 == 1
+    assert scorer.compare(*[tmp_path / "found.jsonl"] * 2, ReadOptions())[None][0].f1 == 1
 
 
 def test_next_offers_the_old_documents_for_it_and_add_keeps_their_other_labels(project):

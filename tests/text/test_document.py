@@ -75,20 +75,6 @@ def test_of_two_spans_that_a_map_joins_the_first_stays():
     assert details(as_version(twice, version)) == details(LINKED)
 
 
-def test_a_merge_takes_ids_and_relations_from_one_side_and_attributes_from_both():
-    ours = Version.of(LINKED, ())
-    spans = (Span(0, 4, "Part", id="b", attributes={"side": "left"}), Span(5, 9, "Fault", id="a"))
-    theirs = Version.of(Document(1, "pump worn", spans, relations=(Relation("a", "b", "x"),)), ())
-    merged = as_version(LINKED, theirs.with_details_of(ours, theirs))
-    assert merged.relations == (HAS,)
-    assert [(s.id, s.attributes) for s in merged.spans] == [
-        ("a", {"side": "left"}),
-        ("b", {"denied": True}),
-    ]
-    unlinked = replace(ours, relations=None)
-    assert ours.with_details_of(unlinked, theirs).relations == theirs.relations
-
-
 @given(linked_documents(), st.integers(0, 4), st.integers(1, 4))
 def test_a_relation_lasts_exactly_as_long_as_both_its_ends(document, first, count):
     start, end = 5 * first, 5 * (first + count)

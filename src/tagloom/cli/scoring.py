@@ -49,7 +49,7 @@ def score(
     strict: Strict = False,
 ) -> None:
     """Give precision, recall and F for a file of predictions, overall and by label."""
-    from tagloom.evaluation.files import Scorer, score_lines, scores_record
+    from tagloom.evaluation.files import Scorer, heading_of, score_lines, scores_record
 
     scorer = Scorer.read(gold, _read_options(encoding, language, gold_column, strict), match)
     options = _read_options(pred_encoding or encoding, language, pred_column, strict)
@@ -57,9 +57,10 @@ def score(
     remark(*scorer.notices)
     if as_json:
         echo(json.dumps(scores_record(scores, match), indent=2))
-    else:
-        rows = [*scores.by_label.items(), (tr("all labels, {match} match", match=match), scores)]
-        echo("\n".join(score_lines(rows)))
+        return
+    for kind, own in scores.items():
+        rows = [*own.by_label.items(), (tr("all labels, {match} match", match=match), own)]
+        echo("\n".join([*heading_of(kind), *score_lines(rows)]))
 
 
 def compare(
@@ -76,14 +77,16 @@ def compare(
     strict: Strict = False,
 ) -> None:
     """Say whether a candidate helps or hurts against a baseline, or that one cannot tell."""
-    from tagloom.evaluation.files import Scorer, comparison_record, score_lines
+    from tagloom.evaluation.files import Scorer, comparison_record, heading_of, score_lines
 
     scorer = Scorer.read(gold, _read_options(encoding, language, gold_column, strict), match)
     options = _read_options(pred_encoding or encoding, language, pred_column, strict)
-    before, after, verdict = scorer.compare(base, candidate, options)
+    compared = scorer.compare(base, candidate, options)
     remark(*scorer.notices)
     if as_json:
-        echo(json.dumps(comparison_record(before, after, verdict, match), indent=2))
-    else:
-        echo("\n".join(score_lines([(tr("base"), before), (tr("candidate"), after)])))
+        echo(json.dumps(comparison_record(compared, match), indent=2))
+        return
+    for kind, (before, after, verdict) in compared.items():
+        rows = [(tr("base"), before), (tr("candidate"), after)]
+        echo("\n".join([*heading_of(kind), *score_lines(rows)]))
         echo("\n" + tr("Verdict: {verdict}", verdict=verdict))

@@ -40,6 +40,9 @@ def tag(
     by_span: Annotated[
         bool, typer.Option("--by-span", help="A row for each span, in CSV, Excel or Parquet.")
     ] = False,
+    by_relation: Annotated[
+        bool, typer.Option("--by-relation", help="A row for each relation, in the same formats.")
+    ] = False,
     encoding: Annotated[str, typer.Option(help="The input's text encoding.")] = "utf-8",
     column: Annotated[
         str | None, typer.Option(help="The table's column to tag, by name or by number from 1.")
@@ -82,7 +85,7 @@ def tag(
     keep = model_options.announced_filter(loaded.manifest, min_score, min_precision)
     options = InputOptions(input_format, encoding, column, text_key, sheet)
     texts = TextInput(source, options, loaded.manifest.language)
-    destination = Destination(output, output_format, by_span)
+    destination = Destination(output, output_format, by_span, by_relation)
     if workers is not None and (scheduler is not None or not loaded.kind.one_core):
         remark(tr("--workers is ignored: it applies to a CRF or a fast model on this machine."))
     bulk = BulkRun(loaded, texts, destination, workers, scheduler, restart, keep, any_script)
@@ -113,6 +116,10 @@ def tag(
             spans=totals.spans,
         )
     remark(wrote)
+    if loaded.manifest.relations:
+        remark(tr("Relations: {count:,}.", count=totals.relations))
+    if totals.denied and destination.format in ("tagloom", "csv", "xlsx", "parquet"):
+        remark(tr('Spans that the text denies, as in "no leak": {count:,}.', count=totals.denied))
     if destination.format in _FOR_CORRECTING:
         remark(
             tr(

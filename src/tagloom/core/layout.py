@@ -48,6 +48,7 @@ class Layout:
     corpus = _At("out/corpus/a")
     other = _At("out/corpus/b")
     sample = _At("out/corpus/unlabelled.jsonl")
+    details = _At("out/details")
     cross_predict = _At("out/sharing/cross-predict")
     candidates = _At("out/sharing/candidates")
     agreement = _At("out/sharing/agreement")

@@ -10,7 +10,7 @@ TERMS = (
     *("document", "sentence", "duplicate", "near-duplicate", "other train"),
 )
 
-# Why a span was moved or left out.
+# Why a span was moved or left out. The code for a relation or an attribute starts with that word.
 _SPAN_REASONS = dict(
     trimmed="white space at its edge was trimmed",
     widened="widened to a whole multiword token",
@@ -35,6 +35,11 @@ _SPAN_REASONS = dict(
     overlap="overlaps a longer or earlier span",
     no_word="covers no word",
     past_slice="past max_sentences",
+    relation_lost_end="a relation to a span that is left out or missing",
+    relation_repeated="a relation that repeats another",
+    relation_not_held="a relation, which this format cannot hold",
+    attribute_not_held="an attribute, which this format cannot hold",
+    attribute_lost_span="an attribute of something that is no span",
 )
 
 # How a file was read or a corpus prepared, and what its owner should know.
@@ -83,8 +88,8 @@ _NOTICES = dict(
     "labelled.",
     copied_predictions="Some annotations were made from predictions in bulk, and nobody opened "
     "them, so they count as predictions. If a person has checked them all, add {option}.",
-    passed_over="Only spans are read. Relations and events passed over: {relations:,}. "
-    "Attributes passed over: {attributes:,}.",
+    passed_over="Relations that were not read, as Tagloom does not know their form: {relations:,}. "
+    "Attributes: {attributes:,}. brat, Label Studio, doccano and Prodigy files are read whole.",
     unopened="The last {count:,} documents have no spans, and seem never to have been opened, so "
     "they count as not labelled. If a person has read them all, add {option}.",
     no_levels="No label has levels parted by /, so {option} changed nothing.",
@@ -127,6 +132,8 @@ _KINDS_OF_FINDING = {
     "everyone who labels.",
     "span left out": "Span left out ({count:,}). It is not used. If it matters, relabel it as one "
     "stretch that overlaps none.",
+    "detail left out": "Relation or attribute left out ({count:,}). It is not used. If it matters, "
+    "put it on spans that are kept.",
     "span moved": "Span moved ({count:,}). It is used with its edges moved. Correct them if that "
     "changes its meaning.",
     "span out of reach": "Span out of reach ({count:,}). It is scored, but no tagger can find it "

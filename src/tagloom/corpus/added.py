@@ -19,7 +19,8 @@ from tagloom.formats.mapping.label_levels import cut_to_level
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
 from tagloom.formats.tools import native
-from tagloom.text.document import Document
+from tagloom.text.details import CHECKED_TOPICS, detailed
+from tagloom.text.document import Document, Guesses
 from tagloom.text.label_names import LabelNames
 from tagloom.text.parts import excerpt, text_key
 from tagloom.text.store import checked_for_from_meta
@@ -79,6 +80,7 @@ class Entry:
                 Version.from_record(back), back["batch"], back["copy"], back["saved"]
             )
             names = dict(history["label_map"])
+            version = replace(version, topics=version.topics.union(history.get("topics", ())))
             return cls(document, version, history["key"], bool(corrects), own, came_back, names)
         except (KeyError, TypeError, ValueError):
             cause = tr("`{key}` is damaged. Restore the file, or delete the line.", key=HISTORY)
@@ -94,7 +96,9 @@ class Entry:
             "came_back": back.version.record()
             | {"batch": back.batch, "copy": back.copy, "saved": back.saved},
         }
-        meta = {**self.document.meta, HISTORY: _HISTORY_FORMAT.stamped(history)}
+        history |= {"topics": sorted(self.version.topics)} if self.version.topics else {}
+        meta = {key: value for key, value in self.document.meta.items() if key != CHECKED_TOPICS}
+        meta |= {HISTORY: _HISTORY_FORMAT.stamped(history)}
         meta |= {CORRECTS: self.key} if self.corrects else {}
         return replace(as_checked(self.document, self.version), meta=meta)
 
@@ -117,13 +121,16 @@ class Entry:
 def as_version(document: Document, version: Version) -> Document:
     """The document with that text and those spans. Its tokens stay unless the text changes."""
     sentences = document.sentences if version.text == document.text else None
+    spans, relations = Guesses(tuple(version.spans))
+    if version.details or version.has_relations:
+        spans, relations = detailed(spans, version.details, version.has_relations)
     return replace(
         document,
         text=version.text,
-        spans=tuple(version.spans),
+        spans=tuple(spans),
         sentences=sentences,
         guesses=None,
-        relations=version.relations,
+        relations=relations,
     )
 
 

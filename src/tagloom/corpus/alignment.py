@@ -56,10 +56,8 @@ def similarity(old: str, new: str) -> float:
     return 2 * shared / (blocks[-1].end + blocks[-1].new_end or 1)
 
 
-def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
-    """The spans at their places in `new`. One whose words were all deleted is left out."""
-    if old == new:
-        return frozenset(spans)
+def moves(spans: Iterable[Span], old: str, new: str) -> dict[Span, Span]:
+    """Each span's place in `new`. One whose words were all deleted is left out."""
     blocks = [block for block in _blocks(old, new) if block.start < block.end]
     starts = [block.start for block in blocks]
     in_old, in_new = ([at for at, c in enumerate(each) if not c.isspace()] for each in (old, new))
@@ -69,7 +67,7 @@ def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
         at = new_start + character - start
         return (at, at + 1) if equal else (new_start, new_end)
 
-    carried = set()
+    carried = {}
     for span in sorted(spans):  # so that of two that become one, the first stays
         first, last = bisect_left(in_old, span.start), bisect_left(in_old, span.end) - 1
         if first > last or (start := place_of(first)[0]) >= (end := place_of(last)[1]):
@@ -83,8 +81,8 @@ def moved(spans: Iterable[Span], old: str, new: str) -> frozenset[Span]:
             start -= 1
         while _is_cut(new, end) and not _is_cut(old, span.end):
             end += 1
-        carried.add(span.at(start, end))
-    return frozenset(carried)
+        carried[span] = span.at(start, end)
+    return carried
 
 
 def _is_cut(text: str, edge: int) -> bool:

@@ -15,6 +15,7 @@ from tagloom.corpus.prepare import PreparedCorpus
 from tagloom.corpus.prepared import save_prepared
 from tagloom.text.account import COLUMNS as EVENT_COLUMNS
 from tagloom.text.account import event_text
+from tagloom.text.details import ATTRIBUTE, RELATION, details_of
 from tagloom.text.document import Document, labels_of, sentences_of
 from tagloom.text.glossary import Terms
 from tagloom.text.origin import only_trains
@@ -23,6 +24,7 @@ from tagloom.text.spans import unreachable_spans
 FORMAT_VERSION = 1
 SUMMARY_VERSION = 2
 SPLIT_PAIRS = (("dev", "train"), ("test", "train"), ("test", "dev"))
+_MOST_NAMED = 20
 _OTHER_TRAIN = "other train"
 _PLACE_COLUMNS = ("split", "file", "line", "document", "text")
 
@@ -62,7 +64,7 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
     """Counts only, with no text of the corpus."""
     split_sizes = {split: sizes(documents) for split, documents in corpus.splits.items()}
     used = sum(each["spans"] for each in split_sizes.values())
-    outcomes = Counter(event.outcome for event in corpus.account)
+    outcomes = Counter(event.outcome for event in corpus.account if event.is_about_a_span)
     reasons = Counter((event.outcome, event.code) for event in corpus.account)
     by_split = {
         split: Counter(span.label for document in documents for span in document.spans or ())
@@ -82,6 +84,7 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
             label: {split: counts[label] for split, counts in by_split.items()}
             for label in labels_of(corpus.documents)
         },
+        **{f"{kind}s": _detail_counts(corpus, kind) for kind in (RELATION, ATTRIBUTE)},
         "spans": {
             "read": used + outcomes["left out"],
             "kept": used - outcomes["moved"],
@@ -104,8 +107,19 @@ def corpus_counts(corpus: PreparedCorpus, duplicates: Sequence[Duplicate]) -> di
     }
 
 
+def _detail_counts(corpus: PreparedCorpus, kind: str) -> dict[str, int]:
+    """By name."""
+    details = (each for document in corpus.documents for each in details_of(document))
+    return dict(Counter(each.name for each in details if each.kind == kind).most_common())
+
+
 def notice_lines(counts: Mapping[str, Any]) -> list[str]:
     return [str(Message(**each)) for each in counts["notices"]]
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    shown = [f"{name} {count:,}" for name, count in counts.items()]
+    return ", ".join(shown[:_MOST_NAMED]) + ", ..." * (len(shown) > _MOST_NAMED)
 
 
 def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
@@ -140,6 +154,10 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
     )
     for each in spans["reasons"]:
         yield "  " + event_text(each["count"], each["outcome"], each["code"])
+    if relations := counts["relations"]:
+        yield tr("Relations: {counts}.", counts=_listed(relations))
+    if attributes := counts["attributes"]:
+        yield tr("Attributes: {counts}.", counts=_listed(attributes))
     if counts["layers"] > 1:
         yield tr(
             "Spans nest or overlap, and are trained in {layers} layers.", layers=counts["layers"]

@@ -108,7 +108,8 @@ def findings_of(
     for event in corpus.account:
         cause = _about(event.text, "span_event", label=event.label, reason=event.code)
         place = (event.file, event.line, event.document, event.start)
-        yield CheckFinding(f"span {event.outcome}", *place, cause)
+        kind = f"span {event.outcome}" if event.is_about_a_span else "detail left out"
+        yield CheckFinding(kind, *place, cause)
     for document in (*corpus.splits["dev"], *corpus.splits["test"]):
         for span in unreachable_spans(document, corpus.layers):
             yield Mention(document, span, ()).finding("span out of reach", "out_of_reach")

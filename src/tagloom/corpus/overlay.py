@@ -7,7 +7,8 @@ from itertools import chain
 
 from tagloom.corpus.added import Entry, as_checked, as_version, digest_of_own, entries_in, parted
 from tagloom.corpus.alignment import similarity
-from tagloom.corpus.merge import Version, three_way
+from tagloom.corpus.merge import Version, merge_details, three_way
+from tagloom.text.details import CHECKED_TOPICS, Detail, speaks_of, topics_of
 from tagloom.text.document import Document, labels_of
 from tagloom.text.label_names import LabelNames
 from tagloom.text.parts import text_key
@@ -49,18 +50,22 @@ class Overlay:
     def labels(self) -> list[str]:
         return sorted({span.label for each in self.labelled for span in each.version.spans})
 
+    @property
+    def details(self) -> list[Detail]:
+        return [detail for each in self.labelled for detail in each.version.details]
+
 
 def lay_over(
     own: Mapping[str, Sequence[Document]], added: Iterable[Document], label_map: Mapping[str, str]
 ) -> Overlay:
     documents = [each for split in own.values() for each in split if each.spans is not None]
-    usual = frozenset(labels_of(documents))
+    usual, topics = frozenset(labels_of(documents)), topics_of(documents)
     overlay = Overlay(LabelNames(label_map, usual))
     entries = [each.in_names_of(overlay.names) for each in entries_in(added)]
     corrections = _corrections([each for each in entries if each.corrects], documents, overlay)
     for split, given in own.items():
         overlay.splits[split] = [
-            _corrected(each, usual, corrections, overlay)
+            _corrected(each, usual, topics, corrections, overlay)
             for each in given
             if each.spans is not None
         ]
@@ -75,9 +80,10 @@ def lay_over(
             overlay.new.append(Labelled(document, last.version, key, None, by_key[key]))
         elif not last.version.on(twin.version.text).spans <= twin.version.spans:
             overlay.overruled.append(last.document)
-    labels = frozenset(overlay.labels)
+    labels, topics = frozenset(overlay.labels), frozenset(each.topic for each in overlay.details)
+    overlay.new = [_saying_what_it_lacks(each, labels, topics) for each in overlay.new]
     for split, labelled in overlay.splits.items():
-        overlay.splits[split] = [_saying_what_it_lacks(each, labels) for each in labelled]
+        overlay.splits[split] = [_saying_what_it_lacks(each, labels, topics) for each in labelled]
     taken = {key for each in overlay.new for key in (each.key, text_key(each.version.text).hex())}
     for split, given in own.items():
         overlay.unlabelled[split] = [
@@ -86,11 +92,16 @@ def lay_over(
     return overlay
 
 
-def _saying_what_it_lacks(each: Labelled, labels: frozenset[str]) -> Labelled:
+def _saying_what_it_lacks(
+    each: Labelled, labels: frozenset[str], topics: frozenset[str]
+) -> Labelled:
     """Away from its own file, a document that names no labels would pass as checked for all."""
-    if each.version.labels >= labels:
-        return each
-    return replace(each, document=replace(each.document, checked_for=each.version.labels))
+    document, version = each.document, each.version
+    if not version.labels >= labels:
+        document = replace(document, checked_for=version.labels)
+    if any(speaks_of(document, topic) != (topic in version.topics) for topic in topics):
+        document = replace(document, meta={**document.meta, CHECKED_TOPICS: sorted(version.topics)})
+    return replace(each, document=document)
 
 
 def _corrections(
@@ -129,10 +140,11 @@ def _corrections(
 def _corrected(
     document: Document,
     usual: frozenset[str],
+    topics: frozenset[str],
     corrections: Mapping[str, list[Entry]],
     overlay: Overlay,
 ) -> Labelled:
-    own = Version.of(document, document.checked_labels(usual))
+    own = Version.of(document, document.checked_labels(usual), topics)
     own, key = own.renamed(lambda label: overlay.names.of(label, {})), digest_of_own(document)
     if not (entries := corrections.get(key)):
         mapped = as_version if document.checked_for is None else as_checked
@@ -146,5 +158,10 @@ def _corrected(
     if merged.contested:
         overlay.overruled.append(last.document)
     version = Version(text, merged.settled_by(ours), own.labels | last.version.labels)
-    version = version.with_details_of(own, last.version)
+    version = replace(
+        version,
+        details=merge_details([base], last.version, own, version).settled(prefers_theirs=True),
+        topics=own.topics | last.version.topics,
+        has_relations=own.has_relations or last.version.has_relations,
+    )
     return Labelled(as_checked(document, version), version, key, own, entries)

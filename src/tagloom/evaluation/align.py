@@ -13,6 +13,7 @@ from itertools import accumulate
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
+from tagloom.text.details import Detail, carried, detailed, details_of
 from tagloom.text.document import Document, Span
 from tagloom.text.parts import place_at
 
@@ -85,13 +86,14 @@ def _partners(
 
 def _carried(gold: Sequence[Document], predicted: Sequence[Document]) -> list[Document]:
     if len(gold) == len(predicted) == 1 and gold[0].text == predicted[0].text:
-        return [replace(gold[0], spans=predicted[0].spans or ())]
+        return [replace(gold[0], spans=predicted[0].spans or (), relations=predicted[0].relations)]
     rulers = [_Ruler(document.text) for document in gold]
     firsts = [0, *accumulate(ruler.size for ruler in rulers)]
     found: list[list[Span]] = [[] for _ in gold]
+    details: list[list[Detail]] = [[] for _ in gold]
     passed = 0
     for document in predicted:
-        ruler = _Ruler(document.text)
+        ruler, owners, places = _Ruler(document.text), dict[Span, int](), dict[Span, Span]()
         for span in document.spans or ():
             first = min(passed + ruler.rank(span.start), firsts[-1] - 1)
             last = max(passed + ruler.rank(span.end) - 1, first)
@@ -102,10 +104,18 @@ def _carried(gold: Sequence[Document], predicted: Sequence[Document]) -> list[Do
             if last < firsts[at + 1]:
                 end = rulers[at].offset(last - firsts[at]) + 1
             found[at].append(span.at(start, end))
+            owners[span], places[span] = at, found[at][-1]
+        for each in details_of(document):
+            # A relation to a span of another document is wrong, as one to its own head is.
+            is_parted = each.tail and owners[each.tail] != owners[each.head]
+            each = replace(each, tail=each.head) if is_parted else each
+            details[owners[each.head]] += carried([each], places.get)
         passed += ruler.size
+    has_relations = any(each.relations is not None for each in predicted)
+    guesses = (detailed(*each, has_relations) for each in zip(found, details, strict=True))
     return [
-        replace(document, text=document.text + "\n", spans=tuple(spans))
-        for document, spans in zip(gold, found, strict=True)
+        replace(document, text=document.text + "\n", spans=tuple(spans), relations=relations)
+        for document, (spans, relations) in zip(gold, guesses, strict=True)
     ]
 
 

@@ -1,7 +1,8 @@
 """Scores and compares prediction files of any readable format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,11 +11,12 @@ from tagloom.core.translation import tr
 from tagloom.core.widths import padded
 from tagloom.corpus.splitting import MIN_DOCUMENTS
 from tagloom.evaluation.align import align
-from tagloom.evaluation.counts import score_system
+from tagloom.evaluation.counts import SystemScores, score_system
 from tagloom.evaluation.verdict import Verdict, judge
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import read_corpus
 from tagloom.text.account import count_events
+from tagloom.text.details import ATTRIBUTE, RELATION, names_of, topics_of, with_attributes
 from tagloom.text.document import Document, labels_of
 from tagloom.text.language import settled_language
 from tagloom.text.match_rule import Match
@@ -22,6 +24,7 @@ from tagloom.text.scores import Counts, Scores, score_documents
 from tagloom.text.segment import segment
 
 SCORES_VERSION, COMPARISON_VERSION = 1, 2
+Comparison = tuple[Scores, Scores, Verdict]  # the base's, the candidate's, and the verdict
 _ABOUT_GUESSES = ("guesses", "predictions")  # which are what predictions should be
 
 
@@ -63,18 +66,47 @@ class Scorer:
         language = settled_language(options.language, (each.text for each in documents))
         return cls(documents, language, match, notices)
 
-    def score(self, path: Path, options: ReadOptions) -> Scores:
-        predicted = self._predictions(path, options)
-        return score_documents(self._gold(self.match != "exact"), predicted, self.match)
+    def score(self, path: Path, options: ReadOptions) -> dict[str | None, Scores]:
+        """By the kind of detail, and under None for the spans."""
+        predicted, gold = self._predictions(path, options), self._gold(self.match != "exact")
+        scores: dict[str | None, Scores] = {None: score_documents(gold, predicted, self.match)}
+        for kind in self._kinds([predicted]):
+            scores[kind] = self._scored(gold, predicted, kind).scores("", "")
+        return scores
 
     def compare(
         self, base: Path, candidate: Path, options: ReadOptions
-    ) -> tuple[Scores, Scores, Verdict]:
+    ) -> dict[str | None, Comparison]:
         runs = [self._predictions(path, options) for path in (base, candidate)]
-        gold = {"test": self._gold(self.match != "exact" or len(runs[0]) < MIN_DOCUMENTS)}
-        before, after = (score_system(gold, {"1": {"test": run}}, self.match) for run in runs)
-        verdict = judge({0: (before.splits["test"], after.splits["test"])})[0]
-        return before.scores("test", "1"), after.scores("test", "1"), verdict
+        gold = self._gold(self.match != "exact" or len(runs[0]) < MIN_DOCUMENTS)
+        compared = {}
+        for kind in (None, *self._kinds(runs)):
+            before, after = (self._scored(gold, run, kind) for run in runs)
+            verdict = judge({0: (before.splits[""], after.splits[""])})[0]
+            compared[kind] = before.scores("", ""), after.scores("", ""), verdict
+        return compared
+
+    def _kinds(self, runs: Sequence[Sequence[Document]]) -> list[str]:
+        """Those of the gold file's details. A notice says where no prediction has one of them."""
+        wanted, found = topics_of(self.documents), topics_of(chain(*runs))
+        kinds = [kind for kind in (RELATION, ATTRIBUTE) if names_of(kind, wanted)]
+        if any(not names_of(kind, found) for kind in kinds):
+            self.notices.append(
+                tr(
+                    "Some of the gold file's relations or attributes are not scored, as the "
+                    "predictions have none."
+                )
+            )
+        return [kind for kind in kinds if names_of(kind, found)]
+
+    def _scored(
+        self, gold: Sequence[Document], predicted: Sequence[Document], kind: str | None
+    ) -> SystemScores:
+        """A topic that the gold file lacks, such as a mark from a cue, cannot be judged."""
+        if kind == ATTRIBUTE:
+            names = names_of(kind, topics_of(gold))
+            predicted = [with_attributes(each, names.__contains__) for each in predicted]
+        return score_system({"": gold}, {"": {"": predicted}}, self.match, kind=kind)
 
     def _gold(self, with_words: bool) -> list[Document]:
         labelled = [document for document in self.documents if document.spans is not None]
@@ -130,16 +162,33 @@ def _read(
     return corpus.documents
 
 
-def scores_record(scores: Scores, match: Match) -> dict[str, Any]:
-    by_label = {label: counts.record() for label, counts in scores.by_label.items()}
-    return {"version": SCORES_VERSION, "match": match, **scores.record(), "by_label": by_label}
+def _by_kind(records: Mapping[str | None, dict[str, Any]]) -> dict[str, Any]:
+    """The spans' keys, and then `relations` and `attributes` with the same keys inside."""
+    return records[None] | {f"{kind}s": each for kind, each in records.items() if kind}
 
 
-def comparison_record(
-    base: Scores, candidate: Scores, verdict: Verdict, match: Match
-) -> dict[str, Any]:
-    sides = {"base": base.record(), "candidate": candidate.record()}
-    return {"version": COMPARISON_VERSION, "match": match, **verdict.record(), **sides}
+def scores_record(scores: Mapping[str | None, Scores], match: Match) -> dict[str, Any]:
+    records = {
+        kind: {
+            **each.record(),
+            "by_label": {name: own.record() for name, own in each.by_label.items()},
+        }
+        for kind, each in scores.items()
+    }
+    return {"version": SCORES_VERSION, "match": match, **_by_kind(records)}
+
+
+def comparison_record(compared: Mapping[str | None, Comparison], match: Match) -> dict[str, Any]:
+    records = {
+        kind: {**verdict.record(), "base": base.record(), "candidate": candidate.record()}
+        for kind, (base, candidate, verdict) in compared.items()
+    }
+    return {"version": COMPARISON_VERSION, "match": match, **_by_kind(records)}
+
+
+def heading_of(kind: str | None) -> list[str]:
+    """The lines above a table that follows that of the spans."""
+    return ["", tr("Relations:") if kind == RELATION else tr("Attributes:")] if kind else []
 
 
 def score_lines(rows: Sequence[tuple[str, Counts]]) -> Iterator[str]:

@@ -235,13 +235,13 @@ def _result(system: System, scores: SystemScores) -> Result:
         split: dict(zip(held.runs, f1_of(held.totals.sum(axis=1)), strict=True))
         for split, held in scores.splits.items()
     }
-    rows = [row for split in SPLITS if split in f1 for row in _rows(scores, split)]
+    rows = [row for split in SPLITS if split in f1 for row in score_rows(scores, split)]
     tested = scores.splits[_tested(f1)]
     estimates = {run: Estimate.of(tested, run) for run in tested.runs}
     return Result(system=system, f1=f1, scores=rows, estimates=estimates)
 
 
-def _rows(system: SystemScores, split: str) -> Iterator[Record]:
+def score_rows(system: SystemScores, split: str) -> Iterator[Record]:
     held = system.splits[split]
     counts = np.concatenate([held.totals[:, :, None], held.counts], axis=2)
     totals = counts.sum(axis=1)  # (runs, 1 + labels, 3)

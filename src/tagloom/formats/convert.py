@@ -1,5 +1,6 @@
 """Converts a corpus from one format to another, a document at a time."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,8 @@ from tagloom.formats.containers.folders import brat_pair
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.reading import Reading
 from tagloom.formats.registry import iter_documents, output_format, write_corpus
-from tagloom.text.account import SpanEvent, count_events, write_account
+from tagloom.text.account import SpanEvent, count_events, spans_left_out, write_account
+from tagloom.text.details import ATTRIBUTE, RELATION, details_of
 from tagloom.text.document import Document
 
 
@@ -24,6 +26,7 @@ class Conversion:
     unlabelled: int = 0
     empty: int = 0
     spans: int = 0
+    details: Counter[str] = field(default_factory=Counter)  # by kind
     account: list[SpanEvent] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # on how the source was read
 
@@ -43,6 +46,12 @@ class Conversion:
                 target_format=self.target_format,
             ),
         ]
+        held = self.details - Counter(
+            kind for e in self.account for kind in self.details if e.code == f"{kind}_not_held"
+        )
+        if held:
+            counts = {"relations": held[RELATION], "attributes": held[ATTRIBUTE]}
+            lines.append(tr("Relations: {relations:,}. Attributes: {attributes:,}.", **counts))
         if self.unlabelled:
             lines.append(
                 tr(
@@ -61,7 +70,7 @@ class Conversion:
         if self.account:
             lines.append(
                 tr(
-                    "Spans that were moved or left out, each listed in {account_path}:",
+                    "Moved or left out, and listed in {account_path}:",
                     account_path=self.account_path,
                 )
             )
@@ -87,6 +96,7 @@ def convert_corpus(
             done.unlabelled += document.spans is None
             done.empty += not document.sentences and not document.text.strip()
             done.spans += len(document.spans_or_guesses or ())
+            done.details.update(each.kind for each in details_of(document))
             yield document
         if not done.documents:
             raise bad_input(source, 0, tr("there are no documents in it. Check the export."))
@@ -99,7 +109,7 @@ def convert_corpus(
         if done.account:
             write_account(account_draft, done.account)
         outputs.publish()
-    done.spans -= sum(event.outcome == "left out" for event in not_held)
+    done.spans -= spans_left_out(not_held)
     done.source_format = reading.remarks.format
     done.remarks = list(reading.remarks.lines(name_of(source)))
     return done

@@ -21,7 +21,7 @@ from tagloom.formats.containers.folders import (
     name_in,
 )
 from tagloom.formats.containers.parquet import is_parquet, read_parquet, tag_names_of
-from tagloom.formats.containers.records import JSON_SUFFIXES, Records, json_records
+from tagloom.formats.containers.records import JSON_SUFFIXES, LINKED, Records, json_records
 from tagloom.formats.detect.files import RECORDS, binary_format, file_format, holds_labels
 from tagloom.formats.detect.records import records_format
 from tagloom.formats.guard import guarded, with_unique_ids
@@ -44,7 +44,8 @@ from tagloom.formats.tools import (
     webanno,
 )
 from tagloom.formats.tools.brat_index import INDEX_NAME
-from tagloom.text.account import SpanEvent
+from tagloom.text.account import SpanEvent, detail_event
+from tagloom.text.details import ATTRIBUTE, RELATION, details_of
 from tagloom.text.document import Document
 from tagloom.text.store import checked_for_from_meta, checked_for_into_meta
 
@@ -60,6 +61,7 @@ class Format:
     in_folder: tuple[str, ...] = ()  # the endings that it reads, if it reads a folder as one
     streams: bool = False  # in one pass, so from a pipe too
     also_in: tuple[str, ...] = ()  # the containers that may hold it, and then read it themselves
+    holds: tuple[str, ...] = (RELATION, ATTRIBUTE)  # the kinds of detail that it is written with
 
 
 FORMATS = {
@@ -69,11 +71,12 @@ FORMATS = {
         None,
         conll_writer.write,
         (".conll", ".bio", ".iob", ".iob2", ".tsv", ".txt"),
+        holds=(),
     ),
     "brat": Format(
         brat.read, None, brat_writer.write, ("",), in_folder=(".txt", *STANDOFF_SUFFIXES)
     ),
-    "doccano": Format(None, doccano.read, doccano.write),
+    "doccano": Format(None, doccano.read, doccano.write, holds=(RELATION,)),
     "label-studio": Format(
         None, label_studio.read, label_studio_writer.write, (".json",), also_in=("table",)
     ),
@@ -302,10 +305,22 @@ def output_format(path: Path, format: str | None = None) -> str:
     raise bad_input(path, 0, message)
 
 
+def _as_held(document: Document, format: str, account: list[SpanEvent]) -> Document:
+    holds = FORMATS[format].holds
+    if ATTRIBUTE not in holds:
+        lost = (each for each in details_of(document) if each.kind not in holds)
+        account += [detail_event(document, each, f"{each.kind}_not_held") for each in lost]
+    if document.relations is None or format == "tagloom":
+        return document
+    if RELATION not in holds:
+        return replace(document, relations=None)
+    return replace(document, meta={**document.meta, LINKED: True})
+
+
 def write_corpus(
     path: Path, documents: Iterable[Document], format: str | None = None, *, language: str = "auto"
 ) -> list[SpanEvent]:
-    """Write atomically, and return the spans that the format could not hold as they are.
+    """Write atomically, and return what the format could not hold as it is.
 
     `language` is for CoNLL, which needs raw text cut into words.
     """
@@ -319,4 +334,6 @@ def write_corpus(
         )
     write = FORMATS[format].write
     assert write is not None
-    return write(path, map(checked_for_into_meta, documents), language)
+    not_held: list[SpanEvent] = []
+    held = (_as_held(checked_for_into_meta(each), format, not_held) for each in documents)
+    return write(path, held, language) + not_held

@@ -56,7 +56,7 @@ def add_work(
     if read.account:
         account = state.project.scratch / "added-spans.csv"
         write_account(account, read.account)
-        yield tr("Spans that were moved or left out, each listed in {path}:", path=typed(account))
+        yield tr("Moved or left out, and listed in {account_path}:", account_path=typed(account))
         yield from (f"  {line}" for line in count_events(read.account))
     if stored:
         yield tr(

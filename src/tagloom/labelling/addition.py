@@ -6,11 +6,12 @@ from typing import Literal
 
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, CORRECTS, HISTORY, Entry
-from tagloom.corpus.merge import Version
+from tagloom.corpus.merge import MergedDetails, Version
 from tagloom.corpus.overlay import Labelled
 from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.tools.doccano import kept_on_import
-from tagloom.labelling.changes import MergedChange, change_of, details_of, no_change
+from tagloom.labelling.changes import MergedChange, change_of, no_change
+from tagloom.labelling.details import detail_change, with_details
 from tagloom.labelling.returns import Returned
 from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Document
@@ -25,13 +26,18 @@ class Correction:
     returned: Returned
     known: Labelled
     change: MergedChange
+    details: MergedDetails
     result: Version
 
     @property
     def changes_labels(self) -> bool:
         now = self.known.version
-        is_same = (self.result.text, self.result.spans) == (now.text, now.spans)
-        return not is_same or details_of(self.result) != details_of(now)
+        result = self.result
+        return (result.text, result.spans, result.details) != (now.text, now.spans, now.details)
+
+    @property
+    def is_contested(self) -> bool:
+        return self.change.is_contested or self.details.is_contested
 
 
 @dataclass
@@ -43,7 +49,7 @@ class Addition:
     corrections: list[Correction] = field(default_factory=list)
     conflicts: list[Correction] = field(default_factory=list)  # that nobody has settled
     outdated: list[Returned] = field(default_factory=list)  # untouched, and corrected since
-    details_refused: list[Returned] = field(default_factory=list)  # the project has others
+    details_refused: list[Returned] = field(default_factory=list)  # the project lacks their spans
     restored: int = 0  # spans that the labelling tool dropped
 
     @property
@@ -96,43 +102,41 @@ def plan_addition(
             first = new.setdefault(_key(each), each)
             _check_agreed(first, first.version, each, each.version)
         for known in each.known_as:
-            change = change_of(each, known, str(each.document.id) in take)
-            correction = _correction(each, known, change or no_change(known.version), prefer)
+            change = change_of(each, known, as_it_is := str(each.document.id) in take)
+            correction = _correction(
+                each, known, change or no_change(known.version), prefer, as_it_is
+            )
             result = correction.result
             if change is None and each.version.spans != (
                 known.version.on(each.version.text).spans_of(each.version.labels)
             ):
                 addition.outdated.append(each)
-                continue
-            if details_of(each.version.on(result.text)) - details_of(result):
+            elif len(each.version.details_on(result)) < len(each.version.details):
                 addition.details_refused.append(each)
-            if correction.changes_labels or (change and _is_worth_keeping(correction)):
+            is_news = result != known.version or correction.is_contested
+            if is_news or (change and _is_worth_keeping(correction)):
                 one = corrections.setdefault(known.key, correction)
                 _check_agreed(one.returned, one.result, each, result)
     addition.new, addition.corrections = list(new.values()), list(corrections.values())
     if prefer is None:
-        addition.conflicts = [each for each in addition.corrections if each.change.is_contested]
+        addition.conflicts = [each for each in addition.corrections if each.is_contested]
     return addition
 
 
 def _correction(
-    returned: Returned, known: Labelled, change: MergedChange, prefer: Side | None
+    returned: Returned, known: Labelled, change: MergedChange, prefer: Side | None, as_it_is: bool
 ) -> Correction:
-    result = change.settled(known.version, prefer == "file")
-    result = result.with_details_of(known.version, returned.version)
-    return Correction(returned, known, change, result)
+    spans = change.settled(known.version, prefer == "file")
+    details = detail_change(returned, known, spans, as_it_is)
+    result = with_details(spans, details, returned, known, prefer == "file")
+    return Correction(returned, known, change, details, result)
 
 
 def _is_worth_keeping(correction: Correction) -> bool:
     """A return that changes nothing is kept too, where a later one must be compared with it."""
     known, came_back = correction.known, correction.returned.came_back
     copies = {entry.came_back.copy for entry in known.entries if entry.came_back}
-    return (
-        correction.result != known.version
-        or correction.change.is_contested
-        or came_back.batch is not None
-        or came_back.copy in copies
-    )
+    return came_back.batch is not None or came_back.copy in copies
 
 
 def _restore_overlaps(addition: Addition) -> None:
@@ -151,9 +155,10 @@ def _restore_overlaps(addition: Addition) -> None:
 
 
 def _check_agreed(one: Returned, version: Version, other: Returned, its_version: Version) -> None:
-    if its_version.on(version.text).spans != version.spans:
+    its_version = its_version.on(version.text)
+    if (its_version.spans, its_version.details) != (version.spans, version.details):
         cause = tr(
-            "document {one} has the text of {other}, with different spans. Make them agree, "
+            "document {one} has the text of {other}, with different labels. Make them agree, "
             "or remove one. `tagloom check` shows where people differ.",
             one=shown(other.document.id),
             other=shown(one.document.id),

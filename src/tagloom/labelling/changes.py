@@ -41,16 +41,6 @@ def no_change(now: Version) -> MergedChange:
     return MergedChange(now.text, now.spans, now.spans, Merged(now.spans, frozenset()), now.labels)
 
 
-def details_of(version: Version) -> set[tuple[object, ...]]:
-    """Its relations and attributes, by their spans' places, since each file has ids of its own."""
-    named = {span.id: span for span in version.spans}
-    links = (each for each in version.relations or () if {each.head, each.tail} <= named.keys())
-    return {
-        *((named[each.head], named[each.tail], each.label) for each in links),
-        *((s, name, repr(value)) for s in version.spans for name, value in s.attributes.items()),
-    }
-
-
 def change_of(returned: Returned, known: Labelled, as_it_is: bool = False) -> MergedChange | None:
     """None where the person has changed nothing since it was handed out or last added.
 

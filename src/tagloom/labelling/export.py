@@ -10,7 +10,8 @@ from tagloom.formats.convert import Conversion
 from tagloom.formats.registry import output_format, write_corpus
 from tagloom.labelling.handout import checked_format, hand_out, sheet_format, wrote
 from tagloom.labelling.state import CorpusState
-from tagloom.text.account import write_account
+from tagloom.text.account import spans_left_out, write_account
+from tagloom.text.details import details_of
 
 
 def export_corpus(state: CorpusState, split: str, target: Path, format: str | None) -> str:
@@ -30,7 +31,8 @@ def export_corpus(state: CorpusState, split: str, target: Path, format: str | No
     done.documents = len(documents)
     done.unlabelled = sum(each.spans is None for each in documents)
     done.spans = sum(len(each.spans or ()) for each in documents)
-    done.spans -= sum(event.outcome == "left out" for event in not_held)
+    done.spans -= spans_left_out(not_held)
+    done.details.update(each.kind for document in documents for each in details_of(document))
     done.account = [*(source.account if source else ()), *not_held]
     if done.account:
         write_account(done.account_path, done.account)

@@ -1,8 +1,8 @@
 """What was handed out to be labelled. `add` needs it to tell what a person then changed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -15,6 +15,7 @@ from tagloom.core.stored import Fields, StoredFormat
 from tagloom.core.translation import marked
 from tagloom.corpus.added import next_numbered, numbered_files
 from tagloom.corpus.merge import Version
+from tagloom.text.details import Detail, details_of
 from tagloom.text.document import Document, Span
 from tagloom.text.label_names import LabelNames
 from tagloom.text.origin import BATCH, NOTE, ORIGIN
@@ -39,6 +40,7 @@ class _StoredDocument(BaseModel):
     text: str | None = None  # which version 1 did not keep
     spans: list[tuple[int, int, str]]
     meta: dict[str, Any]
+    details: list[list[Any]] = []
 
 
 class _StoredBatch(BaseModel):
@@ -47,6 +49,7 @@ class _StoredBatch(BaseModel):
     guessed: bool = True  # `next` hands out guesses, and the exports a person's labels.
     labels: list[str] = []
     label_map: dict[str, str] = {}
+    topics: list[str] = []  # of details
     documents: list[_StoredDocument]
 
 
@@ -70,6 +73,8 @@ class Offer:
         whole = self.stored.text or text
         spans = [Span(*each) for each in self.stored.spans if each[1] <= len(whole)]
         version = Version.of(Document(0, whole, tuple(spans)), self.batch.labels)
+        details = frozenset(map(Detail.from_record, self.stored.details))
+        version = replace(version, details=details, topics=frozenset(self.batch.topics))
         return version.renamed(lambda label: names.of(label, self.label_map(names)))
 
 
@@ -113,6 +118,7 @@ def offered(
     documents: Sequence[Document],
     labels: Sequence[str],
     label_map: Mapping[str, str],
+    topics: Iterable[str],
 ) -> Iterator[str]:
     """Keep a batch with the project, unless the block fails to hand it out. Yields its name."""
     path = next_numbered(project.offered, ".json")
@@ -121,6 +127,7 @@ def offered(
         guessed=all(each.is_guessed for each in documents),
         labels=list(labels),
         label_map=dict(label_map),
+        topics=sorted(topics),
         documents=[
             _StoredDocument(
                 key=text_key(each.text).hex(),
@@ -128,6 +135,7 @@ def offered(
                 text=each.text,
                 spans=[(s.start, s.end, s.label) for s in each.spans_or_guesses or ()],
                 meta={key: value for key, value in each.meta.items() if key != NOTE},
+                details=[detail.record() for detail in details_of(each)],
             )
             for each in documents
         ],

@@ -18,6 +18,7 @@ from tagloom.formats.containers.files import bad_input, name_of, shown
 from tagloom.formats.registry import Corpus
 from tagloom.labelling.offers import Offer, Offers
 from tagloom.labelling.state import CorpusState
+from tagloom.text.details import Detail, detailed, details_of, topics_of
 from tagloom.text.document import Document, labels_of
 from tagloom.text.origin import BATCH
 from tagloom.text.parts import text_key
@@ -159,13 +160,38 @@ class _Matcher:
         return [], False
 
 
+def _in_known_spelling(known: Sequence[Detail]) -> Callable[[Document], Document]:
+    """People type `Causes` for `causes`."""
+    spellings = {(each.kind, each.label.casefold()): each for each in known}
+    spellings |= {(each.kind, each.label): each for each in known}
+
+    def respelled(document: Document) -> Document:
+        given = details_of(document)
+        meant = (
+            spellings.get((e.kind, e.label)) or spellings.get((e.kind, e.label.casefold()), e)
+            for e in given
+        )
+        details = [replace(m, head=g.head, tail=g.tail) for g, m in zip(given, meant, strict=True)]
+        if details == given or document.spans is None:
+            return document
+        spans, relations = detailed(document.spans, {*details}, document.relations is not None)
+        return replace(document, spans=tuple(spans), relations=relations)
+
+    return respelled
+
+
 def returned_in(
     read: Corpus, state: CorpusState, offers: Offers, reviewed: bool, only: Sequence[str]
 ) -> Iterator[Returned]:
     """Every document of the file, checked or not. `only` names the labels that were looked for."""
     documents = [each for each in read.documents if each.text.strip()]
     matcher, names = _Matcher(state, offers, documents), state.overlay.names
-    in_file = frozenset(labels_of(documents))
+    respelled = _in_known_spelling(state.overlay.details)
+    documents = list(map(respelled, documents))
+    in_file, file_topics = (
+        frozenset(labels_of(documents)),
+        topics_of(d for d in documents if not d.is_guessed),
+    )
     # A file in the corpus's first names for labels is mapped, and one in the project's is not.
     mapped_to = set(names.label_map.values()) - set(names.label_map)
     usual_map = names.label_map if reviewed or in_file & mapped_to else {}
@@ -178,7 +204,10 @@ def returned_in(
         usual = in_file | frozenset(offer.batch.labels if offer and batch else ())
         if read.remarks.label_columns is not None:
             usual = frozenset(read.remarks.label_columns)
-        version = Version.of(document, only or document.checked_labels(usual))
+        topics = file_topics.union(offer.batch.topics if offer and batch else ())
+        if read.remarks.label_columns is not None:
+            topics = frozenset(e for e in topics if e.startswith(read.remarks.detail_columns))
+        version = Version.of(document, only or document.checked_labels(usual), topics)
         earlier_map = offer.label_map(names) if offer else names.label_map if batch else usual_map
         document = matcher.with_own_id(document, offer) if offer and batch else document
         copy, saved = _copy_of(document, read, state.project.root)

@@ -9,10 +9,12 @@ from tagloom.core.translation import counted, marked, tr
 from tagloom.corpus.merge import Spans
 from tagloom.evaluation.review.places import differences
 from tagloom.formats.containers.files import shown
+from tagloom.formats.mapping.detail_cells import detail_lines
 from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.labelling.addition import Addition, Correction
 from tagloom.labelling.returns import Returned
 from tagloom.labelling.state import added_folder
+from tagloom.text.details import ATTRIBUTE, RELATION, Detail
 from tagloom.text.origin import only_trains
 
 _EDITS = {
@@ -46,6 +48,7 @@ def summary_lines(addition: Addition, is_sheet: bool) -> Iterator[str]:
         unchanged=sum(bool(e.known_as) and id(e) not in altered for e in addition.checked),
     )
     yield from _edits(changed)
+    yield from _details(addition)
     yield from _left_alone(addition, is_sheet)
     yield from _labels(addition)
     if as_guessed := sum(bool(e.guesses and e.guesses.spans == e.version.spans) for e in new):
@@ -65,6 +68,40 @@ def _edits(changed: Sequence[Correction]) -> Iterator[str]:
         yield tr("The text was corrected in {documents}.", documents=_listed(mended))
     if emptied := [e.returned for e in changed if e.known.version.spans and not e.result.spans]:
         yield tr("Every span was removed from {documents}.", documents=_listed(emptied))
+
+
+def _details(addition: Addition) -> Iterator[str]:
+    added, removed = [e for each in addition.new for e in each.version.details], list[Detail]()
+    for each in addition.changed:
+        before = each.known.version.details_on(each.result)
+        added += each.result.details - before
+        removed += before - each.result.details
+    templates = {
+        RELATION: tr("Relations: {added:,} added, {removed:,} removed."),
+        ATTRIBUTE: tr("Attributes: {added:,} added, {removed:,} removed."),
+    }
+    for kind, template in templates.items():
+        counts = [sum(each.kind == kind for each in side) for side in (added, removed)]
+        if any(counts):
+            yield template.format(added=counts[0], removed=counts[1])
+    unspoken = {
+        detail.name
+        for each in addition.checked
+        for own in each.known_as
+        for detail in own.version.details
+        if detail.topic not in each.version.topics and each.came_back.batch is None
+    }
+    if unspoken:
+        yield tr(
+            "The file says nothing of the relations or attributes {names}, so they stay. To delete "
+            "them, work in the sheet that `tagloom export all.xlsx` writes.",
+            names=", ".join(sorted(unspoken)),
+        )
+    known = {each.topic for each in addition.state.overlay.details}
+    if new := sorted({each.name for each in added if each.topic not in known}):
+        yield tr(
+            "Relations and attributes that the corpus did not have: {names}.", names=", ".join(new)
+        )
 
 
 def _left_alone(addition: Addition, is_sheet: bool) -> Iterator[str]:
@@ -94,8 +131,8 @@ def _left_alone(addition: Addition, is_sheet: bool) -> Iterator[str]:
         )
     if addition.details_refused:
         yield tr(
-            "Not every relation and attribute of the file was taken in {documents}. Those that "
-            "the project has already stay as they are.",
+            "Some relations or attributes were not taken in, as the project has removed their "
+            "spans: {documents}.",
             documents=_listed(addition.details_refused),
         )
     if addition.restored:
@@ -112,7 +149,10 @@ def _was_added(row: Returned) -> bool:
 
 
 def _was_edited(row: Returned) -> bool:
-    return bool(row.shown and row.shown.spans_of(row.version.labels) != row.version.spans)
+    if not (shown := row.shown):
+        return False
+    is_same = shown.spans_of(row.version.labels) == row.version.spans
+    return not is_same or not row.version.details <= shown.details
 
 
 def _labels(addition: Addition) -> Iterator[str]:
@@ -149,13 +189,16 @@ def conflict_lines(conflicts: Sequence[Correction]) -> Iterator[str]:
         yield f"  {document.id}: {shown(change.text)}"
         if change.is_text_contested:
             yield tr("    the project's text: {text}", text=shown(each.known.version.text))
+        sides = []
         if contested := change.merged.contested:
-            yield tr(
-                "    the project has: {spans}", spans=_named(change.text, contested & change.ours)
-            )
-            yield tr(
-                "    the file has:    {spans}", spans=_named(change.text, contested & change.theirs)
-            )
+            sides.append([_named(change.text, contested & e) for e in (change.ours, change.theirs)])
+        if each.details.is_contested:
+            finder = PhraseFinder(each.result.text)
+            lines = (detail_lines(e, finder) for e in (each.details.ours, each.details.theirs))
+            sides.append(["; ".join(own) or tr("nothing there") for own in lines])
+        for ours, theirs in sides:
+            yield tr("    the project has: {spans}", spans=ours)
+            yield tr("    the file has:    {spans}", spans=theirs)
     yield tr(
         "Repeat the command with --prefer file or --prefer project, which decides only these "
         "places. For a mixture, first edit the file so that it is right, and use --prefer file."

@@ -55,7 +55,7 @@ def write_unchecked(
         spans = [*(document.spans or ()), *renamed(each.guesses or (), name_of)]
         own = dict.fromkeys(Span(*span.row()[:4]) for span in spans if span.label in labels)
         batch.append(document.with_guesses(Guesses(list(own))))
-    how_to_go_on = hand_out(state, batch, labels, target, format)
+    how_to_go_on = hand_out(state, batch, labels, target, format, with_details=False)
     yield wrote(batch, target)
     if new := [label for label in labels if label not in state.overlay.labels]:
         yield tr("Labels that the corpus did not have: {new_labels}.", new_labels=", ".join(new))

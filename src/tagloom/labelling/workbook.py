@@ -9,6 +9,7 @@ from tagloom.core.spreadsheet import new_workbook, text_cell, write_csv
 from tagloom.core.translation import tr
 from tagloom.core.widths import width_of
 from tagloom.formats.containers.records import GUESSED
+from tagloom.formats.mapping.detail_cells import COLUMNS, detail_cell
 from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.formats.mapping.phrase_sheet import (
     CHECKED,
@@ -20,6 +21,7 @@ from tagloom.formats.mapping.phrase_sheet import (
     SUGGESTION,
     TEXT,
 )
+from tagloom.text.details import ATTRIBUTE, RELATION, details_of
 from tagloom.text.document import Document, Span
 from tagloom.text.origin import BATCH, NOTE, ORIGIN
 
@@ -33,12 +35,25 @@ _HEADER_COLOUR, _DONE_COLOUR, _RULE_COLOUR = "DDE6F0", "E2F0D9", "C8C8C8"
 
 
 def write_sheet(
-    path: Path, format: str, documents: Sequence[Document], labels: Sequence[str]
+    path: Path,
+    format: str,
+    documents: Sequence[Document],
+    labels: Sequence[str],
+    kinds: Sequence[str] = (),
 ) -> None:
+    """`kinds` are the kinds of detail that get a column."""
     keys = list(dict.fromkeys(k for d in documents for k in d.meta if k not in (BATCH, NOTE)))
     suggests = any(each.fixes for each in documents)
     marks = [GUESSED] * any(each.is_guessed for each in documents)
-    header = [ID, CHECKED, TEXT, *[SUGGESTION] * suggests, *labels, NOTES]
+    header = [
+        ID,
+        CHECKED,
+        TEXT,
+        *[SUGGESTION] * suggests,
+        *labels,
+        *(COLUMNS[kind] for kind in kinds),
+        NOTES,
+    ]
     header += [*(META + key for key in keys), *marks, BATCH]
 
     def row(document: Document) -> list[object]:
@@ -47,6 +62,7 @@ def write_sheet(
             "\n".join(finder.line_for(s.start, s.end) for s in spans if s.label == label)
             for label in labels
         ]
+        phrases += [detail_cell(details_of(document), kind, finder) for kind in kinds]
         suggestion = ["\n".join(_suggested_edits(document, finder))] * suggests
         meta = [_as_cell(document.meta.get(key, "")) for key in keys]
         first = [document.id, "", document.text, *suggestion, *phrases, ""]
@@ -57,7 +73,7 @@ def write_sheet(
     else:
         with new_workbook(path) as book:
             _fill(book.create_sheet(tr("Texts")), header, labels, list(map(row, documents)))
-            _explain(book.create_sheet(tr("How to label")), documents)
+            _explain(book.create_sheet(tr("How to label")), documents, kinds)
 
 
 def _as_cell(value: object) -> object:
@@ -158,7 +174,20 @@ def _about_the_phrases(documents: Sequence[Document]) -> Iterator[str]:
         yield tr("The phrases that are there already are guesses. Delete those that are wrong.")
 
 
-def _explain(sheet: Any, documents: Sequence[Document]) -> None:
+def _about_details(kinds: Sequence[str]) -> Iterator[str]:
+    if RELATION in kinds:
+        yield tr(
+            "Under `relations`, link two of the row's phrases on each line, with the type between "
+            "them: crack > causes > leak"
+        )
+    if ATTRIBUTE in kinds:
+        yield tr(
+            "Under `attributes`, give a phrase and what is said of it on each line: leak: denied, "
+            "or leak: severity=high"
+        )
+
+
+def _explain(sheet: Any, documents: Sequence[Document], kinds: Sequence[str]) -> None:
     """All in one cell, so that no reader takes this sheet for a table."""
     from openpyxl.styles import Alignment
 
@@ -174,11 +203,12 @@ def _explain(sheet: Any, documents: Sequence[Document]) -> None:
             'or two around it. In "The pump leaked, so we had to pump out the pit", the first one '
             "is: The [pump] leaked"
         ),
+        *_about_details(kinds),
         tr("When a row is done, put an x under `checked`. Only those rows are taken in."),
         tr("For a new label, insert a column and name it. Remarks go under `notes`."),
         tr("Save the workbook, and run `tagloom add` with its name."),
     ]
     cell: Any = text_cell(sheet, "\n\n".join(f"{n}. {s}" for n, s in enumerate(steps, 1)), 1)
     cell.alignment = Alignment(wrap_text=True, vertical="top")
-    sheet.column_dimensions["A"].width, sheet.row_dimensions[1].height = 100, 300
+    sheet.column_dimensions["A"].width, sheet.row_dimensions[1].height = 100, 400
     sheet.append([cell])

@@ -43,6 +43,7 @@ class SentencePrediction:
     dissent: NDArray[np.float32] | None = None  # (words,): the share of views outvoted
     # Where spans nest: the deeper layers. `spans` has theirs too, and `marginals` do not.
     inner: tuple["SentencePrediction", ...] = ()
+    vectors: NDArray[np.float16] | None = None  # (words, width), for its tagger's head for details
 
     def layer(self, depth: int) -> "SentencePrediction":
         """For its marginals. Past the deepest layer, that one holds."""

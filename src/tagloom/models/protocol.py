@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from tagloom.corpus.resampling import Fit
 from tagloom.encoders.record import EncoderRecord
@@ -29,6 +29,14 @@ class Predictor(Protocol):
 class Fitted(Predictor, Protocol):
     def save(self, folder: Path) -> None:
         """Write what its kind's `load` opens."""
+
+
+@runtime_checkable
+class ReadsDetails(Protocol):
+    """A tagger that may have learned details. Its predictions then have `vectors`."""
+
+    def save_head(self, path: Path) -> bool:
+        """Write the `PairHead` that reads those vectors. False where it has none."""
 
 
 class Learner(Protocol):

@@ -4,6 +4,7 @@ system.json                     a `System`
 runs/RUN/tagger/                the final fit, which a saved model holds
 runs/RUN/first-round/           the first round's tagger, where that is another fit
 runs/RUN/dev.*, cv.*, test.*    predictions, as `save_predictions` writes them
+runs/RUN/details/               an `Evidence`, where the tagger learned relations or attributes
 """
 
 from collections.abc import Iterator, Sequence
@@ -51,6 +52,10 @@ class System(BaseModel):
 
     def predictions(self, run: str = ONLY_RUN) -> Path:
         return self.folder / "runs" / run
+
+    def evidence(self, run: str = ONLY_RUN) -> Path:
+        """For details, where its tagger learned any."""
+        return self.predictions(run) / "details"
 
     def own_rounds(self, plan: Resampling) -> Resampling:
         """As much of its corpus's resampling as it goes through."""

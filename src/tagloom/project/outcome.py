@@ -8,11 +8,13 @@ from tagloom.core.translation import tr
 from tagloom.core.widths import padded, width_of
 from tagloom.evaluation.counts import LEAST_DOCUMENTS
 from tagloom.evaluation.curve.forecast import Curve, forecast, lacking_labels, lacking_text
+from tagloom.evaluation.details import detail_lines
 from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.table import summary_lines
 from tagloom.project.choice import archive_advice
 from tagloom.project.history.change import change_since_last, change_text
 from tagloom.project.speed import measure_speeds
+from tagloom.tagging.manifest import read_manifest
 
 
 def describe_outcome(project: Layout) -> Iterator[str]:
@@ -67,6 +69,8 @@ def describe_outcome(project: Layout) -> Iterator[str]:
         yield tr(
             "The chosen model learned from every fold. Its F allows for the luck of being chosen."
         )
+    if not summary.saved_as("model")[0].system.unusable:
+        yield from detail_lines(read_manifest(project.model("model")).detail_scores)
     if change := change_since_last(project, summary.match):
         yield change_text(change)
     if not tested.too_few and (outlook := " ".join(_outlook(project, summary))):

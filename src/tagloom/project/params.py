@@ -27,6 +27,7 @@ from tagloom.models.sharing.settings import SharingSettings
 from tagloom.project.plan import Plan
 from tagloom.project.report_settings import ReportSettings
 from tagloom.project.validation import validation_text
+from tagloom.text.denial.settings import CueSettings
 from tagloom.text.document import SPLITS
 from tagloom.text.match_rule import EvaluationSettings
 
@@ -49,6 +50,7 @@ class Params(Plan):
     sharing: SharingSettings = SharingSettings()
     ensemble: EnsembleSettings = EnsembleSettings()
     fast: FastSettings = FastSettings()
+    cues: CueSettings = CueSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     review: ReviewSettings = ReviewSettings()
     report: ReportSettings = ReportSettings()

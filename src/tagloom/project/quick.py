@@ -42,7 +42,9 @@ def quick_project(project: Layout) -> Layout:
 
 def _quick_params(params: Params) -> dict[str, Any]:
     kept = params.model_dump(
-        mode="json", exclude_unset=True, include={"corpus", "evaluation", "review", "report"}
+        mode="json",
+        exclude_unset=True,
+        include={"corpus", "cues", "evaluation", "review", "report"},
     )
     kept["corpus"]["files"] = {
         split: Path("..", file).as_posix()

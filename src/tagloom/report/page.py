@@ -11,6 +11,7 @@ from tagloom.core.pages.render import clipped, render
 from tagloom.core.translation import current_locale, tr
 from tagloom.corpus.describe import count_lines, notice_lines
 from tagloom.evaluation.curve.forecast import lacking_text
+from tagloom.evaluation.details import detail_lines
 from tagloom.evaluation.summary import Record
 from tagloom.models.kinds import described
 from tagloom.project.history.change import change_text
@@ -81,6 +82,7 @@ def render_page(results: Results, include_text: bool) -> str:
         "lacking_text": lacking_text,
         "count_lines": _count_lines,
         "joint_names": _joint_names,
+        "detail_lines": detail_lines,
         "step_for": step_for,
     }
     while True:

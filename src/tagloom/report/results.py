@@ -37,6 +37,7 @@ class Results:
     curve: Curve | None = None
     change: Change | None = None
     held_out: Mapping[str, HeldOut] = field(default_factory=dict)  # of out/model, by label
+    details: Record = field(default_factory=dict)  # its scores, by kind of detail
     files: tuple[str, str] = ("", "")  # each corpus's
     threshold: float = 0.0  # of agreement, for a joint label
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from tagloom.core.errors import TagloomError
 from tagloom.core.machine import core_count
 from tagloom.core.outputs import writing
 from tagloom.core.progress import progress_bar
@@ -22,6 +23,7 @@ from tagloom.tagging.sources import TextInput
 from tagloom.tagging.strangeness import marked_if_strange, refuse_other_script
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.tagging.workers import Chunk, Tagged, chunk_guesses, run_locally
+from tagloom.text.denial.meaning import is_denied
 from tagloom.text.document import Document
 from tagloom.text.likeness import Likeness
 
@@ -30,6 +32,8 @@ from tagloom.text.likeness import Likeness
 class Totals:
     documents: int = 0
     spans: int = 0
+    relations: int = 0
+    denied: int = 0  # spans
     resumed: int = 0  # documents whose spans came from an interrupted run
     losses: list[str] = field(default_factory=list)  # what the output format could not hold
 
@@ -51,6 +55,13 @@ class BulkRun:
         return Likeness(self.model.manifest.profile)
 
     def run(self) -> Totals:
+        if self.destination.by_relation and not self.model.manifest.relations:
+            raise TagloomError(
+                tr(
+                    "This model learned no relations, as its corpus had none. Leave out "
+                    "--by-relation, or label some: docs/relations.md shows how."
+                )
+            )
         self.destination.check(self.source, self.model.folder)
         if self.destination.path is None:
             self._to_standard_output()
@@ -116,7 +127,10 @@ class BulkRun:
                 for chunk, found in tagged:
                     kept = self.keep(found.by_document)
                     self.totals.documents += len(chunk)
-                    self.totals.spans += sum(len(each.spans) for each in kept)
+                    spans = [span for each in kept for span in each.spans]
+                    self.totals.spans += len(spans)
+                    self.totals.denied += sum(is_denied(span) for span in spans if span.attributes)
+                    self.totals.relations += sum(len(each.relations or ()) for each in kept)
                     bar.update(len(chunk))
                     if self.likeness.strange:
                         chunk = [marked_if_strange(each, self.likeness) for each in chunk]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tagloom.core.translation import tr
+from tagloom.evaluation.details import detail_lines
 from tagloom.evaluation.estimate import Estimate
 from tagloom.tagging.manifest import Manifest
 
@@ -36,6 +37,27 @@ def _score_rows(manifest: Manifest) -> Iterator[list[object]]:
         # The row `expected` is of the tested documents too.
         estimate = Estimate.model_validate(manifest.tested | scores)
         yield [split, *_points({} if estimate.too_few else scores)[:2], estimate]
+
+
+def _detail_parts(manifest: Manifest) -> Iterator[str]:
+    if manifest.detail_scores or manifest.cued:
+        yield "## " + tr("Relations and attributes")
+    if lines := " ".join(detail_lines(manifest.detail_scores)):
+        yield lines
+        header = [tr("Name"), tr("Examples"), tr("Precision"), tr("Recall"), tr("F")]
+        rows = (
+            [row["label"], row["gold"], *_points(row)]
+            for scores in manifest.detail_scores.values()
+            if not scores["own_spans"]["too_few"]
+            for row in scores["own_spans"]["rows"][1:]
+        )
+        yield _table(header, rows)
+    if manifest.cued:
+        yield tr(
+            'These attributes come from cues such as "no" and "possible", and were not tested on '
+            "this corpus: {names}.",
+            names=_plain(", ".join(sorted(manifest.cued))),
+        )
 
 
 def render_card(manifest: Manifest, about: str) -> str:
@@ -125,6 +147,7 @@ def render_card(manifest: Manifest, about: str) -> str:
                 for split, error in manifest.calibration_error.items()
             ),
         ),
+        *_detail_parts(manifest),
         "## " + tr("Settings"),
         "\n".join(f"    {line}" for line in settings.split("\n")),
     ]

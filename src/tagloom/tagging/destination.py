@@ -14,8 +14,16 @@ from tagloom.formats.registry import output_format, write_corpus
 from tagloom.formats.tools.native import document_record
 from tagloom.tagging.manifest import Manifest
 from tagloom.tagging.sources import STANDARD_STREAM, TextInput
-from tagloom.tagging.table import PARQUET, WRITERS, write_span_rows, write_table
+from tagloom.tagging.table import (
+    PARQUET,
+    RELATION_ROWS,
+    WRITERS,
+    span_rows,
+    write_rows,
+    write_table,
+)
 from tagloom.text.account import count_events
+from tagloom.text.details import ATTRIBUTE, RELATION, with_attributes
 from tagloom.text.document import Document
 
 _JSON_LINES, _BRAT = "tagloom", "brat"
@@ -28,18 +36,27 @@ _DEVICE_FOLDERS = (Path("/dev"), Path("/dev/fd"))  # a name there can lead to a 
 class Destination:
     """A file, a brat folder, or standard output where `path` is None."""
 
-    def __init__(self, path: Path | None, format: str | None, by_span: bool = False) -> None:
+    def __init__(
+        self,
+        path: Path | None,
+        format: str | None,
+        by_span: bool = False,
+        by_relation: bool = False,
+    ) -> None:
         self.path = None if str(path) in (STANDARD_STREAM, "/dev/stdout") else path
         if format is not None:
             self.format = known_format(format, (*WRITTEN_FORMATS, *WRITERS, PARQUET))
         else:
             self.format = _JSON_LINES if self.path is None else _format_by_name(self.path)
         self.is_folder = self.format == _BRAT
-        self.by_span = by_span or self.format == PARQUET
-        if by_span and format is None and self.path is None:
-            self.format = "csv"
-        if by_span and self.format not in (*WRITERS, PARQUET):
-            raise TagloomError(tr("--by-span writes a table. Name a .csv, .xlsx or .parquet file."))
+        self.by_span, self.by_relation = by_span or self.format == PARQUET, by_relation
+        if by_span and by_relation:
+            raise TagloomError(tr("Give --by-span or --by-relation, not both."))
+        if by_span or by_relation:
+            self.format = "csv" if format is None and self.path is None else self.format
+            if self.format not in (*WRITERS, PARQUET):
+                cause = tr("{flag} writes a table. Name a .csv, .xlsx or .parquet file.")
+                raise TagloomError(cause.format(flag="--by-span" if by_span else "--by-relation"))
 
     def check(self, source: TextInput, model: Path) -> None:
         """Refuse, before any work, a place that this format cannot go to."""
@@ -68,25 +85,32 @@ class Destination:
         draft: Path,
         has_strange: bool = False,
     ) -> list[str]:
-        """Returns a line for each kind of span that the format could not hold as it is."""
+        """Returns a line for each kind of thing that the format could not hold as it is."""
         if self.path is None and self.format == _JSON_LINES:
             for document in documents:
                 sys.stdout.buffer.write(json_line(document_record(document)).encode())
             sys.stdout.buffer.flush()
             return []
         events = []
-        if self.by_span:
-            write_span_rows(draft, self.format, documents, source, has_strange)
+        has_attributes = bool(model.attributes or model.cued)
+        if self.by_span or self.by_relation:
+            rows = RELATION_ROWS if self.by_relation else span_rows(has_attributes)
+            write_rows(draft, self.format, documents, source, rows, has_strange)
         elif self.format in WRITERS:
-            write_table(draft, self.format, documents, source, model.labels, has_strange)
+            kinds = [RELATION] * bool(model.relations) + [ATTRIBUTE] * has_attributes
+            write_table(draft, self.format, documents, source, model.labels, kinds, has_strange)
         else:
+            if self.format != _JSON_LINES:
+                # A labelling tool's project has no place for attributes that nobody labels.
+                cued = model.cued
+                documents = (with_attributes(d, lambda name: name not in cued) for d in documents)
             events = write_corpus(draft, documents, self.format, language=model.language)
         if self.path is None:
             with draft.open("rb") as stream:
                 shutil.copyfileobj(stream, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         return [
-            tr("Spans in {format}: {line}", format=self.format, line=line)
+            tr("In {format}: {line}", format=self.format, line=line)
             for line in count_events(events)
         ]
 

@@ -10,11 +10,14 @@ from tagloom.core.files import atomic_folder, write_json
 from tagloom.core.messages import Message
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.estimate import Estimate
+from tagloom.models.details.evidence import Evidence
+from tagloom.models.details.rounds import HeldOutDetails
 from tagloom.models.kinds import described
 from tagloom.models.predictions import load_spans, twins_of
 from tagloom.models.systems import System
 from tagloom.tagging.calibration import calibration_error, fit_calibration, precision_steps
 from tagloom.tagging.card import render_card
+from tagloom.tagging.export_details import export_details
 from tagloom.tagging.manifest import (
     CARD,
     MANIFEST,
@@ -25,6 +28,8 @@ from tagloom.tagging.manifest import (
     Manifest,
     tagger_hashes,
 )
+from tagloom.text.denial.marking import Cues
+from tagloom.text.denial.settings import CueSettings
 from tagloom.text.document import Document
 from tagloom.text.likeness import Profile
 from tagloom.text.match_rule import Match
@@ -72,8 +77,13 @@ def export_model(
     destination: Path,
     corrected: Mapping[str, float] | None = None,
     integers: Sequence[str] = (),
+    finders: Path | None = None,
+    cues: CueSettings | None = None,
 ) -> None:
-    """Of a system that cannot tag new text, the folder holds only a note that says why."""
+    """Of a system that cannot tag new text, the folder holds only a note that says why.
+
+    `finders` is the folder that `fit_finders` wrote.
+    """
     if system.unusable:
         export_nothing(destination, system.unusable)
         return
@@ -102,7 +112,14 @@ def export_model(
     with atomic_folder(destination) as draft:
         # Without their mode, so that the umask decides who may read them.
         shutil.copytree(system.tagger(run), draft / TAGGER_FOLDER, copy_function=shutil.copyfile)
+        details = {}
+        if finders:
+            evidence, words = Evidence(system.evidence(run)), Cues(corpus.language, cues)
+            rounds = HeldOutDetails(finders, evidence, plan, words)
+            details = export_details(rounds, corpus.resampling.final.name, predicted, match, draft)
         manifest = Manifest(
+            **details,
+            cues=cues or CueSettings(),
             kind=system.kind,
             language=corpus.language,
             labels=corpus.labels,

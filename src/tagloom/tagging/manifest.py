@@ -14,6 +14,8 @@ from tagloom.core.files import digest_of
 from tagloom.core.stored import COPY_MODEL_AGAIN, StoredFormat
 from tagloom.core.translation import tr
 from tagloom.text.affixes import Affixes
+from tagloom.text.denial.meaning import DENIED, IN_DOUBT, meaning_of
+from tagloom.text.denial.settings import CueSettings
 from tagloom.text.likeness import Profile
 
 FORMAT = "tagloom-model"
@@ -25,6 +27,7 @@ MANIFEST_FORMAT = StoredFormat(
 MANIFEST = "model.json"
 CARD = "README.md"
 TAGGER_FOLDER = "tagger"
+DETAILS_FOLDER = f"{TAGGER_FOLDER}/details"
 ENCODERS_FOLDER = "encoders"  # in a packed model
 NO_MODEL_NOTE = "NO-MODEL.txt"
 CONFIDENCE = 0.9  # of a `Step`'s bound
@@ -87,6 +90,8 @@ class Manifest(BaseModel):
     affixes: Affixes = Affixes()
     cleaning: NonNegativeInt = 0  # the version of `as_read`. Version 1 models read text as it is.
     twins: list[tuple[str, str]] | None = None  # labels that may share a span; None is any
+    cues: CueSettings | None = None  # None in a model from before spans were marked as denied
+    relation_calibration: Calibration | None = None
     files: dict[str, str] = Field(min_length=1)  # path in the folder -> SHA-256
     name: str
     match: str
@@ -99,6 +104,9 @@ class Manifest(BaseModel):
     settings: dict[str, Any]
     integers: list[str] = []  # those of `INTEGER_LEVELS` in which the held-out F held
     profile: Profile | None = None  # of the labelled text
+    relations: list[str] = []  # the types that it learned
+    attributes: list[str] = []  # that it learned, each as it is `spelled` with its value
+    detail_scores: dict[str, Any] = {}  # by kind
     made_with: dict[str, str] = {}
 
     @property
@@ -107,9 +115,16 @@ class Manifest(BaseModel):
         return dict(self.scores.get("test") or self.scores.get("cv", {}))
 
     @property
+    def cued(self) -> set[str]:
+        """The attributes that come from cues. One learned from labels takes their place."""
+        meanings = {DENIED, IN_DOUBT} if self.cues and self.cues.enabled else set()
+        return meanings.difference(map(meaning_of, self.attributes))
+
+    @property
     def fingerprint(self) -> str:
         """Equal for two folders only when they tag alike."""
         keys = {"kind", "language", "calibration", "affixes", "cleaning", "twins", "files"}
+        keys |= {"cues", "relation_calibration"}
         deciding = self.model_dump_json(include=keys, exclude_defaults=True)
         return hashlib.sha256(deciding.encode()).hexdigest()
 

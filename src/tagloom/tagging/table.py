@@ -1,7 +1,8 @@
-"""Tagged documents as a spreadsheet: a row for each document, or for each span."""
+"""Tagged documents as a spreadsheet: a row for each document, span or relation."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,10 +15,13 @@ from tagloom.core.spreadsheet import (
     write_workbook,
 )
 from tagloom.formats.containers.records import GUESSED, SAMPLED_RECORDS
+from tagloom.formats.mapping.detail_cells import COLUMNS, EXACT_RELATIONS, detail_cell
+from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.tagging.sources import TextInput
 from tagloom.tagging.strangeness import OTHER_SCRIPT
-from tagloom.text.document import Document
-from tagloom.text.store import span_record
+from tagloom.text.details import ATTRIBUTE, RELATION, details_of, spelled
+from tagloom.text.document import Document, Span
+from tagloom.text.store import relation_record, span_record
 
 if TYPE_CHECKING:
     from tagloom.formats.containers.workbook import Sheet
@@ -25,7 +29,7 @@ if TYPE_CHECKING:
 
 WRITERS = {"csv": write_csv, "xlsx": write_workbook}
 PARQUET = "parquet"
-_SPAN_TYPES = {"start": "int64", "end": "int64", "score": "float64"}
+_SPAN_COLUMNS = {"label": "", "phrase": "", "start": "int64", "end": "int64"}  # and their types
 
 Cells = Callable[[Document], list[object]]
 
@@ -75,9 +79,10 @@ def write_table(
     documents: Iterator[Document],
     source: TextInput,
     labels: Sequence[str],
+    kinds: Sequence[str],
     has_strange: bool = False,
 ) -> None:
-    """The input's columns, then each label's phrases, one a line, then every span as JSON."""
+    """The input's columns, each label's phrases, every span as JSON, and each kind of detail."""
     first = list(islice(documents, 1))  # a table's header is known once reading has begun
     columns, cells_of = _input_columns(source, format)
     if has_strange:
@@ -88,45 +93,95 @@ def write_table(
         phrases: dict[str, list[str]] = {label: [] for label in labels}
         for span in spans:
             phrases[span.label].append(" ".join(document.text[span.start : span.end].split()))
+        details, links = details_of(document), map(relation_record, document.relations or ())
+        finder = PhraseFinder(document.text if details else "")
         return [
             *cells_of(document),
             *map("\n".join, phrases.values()),
             json.dumps([span_record(span) for span in spans], ensure_ascii=False),
+            *(detail_cell(details, kind, finder) for kind in kinds),
+            *([json.dumps([*links], ensure_ascii=False)] if RELATION in kinds else ()),
         ]
 
-    header = [*columns, *distinct_names([*labels, "spans"], taken=columns)]
+    own = [
+        *labels,
+        "spans",
+        *(COLUMNS[kind] for kind in kinds),
+        *[EXACT_RELATIONS] * (RELATION in kinds),
+    ]
+    header = [*columns, *distinct_names(own, taken=columns)]
     WRITERS[format](path, header, map(row, chain(first, documents)))
 
 
-def write_span_rows(
+def _span_cells(document: Document, span: Span) -> list[object]:
+    return [span.label, document.text[span.start : span.end], span.start, span.end]
+
+
+def _attribute_cell(span: Span) -> str:
+    return "; ".join(spelled(*each) for each in span.attributes.items())
+
+
+@dataclass(frozen=True)
+class RowKind:
+    """What a table has a row for."""
+
+    columns: dict[str, str]  # each with its type in Parquet, unless it is text
+    rows: Callable[[Document], Iterable[list[object]]]
+
+
+def span_rows(has_attributes: bool) -> RowKind:
+    columns = {**_SPAN_COLUMNS, "score": "float64", GUESSED: ""}
+    return RowKind(
+        columns | ({COLUMNS[ATTRIBUTE]: ""} if has_attributes else {}),
+        lambda document: (
+            [*_span_cells(document, s), s.score, "true", *[_attribute_cell(s)] * has_attributes]
+            for s in document.guesses or ()
+        ),
+    )
+
+
+def _relation_rows(document: Document) -> Iterator[list[object]]:
+    for each in (each for each in details_of(document) if each.tail):
+        ends = (c for s in each.spans for c in (*_span_cells(document, s), _attribute_cell(s)))
+        yield [each.label, *ends, each.score, "true"]
+
+
+_END_COLUMNS = {**_SPAN_COLUMNS, COLUMNS[ATTRIBUTE]: ""}
+RELATION_ROWS = RowKind(
+    {RELATION: ""}
+    | {f"{end}_{name}": kind for end in ("head", "tail") for name, kind in _END_COLUMNS.items()}
+    | {"score": "float64", GUESSED: ""},
+    _relation_rows,
+)
+
+
+def write_rows(
     path: Path,
     format: str,
     documents: Iterator[Document],
     source: TextInput,
+    kind: RowKind,
     has_strange: bool = False,
 ) -> None:
-    """The record's number and columns, then one span. A record with none has a row too."""
+    """The record's number and columns, then one span or relation. A record with none has a row."""
     first = list(islice(documents, SAMPLED_RECORDS))
     columns, cells_of = _input_columns(source, format)
     if source.reading.table is None and "meta" in columns:
         columns, cells_of = _meta_columns(first)
     if has_strange:
         columns, cells_of = _with_script(columns, cells_of)
-    own = distinct_names(["record", "label", "phrase", *_SPAN_TYPES, GUESSED], taken=columns)
+    own = distinct_names(["record", *kind.columns], taken=columns)
+    blank: list[object] = ["true" if name == GUESSED else "" for name in kind.columns]
 
     def rows() -> Iterator[list[object]]:
         for number, document in enumerate(chain(first, documents), 1):
-            cells, text = cells_of(document), document.text
-            spans = [
-                [s.label, text[s.start : s.end], s.start, s.end, s.score]
-                for s in document.guesses or ()
-            ]
-            yield from ([number, *cells, *span, "true"] for span in spans or [[""] * 5])
+            cells = cells_of(document)
+            yield from ([number, *cells, *row] for row in [*kind.rows(document)] or [blank])
 
     header = [own[0], *columns, *own[1:]]
     if format == PARQUET:
-        types = {own[0]: "int64", **dict(zip(own[3:], _SPAN_TYPES.values(), strict=False))}
-        write_parquet(path, distinct_names(header), rows(), types)
+        types = zip(own, ["int64", *kind.columns.values()], strict=True)
+        write_parquet(path, distinct_names(header), rows(), {n: each for n, each in types if each})
     else:
         WRITERS[format](path, header, rows())
 

@@ -2,12 +2,33 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from tagloom.formats.containers.files import check_length
 from tagloom.tagging.model import Model, chunks_of
 from tagloom.text.document import Document, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A relation from one span to another. `score` is the chance that it is right."""
+
+    head: Span
+    tail: Span
+    label: str
+    score: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class TaggedDocument:
+    text: str
+    spans: list[Span]
+    relations: list[Link]
+
+    def phrase(self, span: Span) -> str:
+        return self.text[span.start : span.end]
 
 
 class Tagger:
@@ -35,6 +56,13 @@ class Tagger:
         Raises `TagloomError` for a text of over 5,000,000 characters.
         """
         return self.tag_many([text])[0]
+
+    def tag_document(self, text: str) -> TaggedDocument:
+        """One document with its spans and the relations among them."""
+        [(spans, relations)] = self._model.tag_chunk(list(_documents([text])))
+        named = {span.id: span for span in spans}
+        links = [Link(named[e.head], named[e.tail], e.label, e.score) for e in relations or ()]
+        return TaggedDocument(text, list(spans), links)
 
     def tag_many(self, texts: Iterable[str]) -> list[list[Span]]:
         """The spans of each document. Faster than calling `tag` on each."""

@@ -60,7 +60,16 @@ class SpanFilter:
     def __call__(self, chunk: Sequence[Guesses]) -> Sequence[Guesses]:
         if not self.least and not self.by_label:
             return chunk
-        return [each._replace(spans=list(filter(self._keeps, each.spans))) for each in chunk]
+        return list(map(self._kept, chunk))
+
+    def _kept(self, found: Guesses) -> Guesses:
+        """A relation goes with either of its spans. --min-score applies to it too."""
+        spans, least = list(filter(self._keeps, found.spans)), 0 if self.by_label else self.least
+        ids = {span.id for span in spans}
+        relations = found.relations and tuple(
+            e for e in found.relations if {e.head, e.tail} <= ids and (e.score or 0.0) >= least
+        )
+        return Guesses(spans, relations)
 
     def _keeps(self, span: Span) -> bool:
         kept = (span.score or 0.0) >= self.by_label.get(span.label, self.least)

@@ -1,4 +1,4 @@
-"""The span account: each span that was not kept as its file gave it, and why."""
+"""The account: each span, relation or attribute that was not kept as its file gave it, and why."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +10,8 @@ from typing import Literal
 from tagloom.core.messages import Message
 from tagloom.core.spreadsheet import write_csv
 from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.text.details import ATTRIBUTE, RELATION, Detail
+from tagloom.text.document import Document
 
 Outcome = Literal["moved", "left out"]
 COLUMNS = ("file", "line", "document", "start", "end", "label", "text", "outcome", "reason", "code")
@@ -17,7 +19,10 @@ COLUMNS = ("file", "line", "document", "start", "end", "label", "text", "outcome
 
 @dataclass(frozen=True, slots=True)
 class SpanEvent:
-    """`start`, `end` and `text` are the span's before the event, in code points."""
+    """`start`, `end` and `text` are the span's before the event, in code points.
+
+    A relation or an attribute is listed at the place of its first span.
+    """
 
     file: str
     line: int
@@ -30,10 +35,24 @@ class SpanEvent:
     code: str  # of the reason. A span that was moved and then left out has both, joined by +.
 
     @property
+    def is_about_a_span(self) -> bool:
+        return not self.code.startswith((RELATION, ATTRIBUTE))
+
+    @property
     @in_locale(ENGLISH)
     def reason(self) -> str:
         """As CSV files hold it."""
         return str(Message(self.code))
+
+
+def detail_event(document: Document, detail: Detail, code: str) -> SpanEvent:
+    phrases = " > ".join(document.text[span.start : span.end] for span in detail.spans)
+    place = document.file, document.line, document.id, detail.head.start, detail.head.end
+    return SpanEvent(*place, detail.label, phrases, "left out", code)
+
+
+def spans_left_out(events: Iterable[SpanEvent]) -> int:
+    return sum(event.outcome == "left out" and event.is_about_a_span for event in events)
 
 
 def event_text(count: int, outcome: Outcome, code: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 
-from tagloom.text.account import Outcome, SpanEvent
+from tagloom.text.account import Outcome, SpanEvent, detail_event
+from tagloom.text.details import details_of
 from tagloom.text.document import Document, Span
 from tagloom.text.parts import SOURCE_START, place_at, source_id
 from tagloom.text.words import character_span, in_layer, word_spans
@@ -52,7 +53,18 @@ def with_chosen_labels(
             account.append(source_event(document, span, "left out", "label_not_chosen"))
         else:
             kept.append(span)
-    return replace(document, spans=tuple(kept))
+    return _with_fewer_spans(document, kept, account)
+
+
+def _with_fewer_spans(
+    document: Document, kept: Iterable[Span], account: list[SpanEvent]
+) -> Document:
+    fewer = replace(document, spans=tuple(kept))
+    if document.relations != fewer.relations:
+        ids = {span.id for span in fewer.spans or ()}
+        lost = (e for e in details_of(document) if e.tail and not {e.head.id, e.tail.id} <= ids)
+        account += [detail_event(document, each, "relation_lost_end") for each in lost]
+    return fewer
 
 
 def fit_for_training(document: Document, account: list[SpanEvent], layers: int = 1) -> Document:
@@ -73,7 +85,7 @@ def fit_for_training(document: Document, account: list[SpanEvent], layers: int =
             account.append(source_event(document, span, "moved", "inside_token"))
         unclaimed.remove(fitted)
         kept.append(fitted)
-    return replace(document, spans=tuple(kept))
+    return _with_fewer_spans(document, kept, account)
 
 
 def _longest_first(span: Span) -> tuple[int, Span]:
@@ -146,7 +158,7 @@ def one_event_a_span(events: Iterable[SpanEvent]) -> list[SpanEvent]:
         start = event.start + len(event.text) - len(event.text.lstrip())
         earlier = moved[event.document, start]
         same = [at for at in earlier if merged[at].text.strip() == event.text]
-        if same and event.text != merged[same[0]].text:
+        if same and event.is_about_a_span and event.text != merged[same[0]].text:
             earlier.remove(same[0])
             first = merged[same[0]]
             code = f"{first.code}+{event.code}"

@@ -19,8 +19,11 @@ TagNames = Mapping[str, Sequence[str]]  # for each key, what its whole numbers s
 
 SAMPLED_RECORDS = 1000
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".jsonlines", ".manifest")
+RELATIONS = "relations"
 KEPT_ID = "tagloom_id"  # labelling tools renumber `id`, and hand other keys back untouched
 GUESSED = "tagloom_guessed"  # marks a record whose spans are a model's
+# Marks a record that was checked for relations, in a tool that cannot tell that from having none.
+LINKED = "tagloom_has_relations"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +60,20 @@ class Record:
         return str(self.guess_mark).lower() == "true"
 
     @property
-    def relation_count(self) -> int:
-        """They may be listed by sentence."""
-        listed = self.fields.get("relations")
+    def is_marked_as_linked(self) -> bool:
+        meta = self.fields.get("meta")
+        return LINKED in self.fields or (isinstance(meta, dict) and LINKED in meta)
+
+    @property
+    def relations(self) -> list[Any] | None:
+        """They may be listed by sentence. None where the record has no such list."""
+        listed = self.fields.get(RELATIONS)
         if not isinstance(listed, list):
-            return 0
+            return None
         is_grouped = all(
             type(e) is list and all(type(r) in (list, dict) for r in e) for e in listed
         )
-        return sum(map(len, listed)) if is_grouped else len(listed)
+        return list(chain.from_iterable(listed)) if is_grouped else listed
 
     def items(self, key: str) -> list[Any]:
         """The list under a key; empty where the key is absent or null."""

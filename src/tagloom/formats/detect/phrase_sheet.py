@@ -8,8 +8,9 @@ from difflib import SequenceMatcher
 from tagloom.core.errors import Option
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input
-from tagloom.formats.containers.records import GUESSED, SAMPLED_RECORDS, Record, Records
+from tagloom.formats.containers.records import GUESSED, RELATIONS, SAMPLED_RECORDS, Record, Records
 from tagloom.formats.containers.table import Table, unguarded
+from tagloom.formats.mapping.detail_cells import COLUMNS, EXACT_RELATIONS
 from tagloom.formats.mapping.mappings import PhraseColumns
 from tagloom.formats.mapping.phrase_cells import lines_of
 from tagloom.formats.mapping.phrase_lines import PhraseFinder, folded
@@ -31,6 +32,11 @@ def _own_columns(names: Sequence[str], wanted: Collection[str]) -> dict[str, int
     """A label may be called Text or ID, so a name in lower case comes first."""
     found = {key: [at for at, name in enumerate(names) if name.casefold() == key] for key in wanted}
     return {key: min(each, key=lambda at: names[at] != key) for key, each in found.items() if each}
+
+
+def _detail_columns(names: Sequence[str], among: Sequence[int]) -> dict[str, int]:
+    patterns = {kind: re.compile(rf"(?i){kind}s?( \(\d+\))?") for kind in COLUMNS}
+    return {k: at for k, each in patterns.items() for at in among if each.fullmatch(names[at])}
 
 
 def _cells(table: Table, column: int, text: int) -> list[tuple[str, str]]:
@@ -97,9 +103,14 @@ def batch_columns(
         return None
     text = text_column() if named_text is None or options.text_key else named_text
     rest = [at for at in range(len(names)) if at not in (text, *own.values())]
+    unnamed = [at for at in rest if names[at] not in options.known_labels]
+    details = _detail_columns(names, unnamed if is_ours or CHECKED in own else ())
+    rest = [at for at in rest if at not in details.values()]
     meta = {at: names[at][len(META) :] for at in rest if f"{names[at].lower()} ".startswith(META)}
     meta |= {own[NOTES]: NOTES} if NOTES in own else {}
-    columns = PhraseColumns(text, own, {}, meta, holds_guesses=is_ours or not options.spans_key)
+    columns = PhraseColumns(
+        text, own, {}, meta, details=details, holds_guesses=is_ours or not options.spans_key
+    )
     rest = [at for at in rest if at not in meta]
     if options.spans_key:
         return _with_named(table, columns, rest, options.spans_key)
@@ -172,9 +183,19 @@ def _is_edited(records: Records, text: str, spans: str, labels: Mapping[str, str
     return False
 
 
-def unguarded_records(records: Records) -> Records:
+def as_tagged(table: Table, records: Records, spans_key: str) -> Records:
+    """The rows as `tag` wrote them. Details are read from their JSON, and not from their lines."""
+    after = range(table.keys.index(spans_key) + 1, len(table.keys))
+    lines = {table.keys[at] for at in _detail_columns(_names(table), after).values()}
+
     def plain(record: Record) -> Record:
-        fields = {k: unguarded(v) if isinstance(v, str) else v for k, v in record.fields.items()}
+        fields = {
+            k: unguarded(v) if isinstance(v, str) else v
+            for k, v in record.fields.items()
+            if k not in lines
+        }
+        if isinstance(fields.get(EXACT_RELATIONS), list):
+            fields[RELATIONS] = fields.pop(EXACT_RELATIONS)
         return replace(record, fields=fields)
 
     return Records(lambda: map(plain, records.search()))
@@ -190,8 +211,14 @@ def tagged_columns(
     if options.spans_key == spans_key:
         return None
     names, text, spans = _names(table), table.keys.index(text_key), table.keys.index(spans_key)
-    columns = PhraseColumns(text, _own_columns(names, (ID, CHECKED)), {}, {}, guesses=spans)
-    rest = [at for at in range(len(names)) if at not in (text, spans, *columns.own.values())]
+    own, details = (
+        _own_columns(names, (ID, CHECKED, EXACT_RELATIONS)),
+        _detail_columns(names, range(spans + 1, len(names))),
+    )
+    columns = PhraseColumns(text, own, {}, {}, guesses=spans, details=details)
+    rest = [
+        at for at in range(len(names)) if at not in (text, spans, *own.values(), *details.values())
+    ]
     if options.spans_key:
         return _with_named(table, columns, rest, options.spans_key)
     guessed = {label for each in records.search() for label in _phrases(each, "", spans_key)}

@@ -13,11 +13,11 @@ from tagloom.formats.containers.records import Records
 from tagloom.formats.containers.table import Table
 from tagloom.formats.detect import records as detect_records
 from tagloom.formats.detect.phrase_sheet import (
+    as_tagged,
     batch_columns,
     spans_column,
     tagged_columns,
     tagged_text_key,
-    unguarded_records,
 )
 from tagloom.formats.detect.span_lists import find_span_lists
 from tagloom.formats.detect.span_rows import (
@@ -151,7 +151,7 @@ def propose(table: Table, records: Records, coded: Sequence[str], reading: Readi
         text = options.text_key or tagged_text_key(records, spans)
         if sheet := tagged_columns(table, options, records, text, spans):
             return table, sheet
-        records = unguarded_records(records)
+        records = as_tagged(table, records, spans)
         found = find_span_lists(records, reading, replace(options, text_key=text, spans_key=spans))
         return records, replace(
             found, lists=tuple(replace(e, is_guessed=True) for e in found.lists)

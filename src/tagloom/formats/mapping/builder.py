@@ -10,7 +10,7 @@ from tagloom.core.translation import tr
 from tagloom.formats.clues import ADDRESS, whole_number
 from tagloom.formats.containers.files import BYTE_ORDER_MARK, bad_input, check_length, shown
 from tagloom.formats.containers.key_paths import paths_in, without
-from tagloom.formats.containers.records import Record
+from tagloom.formats.containers.records import LINKED, Record
 from tagloom.formats.mapping.counting import MarkedText, for_one_text
 from tagloom.formats.mapping.offsets import CHARACTERS, Counting, Mark, Range, matches_quote
 from tagloom.formats.mapping.text_choice import candidates_in, question
@@ -37,12 +37,47 @@ class DocumentBuilder:
     relations: tuple[Relation, ...] | None = None
     checked_for: frozenset[str] | None = None
     spans: tuple[Span, ...] | None = None
+    keeps_ids: bool = False  # even where there are no relations to need them
+    _names: dict[str, Span] = field(default_factory=dict)  # by the id that its mark had
 
     @classmethod
     def like(cls, document: Document, reading: Reading) -> Self:
         """To build a document again, with other spans."""
         own = (document.id, document.text, document.file, document.line, document.meta)
-        return cls(reading, *own, document.sentences, document.relations, document.checked_for)
+        kept = (document.sentences, document.relations, document.checked_for)
+        return cls(reading, *own, *kept, keeps_ids=True)
+
+    def link(self, relations: Sequence[Relation], *, is_usual: bool = True) -> Self:
+        """Call it before the spans are added.
+
+        `is_usual` says that, in this file, a text with no relations was checked for them.
+        """
+        is_marked = self.meta.get(LINKED)
+        if LINKED in self.meta:
+            self.meta = {key: value for key, value in self.meta.items() if key != LINKED}
+        if relations or is_marked or is_usual:
+            self.relations = tuple(relations)
+        return self
+
+    def leave_out_detail(self, label: str, quote: str, reason: str, line: int = 0) -> None:
+        place = (self.file, line or self.line, self.id, 0, 0)
+        self.reading.account.append(SpanEvent(*place, label, quote, "left out", reason))
+
+    def _kept_relations(self) -> tuple[Relation, ...] | None:
+        """A link to a span that was given twice leads to the copy that was kept."""
+        if self.relations is None or self.spans is None:
+            return None
+        ids, kept = {span: span.id for span in self.spans}, dict[Relation, None]()
+        for each in self.relations:
+            head, tail = ends = [self._names.get(name) for name in (each.head, each.tail)]
+            link = head and tail and replace(each, head=str(ids[head]), tail=str(ids[tail]))
+            if link and link not in kept:
+                kept[link] = None
+                continue
+            phrases = (self.text[span.start : span.end] if span else "?" for span in ends)
+            reason = "relation_repeated" if link else "relation_lost_end"
+            self.leave_out_detail(each.label, " > ".join(phrases), reason)
+        return tuple(kept)
 
     def build(self, is_guessed: bool = False, *, reviewable: bool = True) -> Document:
         """A model's spans become guesses, unless `--reviewed` may and does vouch for them."""
@@ -60,7 +95,7 @@ class DocumentBuilder:
             self.file,
             self.line,
             guesses,
-            relations=self.relations,
+            relations=self._kept_relations(),
             checked_for=self.checked_for,
         )
 
@@ -85,7 +120,7 @@ class DocumentBuilder:
 
     def aside(self) -> Self:
         """A builder for another version of the text's spans, of which the user is told nothing."""
-        return replace(self, reading=Reading(self.reading.options), spans=None)
+        return replace(self, reading=Reading(self.reading.options), spans=None, _names={})
 
     def note_version(self, who: str, marks: Sequence[Mark], *units: str) -> None:
         """Keeps one person's spans, where several labelled the text, to measure their agreement."""
@@ -97,18 +132,26 @@ class DocumentBuilder:
         spans, unvouched = self._placed(marks, units, ends_included), self.reading.unvouched
         has_evidence = vouched or self.sentences or any(mark.quote is not None for mark in marks)
         if spans and not has_evidence and len(unvouched) < SAMPLED_DOCUMENTS:
-            unvouched.append((self.text, sorted(spans)))
-        self.spans = tuple(dict.fromkeys([*self.spans, *spans]) if self.spans else spans)
+            unvouched.append((self.text, sorted(set(spans))))
+        kept = {span: span for span in self.spans or ()}
+        for span in spans:
+            if span.id is not None and self._names.setdefault(span.id, span) is not span:
+                span = replace(span, id=None)  # one region of a tool may have several labels
+            if (first := kept.setdefault(span, span)) is not span:
+                attributes = {**span.attributes, **first.attributes}
+                kept[span] = replace(first, id=first.id or span.id, attributes=attributes)
+        self.spans = tuple(kept.values())
         return self
 
     def _placed(
         self, marks: Sequence[Mark], units: Sequence[str], ends_included: bool
-    ) -> Collection[Span]:
-        """The spans that can be kept. Offsets that miss their text are an error."""
+    ) -> list[Span]:
+        """The spans that can be kept, copies too. Offsets that miss their text are an error."""
         text, tokens = self.text, self.tokens() if "tokens" in units else None
         given = [replace(mark, end=mark.end + 1) for mark in marks] if ends_included else marks
         locate = for_one_text(MarkedText(text, given, tokens), units)
-        spans: dict[Span, None] = {}
+        spans, seen = list[Span](), set[Span]()
+        needs_ids = self.keeps_ids or self.relations is not None
         for mark in marks:
             found = locate(mark.start, mark.end + ends_included)
             if mark.refusal:
@@ -120,12 +163,14 @@ class DocumentBuilder:
             if start == end:
                 self._account(mark, found, "left out", "empty")
                 continue
-            span = Span(start, end, mark.label, mark.score, mark.id, mark.attributes)
-            if span in spans:
+            name = mark.id if needs_ids else None
+            span = Span(start, end, mark.label, mark.score, name, mark.attributes)
+            if span in seen:
                 self._account(mark, found, "left out", "duplicate")
             elif mark.is_widened or (start, end) != found:
                 self._account(mark, found, "moved", "widened" if mark.is_widened else "trimmed")
-            spans[span] = None
+            spans.append(span)
+            seen.add(span)
         return spans
 
     def _account(self, mark: Mark, found: Range, outcome: Outcome, reason: str) -> None:

@@ -146,6 +146,7 @@ class PhraseColumns(Mapping):
     new_labels: frozenset[int] = frozenset()  # which only their cells show to be labels
     notes: tuple[str, ...] = ()  # the names of columns that a person added for remarks
     guesses: int | None = None  # the column in which `tag` gave its spans' places
+    details: dict[str, int] = field(default_factory=dict)  # the column for each kind of detail
     holds_guesses: bool = True  # so that a row counts only once a person has checked it
 
     def describe(self) -> Iterator[Message]:

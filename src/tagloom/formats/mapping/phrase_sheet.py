@@ -8,12 +8,14 @@ from tagloom.formats.containers.files import bad_input, name_of, shown
 from tagloom.formats.containers.json_file import decoded
 from tagloom.formats.containers.table import WHOLE_NUMBER, Table, unguarded
 from tagloom.formats.mapping.builder import DocumentBuilder
+from tagloom.formats.mapping.detail_cells import DetailCells
 from tagloom.formats.mapping.mappings import PhraseColumns
 from tagloom.formats.mapping.offsets import Mark, Range
 from tagloom.formats.mapping.phrase_cells import read_cell
 from tagloom.formats.mapping.phrase_lines import PhraseFinder, folded
 from tagloom.formats.reading import Reading
-from tagloom.text.document import Document
+from tagloom.text.details import RELATION, detailed
+from tagloom.text.document import Document, Span
 from tagloom.text.origin import BATCH
 
 ID, CHECKED, TEXT, SUGGESTION, NOTES = "id", "checked", "text", "suggestion", "notes"
@@ -81,7 +83,13 @@ class _SheetReader:
         file = name_of(self.table.path)
         builder = DocumentBuilder(self.reading, identity, text, file, line, meta)
         builder.checked_for = frozenset(columns.labels.values()) - {""} if is_checked else None
-        builder.add([Mark(*span) for span in sorted(spans)])
+        cells_read = DetailCells(finder, [Span(*span) for span in spans])
+        for kind, column in columns.details.items():
+            mistakes = cells_read.read(cells[column], kind)
+            self.mistakes += [(row, column, cause) for cause in mistakes if is_checked]
+        found = detailed(cells_read.spans, {*cells_read.details}, RELATION in columns.details)
+        builder.relations = found.relations
+        builder.add(list(map(Mark.of, found.spans)))
         return builder.build(not is_checked, reviewable=False)
 
 
@@ -89,6 +97,7 @@ def read(table: Table, columns: PhraseColumns, reading: Reading) -> Iterator[Doc
     """A row is labelled once it is marked as checked. All mistakes are reported together."""
     reader, number = _SheetReader(table, columns, reading), 0
     reading.remarks.label_columns = [each for each in columns.labels.values() if each]
+    reading.remarks.detail_columns = tuple(columns.details)
     reading.remarks.has_check_marks = CHECKED in columns.own
     if columns.notes:
         reading.notify("notes_columns", names=", ".join(map(repr, columns.notes)))

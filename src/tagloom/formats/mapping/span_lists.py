@@ -10,6 +10,7 @@ from tagloom.formats.clues import role_of, whole_number
 from tagloom.formats.containers.key_paths import value_at, without
 from tagloom.formats.containers.records import Record, Records
 from tagloom.formats.mapping.builder import DocumentBuilder, json_mark
+from tagloom.formats.mapping.json_details import linked, with_details
 from tagloom.formats.mapping.mappings import SpanFields, SpanList, SpanLists
 from tagloom.formats.mapping.offsets import Mark, Range, cuts_word
 from tagloom.formats.mapping.span_items import BROKEN, LINE, Item, items_of
@@ -77,7 +78,8 @@ def _item_marks(record: Record, item: Item, spans: SpanList, names: Sequence[str
     refusal = "discontinuous" if has_gap or BROKEN in item else None
     if any(value is False and _VERDICT.fullmatch(key) for key, value in item.items()):
         refusal = "not_an_entity"
-    return [json_mark(record, span | {"label": each}, refusal, record.line) for each in labels]
+    marks = (json_mark(record, span | {"label": each}, refusal, record.line) for each in labels)
+    return [with_details(mark, item, vars(fields).values()) for mark in marks]
 
 
 def sentence_starts(builder: DocumentBuilder) -> list[int]:
@@ -167,10 +169,12 @@ def read(records: Records, mapping: SpanLists, reading: Reading) -> Iterator[Doc
         if all(value is None for _, value in values):
             yield builder.build()
             continue
-        reading.pass_over(relations=record.relation_count)
+        reading.pass_over(relations=len(record.relations or ()) * (len(values) > 1))
         for spans, value in values:
             names = reading.options.tag_names or records.tag_names.get(spans.path[0], ())
             marks = marks_of(record, items_of(value) if value else [], spans, builder, names)
+            if len(values) == 1:
+                marks = list(linked(builder, record, marks))
             if not spans.fields.start:
                 marks, count = _by_phrase(marks, builder.text)
                 repeated += count

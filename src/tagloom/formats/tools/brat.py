@@ -10,26 +10,26 @@ from pathlib import Path
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input, name_of, read_lines, read_one_text, shown
 from tagloom.formats.containers.folders import STANDOFF_SUFFIXES, brat_pair, files_under, name_in
+from tagloom.formats.containers.records import LINKED
 from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.mapping.counting import MarkedText, for_one_text
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
+from tagloom.formats.tools.brat_details import LINK_LINE, BratDetails
 from tagloom.formats.tools.brat_index import FIX_TYPE, BratIndex, load_index
 from tagloom.formats.tools.unopened import count_unopened
 from tagloom.text.document import Document
 
 _RANGE = r"\d{1,12} +\d{1,12}"
-_SPAN_LINE = re.compile(rf"T\S*[ \t]+(\S+)[ \t]+({_RANGE}(?: *; *{_RANGE})*)(?:[ \t](.*))?")
-# Relations, events, attributes, normalisations, notes and equivalences hold no span.
-_OTHER_LINE = re.compile(r"[REAMN]\d\S*\s|[#*]")
+_SPAN_LINE = re.compile(rf"(T\S*)[ \t]+(\S+)[ \t]+({_RANGE}(?: *; *{_RANGE})*)(?:[ \t](.*))?")
 
 
-def _fragments(path: Path, reading: Reading) -> list[list[Mark]]:
-    """Each span's fragments, which all carry its whole quote."""
+def _fragments(path: Path, details: BratDetails, reading: Reading) -> list[list[Mark]]:
+    """Each span's fragments, which all carry its whole quote. Other lines go to `details`."""
     spans = []
     for number, line in read_lines(path, reading.options.encoding):
         if match := _SPAN_LINE.fullmatch(line.lstrip()):
-            label, ranges, quote = match.groups()
+            name, label, ranges, quote = match.groups()
             if label == FIX_TYPE:
                 continue
             pairs = sorted(tuple(map(int, each.split())) for each in ranges.split(";"))
@@ -37,16 +37,16 @@ def _fragments(path: Path, reading: Reading) -> list[list[Mark]]:
             if quote and len(quote) > length and "\t" in quote[length - 1 :]:
                 quote = quote[: quote.index("\t", max(length - 1, 0))]  # a comment may follow
             quote = quote if quote and quote.strip() else None
-            spans.append([Mark(start, end, label, quote, line=number) for start, end in pairs])
-        elif _OTHER_LINE.match(line.lstrip()):
-            kind = line.lstrip()[0]
-            reading.pass_over(relations=kind in "RE*", attributes=kind in "AMN")
-        elif line.strip():
+            spans.append(
+                [Mark(start, end, label, quote, line=number, id=name) for start, end in pairs]
+            )
+        elif line.strip() and not details.take(line):
             raise bad_input(
                 path,
                 number,
                 tr(
-                    "{line} is not a brat annotation. A span is written T1<tab>Label 0 4<tab>text.",
+                    "{line} is not a brat annotation. A span is written T1<tab>Label 0 4<tab>text, "
+                    "and a relation R1<tab>Type Arg1:T1 Arg2:T2.",
                     line=shown(line),
                 ),
             )
@@ -72,22 +72,30 @@ def _standoff(files: Mapping[str, Path]) -> list[Path]:
     return found[:1] if ".ann" in files else found
 
 
-def _document(name: str, files: Mapping[str, Path], index: BratIndex, reading: Reading) -> Document:
+def _document(
+    name: str, files: Mapping[str, Path], index: BratIndex, has_relations: bool, reading: Reading
+) -> Document:
     standoff = _standoff(files)
     if ".txt" not in files:
         raise bad_input(standoff[0], 0, tr("its text is missing. Put the .txt file beside it."))
     text = read_one_text(files[".txt"], reading.options.encoding)
     identity, meta = index.documents.get(name, (name, {}))
     file = name_of([*standoff, files[".txt"]][0])
-    builder = DocumentBuilder(reading, identity, text, file, meta=meta)
+    builder = DocumentBuilder(reading, identity, text, file, meta=meta).link((), is_usual=False)
     if not standoff:
         return builder.build()
-    spans = [span for each in standoff for span in _fragments(each, reading)]
+    details = BratDetails(index)
+    spans = [span for each in standoff for span in _fragments(each, details, reading)]
     units = reading.units("code-points", "utf-16")
     marks = [
         replace(mark, label=index.labels[mark.label]) if mark.label in index.labels else mark
         for mark in _marks(text, spans, units)
     ]
+    if attributes := details.attributes():
+        marks = [replace(mark, attributes=attributes.get(mark.id or "", {})) for mark in marks]
+        for attribute, owner in details.ownerless(mark.id for mark in marks):
+            builder.leave_out_detail(attribute, owner, "attribute_lost_span")
+    builder.link(details.relations(), is_usual=has_relations)
     return builder.label(marks, *units).build(files[".txt"].stem in index.guessed)
 
 
@@ -122,6 +130,10 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     # Tagloom writes an empty .ann file only for a text that has nothing to label.
     others = {n: p for n, p in pairs.items() if f"{Path(n).name}.ann" not in indexes[n].checksums}
     unopened = _unopened(others, reading)
+    standoff = (file for each in pairs.values() for file in _standoff(each))
+    has_relations = any(LINK_LINE.search(file.read_bytes()) for file in standoff) and not any(
+        LINKED in meta for _, meta in index.documents.values()
+    )
     for name in dict.fromkeys([*written_first, *pairs]):
         kept = {".txt": pairs[name][".txt"]} if name in unopened else pairs[name]
-        yield _document(name, kept, indexes[name], reading)
+        yield _document(name, kept, indexes[name], has_relations, reading)

@@ -20,6 +20,7 @@ class BratIndex:
     labels: dict[str, str] = field(default_factory=dict)  # from brat's spelling to the user's
     checksums: dict[str, str] = field(default_factory=dict)  # of the files as they were written
     guessed: set[str] = field(default_factory=set)  # the names whose spans are a model's
+    values: dict[str, Any] = field(default_factory=dict)  # of attributes, by brat's spelling
 
 
 def save_index(folder: Path, index: BratIndex) -> None:
@@ -47,5 +48,7 @@ def load_index(folder: Path) -> BratIndex:
                 for part in record.parts("documents")
             }
             labels = {brat: str(label) or brat for brat, label in labels.items()}
-            return BratIndex(documents, labels, checksums, set(map(str, record.items("guessed"))))
+            values = record.part(record.fields.get("values", {}), '"values"').fields
+            guessed = set(map(str, record.items("guessed")))
+            return BratIndex(documents, labels, checksums, guessed, values)
     raise bad_input(path, 0, tr("this is not the index that Tagloom writes. Move it elsewhere."))

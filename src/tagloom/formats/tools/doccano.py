@@ -17,6 +17,8 @@ from tagloom.formats.containers.files import shown
 from tagloom.formats.containers.records import (
     GUESSED,
     KEPT_ID,
+    LINKED,
+    RELATIONS,
     Record,
     Records,
     json_line,
@@ -24,6 +26,7 @@ from tagloom.formats.containers.records import (
 )
 from tagloom.formats.mapping.builder import DocumentBuilder, json_mark, record_builder
 from tagloom.formats.mapping.counting import MarkedText, for_browser, undecided_phrases
+from tagloom.formats.mapping.json_details import linked, with_details
 from tagloom.formats.mapping.offsets import Counting, Mark, utf16_offsets
 from tagloom.formats.reading import SAMPLED_DOCUMENTS, Reading, several_keys
 from tagloom.formats.tools.annotators import Exported, one_version_each
@@ -45,9 +48,10 @@ _FOREIGN_KEYS = ("spans", "answer", "data", "tokens", "annotation_id", "_input_h
 def _mark(record: Record, span: object) -> Mark:
     match span:
         case [start, end, label, *_] | {"start_offset": start, "end_offset": end, "label": label}:
-            return json_mark(record, {"start": start, "end": end, "label": label})
+            mark = json_mark(record, {"start": start, "end": end, "label": label})
+            return with_details(mark, span)
         case dict():
-            return json_mark(record, span)
+            return with_details(json_mark(record, span), span)
     raise record.error(tr('a span must be [start, end, "label"], not {span}.', span=shown(span)))
 
 
@@ -134,10 +138,13 @@ def _digest(spans: Iterable[Span]) -> str:
 def _documents(records: Records, reading: Reading) -> Iterator[Exported]:
     units, first_unopened = _units(records, reading), _first_unopened(records, reading)
     is_scored = records.are_scored(*DOCCANO_SPAN_KEYS)
+    has_marks = any(record.is_marked_as_linked for record in records.peek())
     for record in records:
         builder, marks = _parsed(record, reading)
-        reading.pass_over(relations=record.relation_count)
+        builder.meta = {key: value for key, value in builder.meta.items() if key != LINKED}
         if marks is not None and record.number < first_unopened:
+            if record.relations or record.is_marked_as_linked or not has_marks:
+                marks = list(linked(builder, record, marks))
             is_ours = KEPT_ID in record.fields
             if units[1:] and not (is_ours or _is_export(record) or reading.options.text_only):
                 _check_count_is_clear(record, MarkedText(builder.text, marks))
@@ -162,11 +169,25 @@ def _record(document: Document) -> dict[str, Any]:
     if (spans := document.spans_or_guesses) is not None:
         units = utf16_offsets(document.text)
         record["label"] = [[units[s.start], units[s.end], s.label] for s in spans]
+        if document.relations is not None:
+            numbers = {span.id: number for number, span in enumerate(spans)}
+            record[RELATIONS] = [
+                {"id": n, "from_id": numbers[e.head], "to_id": numbers[e.tail], "type": e.label}
+                for n, e in enumerate(document.relations)
+            ]
     if document.is_guessed or BATCH in document.meta:
         record[_AS_WRITTEN] = f"{_digest(spans or ())} {_digest(kept_on_import(spans or ()))}"
     if document.is_guessed:
         record[GUESSED] = True
     return record
+
+
+def _for_a_project_with_relations(record: dict[str, Any]) -> dict[str, Any]:
+    """Such a project imports spans in another shape."""
+    if (spans := record.pop("label", None)) is not None:
+        keys = ("id", "start_offset", "end_offset", "label")
+        record["entities"] = [dict(zip(keys, (n, *s), strict=True)) for n, s in enumerate(spans)]
+    return record | {RELATIONS: record.get(RELATIONS, [])}
 
 
 def write(path: Path, documents: Iterable[Document], language: str) -> list[SpanEvent]:
@@ -180,12 +201,14 @@ def write(path: Path, documents: Iterable[Document], language: str) -> list[Span
             record = _record(document)
             uses.update({key: value is not None for key, value in record.items()})
             draft.write(json_line(record))
-        patchy = {key for key, count in uses.items() if count < uses["text"]} - {"label"}
+        patchy = {key for key, count in uses.items() if count < uses["text"]} - {"label", RELATIONS}
         draft.seek(0)
         for line in draft:
             if patchy:
                 record = json.loads(line)
                 moved = {key: record.pop(key) for key in [*record] if key in patchy - {"meta"}}
                 line = json_line(record | {"meta": record.get("meta", {}) | moved})
+            if uses[RELATIONS]:
+                line = json_line(_for_a_project_with_relations(json.loads(line)))
             stream.write(line)
     return []

@@ -6,28 +6,35 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.messages import Message
 from tagloom.core.translation import tr
 from tagloom.formats.containers.key_paths import paths_in
-from tagloom.formats.containers.records import KEPT_ID, Record, Records
+from tagloom.formats.containers.records import KEPT_ID, LINKED, Record, Records
 from tagloom.formats.mapping.builder import DocumentBuilder, json_mark, record_builder
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.mapping.text_choice import candidates_in, sure_text
 from tagloom.formats.reading import Reading
+from tagloom.formats.tools.label_studio_details import attributes_of, relations_of
 from tagloom.formats.tools.signatures import holds_regions
-from tagloom.text.document import Document
+from tagloom.text.document import Document, Relation
 
 MIN_KEYS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 _UNITS = ("code-points", "utf-16")  # older releases count UTF-16
 _UNREAD_KINDS = {"hypertextlabels": "HyperText", "paragraphlabels": "Paragraphs"}
 _DETAILS = frozenset({"choices", "rating", "number", "datetime"})
+_REGION_NAMES = ("to_name", "from_name", "id")
 _SAMPLED_TASKS = 50
 _OUR_REGION = re.compile(r"span\d+")
 
-Region = tuple[str, Mapping[str, Any]]  # the name of the text that it is in, and its value
+
+class Region(NamedTuple):
+    text: str  # the name of the text that it is in
+    value: Mapping[str, Any]
+    control: str  # the name of the tag that made it
+    id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +44,7 @@ class _Annotation:
     rank: tuple[bool, str] = (False, "")  # ground truth first, then the latest
     who: str = ""
     is_copied: bool = False  # from a prediction, in bulk, with nobody opening the task
-    relations: int = 0
-    details: int = 0  # the Choices, TextAreas and the like of its regions
+    relations: Sequence[Relation] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +53,7 @@ class _Task:
     annotations: list[_Annotation]
     predictions: Sequence[Record] = ()
     created: str = ""  # which tells this task from another import of the same text
+    is_a_row: bool = False  # of JSON-MIN or CSV, which leave relations out
 
 
 def _is_detail(value: Mapping[str, Any]) -> bool:
@@ -61,25 +68,35 @@ def _labels(record: Record, value: Mapping[str, Any]) -> list[Any]:
     return region.items("labels") or levels
 
 
+def _is_region(result: object) -> bool:
+    return isinstance(result, dict) and result.get("type") != "relation"
+
+
 def _is_as_imported(annotation: Record) -> bool:
     """Whether Tagloom wrote it, and nobody has saved it since.
 
     Label Studio marks what it imports as the ground truth by itself, unless the file forbids it.
     """
-    names = [str(each.get("id")) for each in annotation.items("result") if isinstance(each, dict)]
+    names = [str(each.get("id")) for each in annotation.items("result") if _is_region(each)]
     return annotation.fields.get("lead_time", 0) is None and all(map(_OUR_REGION.fullmatch, names))
 
 
-def _annotation(record: Record, regions: Sequence[Region], relations: int = 0) -> _Annotation:
-    spans = [(name, value) for name, value in regions if "start" in value]  # not so a relation
+def _annotation(
+    record: Record, regions: Sequence[Region], relations: Sequence[Relation] = ()
+) -> _Annotation:
+    spans = [region for region in regions if "start" in region.value]  # not so a text's class
 
     def place(name: str, value: Mapping[str, Any]) -> tuple[str, ...]:
         """A row names the control that made a region, and not its text."""
         return name if "result" in record.fields else "", str(value["start"]), str(value.get("end"))
 
-    labelled = {place(name, value) for name, value in spans if value.get("labels")}
+    labelled = {place(each.text, each.value) for each in spans if each.value.get("labels")}
+    attributes: dict[object, dict[str, Any]] = defaultdict(dict)
+    for name, value, control, identity in spans:
+        if _is_detail(value):
+            attributes[identity or place(name, value)] |= attributes_of(control, value)
     marks = defaultdict(list)
-    for name, value in spans:
+    for name, value, _, identity in spans:
         if kind := next((_UNREAD_KINDS[key] for key in value if key in _UNREAD_KINDS), None):
             raise record.error(
                 tr(
@@ -93,7 +110,9 @@ def _annotation(record: Record, regions: Sequence[Region], relations: int = 0) -
         labels = _labels(record, value)
         for label in labels or ["?"]:
             refusal = None if labels else "no_label"
-            marks[name].append(json_mark(record, {**value, "label": label}, refusal))
+            mark = json_mark(record, {**value, "label": label}, refusal)
+            own = attributes.get(identity or place(name, value), {})
+            marks[name].append(replace(mark, id=identity, attributes=own))
     fields = record.fields
     cancelled = fields.get("was_cancelled") or fields.get("skipped")
     time = fields.get("updated_at") or fields.get("created_at") or ""
@@ -102,17 +121,17 @@ def _annotation(record: Record, regions: Sequence[Region], relations: int = 0) -
     is_copied = bool(fields.get("parent_prediction")) and fields.get("lead_time", 0) is None
     who = fields.get("completed_by", fields.get("annotator", ""))
     who = who.get("email", who.get("id")) if isinstance(who, dict) else who
-    is_cancelled, details = bool(cancelled or rejected), sum(_is_detail(v) for _, v in spans)
-    return _Annotation(marks, is_cancelled, rank, str(who), is_copied, relations, details)
+    return _Annotation(marks, bool(cancelled or rejected), rank, str(who), is_copied, relations)
 
 
 def _full_annotation(record: Record) -> _Annotation:
     regions: list[Region] = []
     for result in record.parts("result"):
         value = result.part(result.fields.get("value", {}), '"value"').fields
-        name = str(result.fields.get("to_name", ""))
-        regions.append((name, {"score": result.fields.get("score"), **value}))
-    relations = sum(each.get("type") == "relation" for each in record.items("result"))
+        text, control, name = (str(result.fields.get(key, "")) for key in _REGION_NAMES)
+        value = {"score": result.fields.get("score"), **value}
+        regions.append(Region(text, value, control, name or None))
+    relations = [link for each in record.items("result") for link in relations_of(each)]
     return _annotation(record, regions, relations)
 
 
@@ -133,10 +152,11 @@ def _row_task(record: Record) -> _Task:
     """JSON-MIN and CSV have a row for each annotation, with a key for each labelling control."""
     fields = record.fields
     keys = [key for key, value in fields.items() if holds_regions(value) or _holds_details(value)]
-    regions = [(key, region.fields) for key in keys for region in record.parts(key)]
+    regions = [Region(key, region.fields, key) for key in keys for region in record.parts(key)]
     data = {key: value for key, value in fields.items() if key not in (*keys, *MIN_KEYS)}
     annotated = regions or fields.get("annotation_id") not in (None, "")
-    return _Task(replace(record, fields=data), [_annotation(record, regions)] if annotated else [])
+    annotations = [_annotation(record, regions)] if annotated else []
+    return _Task(replace(record, fields=data), annotations, is_a_row=True)
 
 
 def _holds_details(value: object) -> bool:
@@ -204,8 +224,20 @@ class _TextKeysByName(dict[str, str]):
         return self
 
 
+def _linked(
+    builder: DocumentBuilder, annotation: _Annotation, marks: Sequence[Mark], is_usual: bool
+) -> DocumentBuilder:
+    """Of a task with several texts, each has the relations that start in it."""
+    elsewhere = {m.id for each in annotation.marks.values() for m in each} - {m.id for m in marks}
+    own = [each for each in annotation.relations if each.head not in elsewhere]
+    return builder.link(own, is_usual=is_usual).label(marks, *_UNITS)
+
+
 def _labelled(
-    builder: DocumentBuilder, annotations: Sequence[tuple[_Annotation, list[Mark]]], created: str
+    builder: DocumentBuilder,
+    annotations: Sequence[tuple[_Annotation, list[Mark]]],
+    created: str,
+    has_relations: bool,
 ) -> Document:
     reading = builder.reading
 
@@ -229,18 +261,19 @@ def _labelled(
         return builder.build()
     if created and not reading.options.text_only:
         reading.remarks.tasks[str(builder.id)] = (created, chosen[0].rank[1])
-    return builder.label(chosen[1], *_UNITS).build(chosen[0].is_copied)
+    return _linked(builder, *chosen, has_relations).build(chosen[0].is_copied)
 
 
 def _predicted(builder: DocumentBuilder, prediction: Record) -> Document:
     with suppress(TagloomError):  # a model's slip is no reason to refuse a person's work
-        marks = [mark for each in _full_annotation(prediction).marks.values() for mark in each]
-        return builder.aside().label(marks, *_UNITS).build(is_guessed=True, reviewable=False)
+        guessed = _full_annotation(prediction)
+        marks = [mark for each in guessed.marks.values() for mark in each]
+        return _linked(builder.aside(), guessed, marks, False).build(True, reviewable=False)
     return builder.build()
 
 
 def _documents(
-    task: _Task, keys: Mapping[str, str], chosen: str | None, reading: Reading
+    task: _Task, keys: Mapping[str, str], chosen: str | None, reading: Reading, has_relations: bool
 ) -> Iterator[Document]:
     """One for each of the task's labelled texts, unless one text's key was `chosen`."""
     labelled = [key for key in _texts(task.data) if key in keys.values()]
@@ -251,12 +284,13 @@ def _documents(
         names = (name for name in annotation.marks if not is_several or keys.get(name) == key)
         return [mark for name in names for mark in annotation.marks[name]]
 
-    for each in task.annotations:
-        reading.pass_over(each.relations, each.details)
     if len(wanted) > 1:
         reading.notify("several_texts", keys=", ".join(wanted), option="text_key")
     for key in dict.fromkeys([*wanted, *labelled] if is_several else wanted):
         builder = record_builder(task.data, key, wanted, reading)
+        builder.link((), is_usual=False)
+        if task.is_a_row:
+            builder.relations = None
         annotations = [(each, marks_in(key, each)) for each in task.annotations]
         if key not in wanted:
             builder.leave_out([m for _, marks in annotations for m in marks], "other_text", *_UNITS)
@@ -266,7 +300,7 @@ def _documents(
         if task.predictions and not task.annotations:
             yield _predicted(builder, task.predictions[-1])
         else:
-            yield _labelled(builder, annotations, task.created)
+            yield _labelled(builder, annotations, task.created, has_relations)
 
 
 def _settled_text_key(records: Records, is_quoted: bool, reading: Reading) -> str | None:
@@ -284,6 +318,20 @@ def _settled_text_key(records: Records, is_quoted: bool, reading: Reading) -> st
     return chosen.name
 
 
+def _is_checked_for_relations(records: Records) -> bool:
+    """Whether the file has relations, and does not mark the tasks that were checked for them."""
+    has_relations = False
+    for record in records.search():
+        data = record.fields.get("data")
+        if isinstance(data, dict) and LINKED in data:
+            return False
+        listed = record.fields.get("annotations") or record.fields.get("completions")
+        for annotation in listed if isinstance(listed, list) else [record.fields]:
+            results = annotation.get("result") if isinstance(annotation, dict) else None
+            has_relations |= isinstance(results, list) and not all(map(_is_region, results))
+    return has_relations
+
+
 def read(records: Records, reading: Reading) -> Iterator[Document]:
     keys = _TextKeysByName()
     looked_at = map(_task, records.peek() if reading.options.text_only else records.search())
@@ -292,6 +340,7 @@ def read(records: Records, reading: Reading) -> Iterator[Document]:
     if set(keys.values()) - {"text"} and not reading.options.text_key:
         reading.explain(Message("text_under", {"text": ", ".join(dict.fromkeys(keys.values()))}))
     text_key = _settled_text_key(records, bool(keys), reading)
+    has_relations = not reading.options.text_only and _is_checked_for_relations(records)
     tasks: Iterable[_Task] = map(_task, records)
     if records.files > 1:  # storage has a file for each annotation, in no order of tasks
         tasks = sorted(tasks, key=lambda task: (isinstance(task.data.id(), str), task.data.id()))
@@ -300,4 +349,4 @@ def read(records: Records, reading: Reading) -> Iterator[Document]:
         if others:
             annotations = [each for row in (first, *others) for each in row.annotations]
             first = replace(first, annotations=annotations)
-        yield from _documents(first, keys.of(first), text_key, reading)
+        yield from _documents(first, keys.of(first), text_key, reading, has_relations)

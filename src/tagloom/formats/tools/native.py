@@ -12,11 +12,12 @@ from tagloom.core.translation import tr
 from tagloom.formats.containers.files import shown
 from tagloom.formats.containers.records import GUESSED, Record, Records, json_line
 from tagloom.formats.mapping.builder import json_mark, record_builder
-from tagloom.formats.mapping.offsets import Mark, cuts_word
+from tagloom.formats.mapping.json_details import linked, with_details
+from tagloom.formats.mapping.offsets import cuts_word
 from tagloom.formats.reading import Reading
 from tagloom.formats.tools.signatures import record_format
 from tagloom.text.account import SpanEvent
-from tagloom.text.document import Document, Relation, Sentence
+from tagloom.text.document import Document, Sentence
 from tagloom.text.store import (
     FORMAT_VERSION,
     relation_record,
@@ -76,31 +77,6 @@ def _gives_sentences(record: Record) -> bool:
     return False
 
 
-def _with_details(mark: Mark, fields: dict[str, Any]) -> Mark:
-    name, attributes = fields.get("id"), fields.get("attributes")
-    return replace(
-        mark,
-        id=name if isinstance(name, str) else None,
-        attributes=attributes if isinstance(attributes, dict) else {},
-    )
-
-
-def _relations(record: Record) -> tuple[Relation, ...] | None:
-    """Those that Tagloom wrote. A `relations` key of another shape is the user's own metadata."""
-    listed, spans = record.fields.get("relations"), record.fields.get("spans")
-    if "version" not in record.fields or not isinstance(listed, list) or spans is None:
-        return None
-    ids = [name for span in record.parts("spans") if isinstance(name := span.fields.get("id"), str)]
-    known, relations = set(ids), []
-    for each in listed:
-        match each:
-            case {"head": str(head), "tail": str(tail), "label": str(label)}:
-                relations.append(Relation(head, tail, label, each.get("score")))
-    ends = {name for each in relations for name in (each.head, each.tail)}
-    is_whole = len(relations) == len(listed) and len(known) == len(ids) and ends <= known
-    return tuple(relations) if is_whole else None
-
-
 def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
     options = reading.options
     _check_version(record)
@@ -115,19 +91,15 @@ def _document(record: Record, is_scored: bool, reading: Reading) -> Document:
         )
     gives_sentences = _gives_sentences(record)
     own_keys = ["spans", "version", "read_from", *(["sentences"] if gives_sentences else [])]
-    relations = _relations(record)
-    own_keys += [] if relations is None else ["relations"]
     builder = record_builder(record, options.text_key or "text", own_keys, reading)
-    builder.relations = relations
+    builder.keeps_ids = "version" in record.fields
     if gives_sentences:
         sentences = _sentences(record, builder.text)
         builder.sentences = sentences if sentences or not builder.text.strip() else None
-    reading.pass_over(relations=record.relation_count if relations is None else 0)
     is_guessed = False
     if record.fields.get("spans") is not None:
-        marks = [json_mark(record, span.fields) for span in record.parts("spans")]
-        if "version" in record.fields:
-            marks = list(map(_with_details, marks, record.items("spans")))
+        spans = [span.fields for span in record.parts("spans")]
+        marks = linked(builder, record, [with_details(json_mark(record, s), s) for s in spans])
         is_guessed = is_scored or record.is_guessed
         builder.label(marks, "code-points", vouched="version" in record.fields or is_guessed)
     match record.fields.get("read_from"):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tagloom.core.translation import tr
 from tagloom.formats.containers.records import Record, Records
 from tagloom.formats.mapping.builder import DocumentBuilder, json_mark, record_builder
+from tagloom.formats.mapping.json_details import linked, with_details
 from tagloom.formats.mapping.offsets import Mark
 from tagloom.formats.reading import Reading
 from tagloom.text.document import Document
@@ -35,7 +36,9 @@ def _mark(record: Record, span: Record, by_pieces: bool) -> Mark:
             # The tokens' text shows how the offsets count.
             fields = {"text": " ".join(str(word["text"]) for word in words)} | fields
     rejected = fields.get("answer", "accept") != "accept"
-    return json_mark(record, fields, "prodigy_rejected" if rejected else None)
+    mark = json_mark(record, fields, "prodigy_rejected" if rejected else None)
+    # A later pass over the text has relations of its own, so a span is named by what it is.
+    return replace(with_details(mark, fields), id=f"{mark.label}:{mark.start}-{mark.end}")
 
 
 def _why_not_labelled(record: Record) -> str | None:
@@ -73,10 +76,10 @@ def _answers(
         internal_keys = (key for key in record.fields if key.startswith("_"))
         text_key = reading.options.text_key or "text"
         builder = record_builder(record, text_key, (*_OWN_KEYS, *internal_keys), reading)
-        reading.pass_over(relations=record.relation_count)
         spans = record.parts("spans")
         by_pieces = bool(spans) and _has_word_pieces(record)
         marks = [_mark(record, span, by_pieces) for span in spans]
+        linked(builder, record, marks)
         if reason := _why_not_labelled(record):
             builder.leave_out(marks, reason, *_UNITS)
             yield record, builder, None
@@ -94,7 +97,9 @@ def _merged(records: Records, reading: Reading) -> Iterator[Document]:
         if marks is not None and (who := record.fields.get("_annotator_id")):
             builder.note_version(str(who), marks, *_UNITS)
         if key in texts:
-            builder, earlier = texts[key]
+            later, (builder, earlier) = builder.relations, texts[key]
+            if later is not None:
+                builder.relations = tuple(dict.fromkeys([*(builder.relations or ()), *later]))
             marks, merged = _after_pass(earlier or (), marks or ()), merged + 1
         texts[key] = builder, marks
     if merged:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.resampling import Fit, tuning_rounds
+from tagloom.models.details.evidence import Evidence
 from tagloom.models.driver import run_rounds
 from tagloom.models.ensemble.mixture import fit_weights
 from tagloom.models.ensemble.tagger import EnsembleTagger, Member, write_members
@@ -118,4 +119,7 @@ def save_ensemble(folder: Path, members: Sequence[System], corpus: Prepared, mat
             for each, weight in final.used
         }
         run_rounds(system, weigher, plan, run)
+        kept = (Evidence(each.system.evidence(each.run)) for each, _ in final.used)
+        if first := next((each for each in kept if each.head(plan.final.name).exists()), None):
+            shutil.copytree(first.folder, system.evidence(run), copy_function=shutil.copyfile)
     return True

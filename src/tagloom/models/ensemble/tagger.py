@@ -1,6 +1,7 @@
 """A saved ensemble: its members' own `tagger` folders, and a weight for each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -41,4 +42,8 @@ class EnsembleTagger:
         opinions = [list(predictions_of(member, documents)) for member in self._members]
         depths = range(1 + max((len(each.inner) for own in opinions for each in own), default=0))
         layers = [[[each.layer(depth) for each in own] for own in opinions] for depth in depths]
-        return mix_layers(layers, self._weights, tag_set(self.labels))
+        mixed = mix_layers(layers, self._weights, tag_set(self.labels))
+        # Details come from the first member that learned them.
+        for own in (each for each in opinions if each and each[0].vectors is not None):
+            return [replace(m, vectors=its.vectors) for m, its in zip(mixed, own, strict=True)]
+        return mixed

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from tagloom.core.batching import runs_of
@@ -49,24 +49,38 @@ def usual_updates(documents: Sequence[Run]) -> int:
     return min(most, max(least, UPDATES))
 
 
-def batches(documents: Sequence[Run], context: int, chance: Random) -> Iterator[list[Run]]:
-    """Without end."""
+def stretches_of(document: Document) -> Iterator[Document]:
+    """Parts that fit into a batch, within which the network learns relations."""
+    sentences = document.sentences or ()
+    for run in runs_of([*map(len, sentences)], lambda: BATCH_WORDS[1]):
+        own = sentences[run.start : run.stop]
+        spans = (s for s in document.spans or () if own[0].start < s.end and s.start < own[-1].end)
+        yield replace(document, sentences=own, spans=tuple(spans))
+
+
+def batches(
+    documents: Sequence[Run], context: int, chance: Random, whole: bool = False
+) -> Iterator[list[tuple[int, Run]]]:
+    """Without end. Each run has its document's number. With `whole`, no document is parted."""
 
     def room() -> float:
         return 0 if chance.random() < ALONE_SHARE else context * chance.uniform(0.6, 1.2)
 
-    size, batch = batch_words(documents), list[Run]()
+    def runs_in(number: int) -> list[tuple[int, Run]]:
+        cuts = runs_of([len(each.words) for each in documents[number]], room)
+        return [(number, documents[number][run.start : run.stop]) for run in cuts]
+
+    size, batch, held = batch_words(documents), list[tuple[int, Run]](), 0
     while True:
-        runs = [
-            document[run.start : run.stop]
-            for document in documents
-            for run in runs_of([len(each.words) for each in document], room)
-        ]
-        for run in chance.sample(runs, len(runs)):
-            if batch and word_count(batch) + word_count([run]) / 2 > size:
+        groups = list(map(runs_in, range(len(documents))))
+        groups = groups if whole else [[run] for group in groups for run in group]
+        for group in chance.sample(groups, len(groups)):
+            words = word_count([run for _, run in group])
+            if batch and held + words / 2 > size:
                 yield batch
-                batch = []
-            batch.append([*map(_lowered, run)] if chance.random() < LOWER_CASE_SHARE else run)
+                batch, held = [], 0
+            is_lowered, held = chance.random() < LOWER_CASE_SHARE, held + words
+            batch += [(n, [*map(_lowered, run)] if is_lowered else run) for n, run in group]
 
 
 def _lowered(example: Example) -> Example:

@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from tagloom.core.stored import COPY_MODEL_AGAIN, Stored, StoredFormat
 from tagloom.encoders.record import EncoderRecord
+from tagloom.models.details.schema import Schema
 from tagloom.text.glossary import Terms
 
 _FORMAT = StoredFormat(1, COPY_MODEL_AGAIN)
@@ -20,6 +21,7 @@ class Blueprint(Stored):
     context: NonNegativeInt  # the words of neighbouring sentences that are read together
     nestings: list[tuple[str, str]]  # an outer label, and one that training had inside it
     glossary: Terms = Field(default={})
+    details: Schema | None = None  # where it learned relations or attributes too
 
     def save(self, folder: Path) -> None:
         _FORMAT.write(folder / _DESCRIPTION, self.model_dump())

@@ -17,14 +17,24 @@ from tagloom.corpus.resampling import Fit, round_seed
 from tagloom.encoders.passage import content_key
 from tagloom.encoders.record import EncoderRecord
 from tagloom.encoders.weights import save_halved
+from tagloom.models.details.schema import Schema
 from tagloom.models.encoding import shared_encoder
-from tagloom.models.finetuned.batches import Run, examples_of, usual_updates, word_count
+from tagloom.models.finetuned.batches import (
+    Run,
+    examples_of,
+    stretches_of,
+    usual_updates,
+    word_count,
+)
 from tagloom.models.finetuned.blueprint import WEIGHTS_FILE, Blueprint
+from tagloom.models.finetuned.details import DetailLessons
 from tagloom.models.finetuned.network import Network
 from tagloom.models.finetuned.settings import FineTuneSettings
 from tagloom.models.finetuned.tagger import FineTunedTagger
 from tagloom.models.finetuned.training import fitted_network
 from tagloom.models.protocol import Loading
+from tagloom.text.denial.marking import Cues
+from tagloom.text.document import Document
 from tagloom.text.parts import source_id
 
 CONTEXT_WORDS = 64
@@ -46,15 +56,27 @@ class FineTuner:
     def fit(self, fits: Sequence[Fit]) -> Iterator[FineTunedTagger]:
         """A round makes as many passes as the final fit, so that their scores mean the same."""
         labels = self.corpus.labels
-        texts = [[examples_of(each, labels) for each in fit.learns] for fit in fits]
+        lessons = [self._detail_lessons(fit.learns) for fit in fits]
+        parts = (
+            own.stretches if own else fit.learns for fit, own in zip(fits, lessons, strict=True)
+        )
+        texts = [[examples_of(each, labels) for each in documents] for documents in parts]
         passes = (self.settings.updates or usual_updates(texts[-1])) / word_count(texts[-1])
-        for number, documents in enumerate(texts, 1):
+        for number, (documents, details) in enumerate(zip(texts, lessons, strict=True), 1):
             is_final = number == len(fits)
             title = tr("training (round {number} of {count})", number=number, count=len(fits))
             seed = self.seed if is_final else round_seed(self.seed, number)
             updates = max(1, round(passes * word_count(documents)))
-            folder = self._fitted(documents, updates, seed, title if fits[1:] else tr("training"))
-            yield FineTunedTagger(folder, self._loading)
+            title = title if fits[1:] else tr("training")
+            yield FineTunedTagger(
+                self._fitted(documents, details, updates, seed, title), self._loading
+            )
+
+    def _detail_lessons(self, documents: Sequence[Document]) -> DetailLessons | None:
+        if (schema := Schema.taught_by(documents)) is None:
+            return None
+        stretches = [part for each in documents for part in stretches_of(each)]
+        return DetailLessons(schema, Cues(self.corpus.language), documents, stretches)
 
     @property
     def _reads_context(self) -> bool:
@@ -67,8 +89,16 @@ class FineTuner:
         for folder in self._finished:
             shutil.rmtree(folder)
 
-    def _fitted(self, documents: Sequence[Run], updates: int, seed: int, title: str) -> Path:
-        blueprint, rate = self._blueprint(documents), self.settings.learning_rate
+    def _fitted(
+        self,
+        documents: Sequence[Run],
+        details: DetailLessons | None,
+        updates: int,
+        seed: int,
+        title: str,
+    ) -> Path:
+        blueprint = self._blueprint(documents, details.schema if details else None)
+        rate = self.settings.learning_rate
         learned = [
             [
                 (e.words, [s.row()[:3] for s in e.wanted.spans], sorted(e.wanted.unchecked))
@@ -77,16 +107,19 @@ class FineTuner:
             for d in documents
         ]
         named = [learned, blueprint.model_dump(), updates, rate, seed, code_hash(__name__)]
+        named += details.records() if details else ()
         self._finished.append(folder := self.checkpoints / content_key(named))
         if not folder.exists():
             build = partial(Network, blueprint, shared_encoder(self.encoder, self._loading).encoder)
-            network = fitted_network(build, blueprint, documents, updates, rate, seed, title)
+            network = fitted_network(
+                build, blueprint, documents, updates, rate, seed, title, details
+            )
             with atomic_folder(folder) as draft:
                 blueprint.save(draft)
                 save_halved(network, draft / WEIGHTS_FILE)
         return folder
 
-    def _blueprint(self, documents: Sequence[Run]) -> Blueprint:
+    def _blueprint(self, documents: Sequence[Run], details: Schema | None) -> Blueprint:
         by_sentence = [each.wanted.spans for document in documents for each in document]
         widest = max((span.end - span.start for spans in by_sentence for span in spans), default=1)
         nestings = Counter(
@@ -102,4 +135,5 @@ class FineTuner:
             context=CONTEXT_WORDS * self._reads_context,
             nestings=sorted(pair for pair, count in nestings.items() if count >= LEAST_NESTINGS),
             glossary=self.corpus.glossary(),
+            details=details,
         )

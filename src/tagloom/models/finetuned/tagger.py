@@ -2,17 +2,17 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from tagloom.core.batching import runs_of
-from tagloom.encoders.weights import load_weights
+from tagloom.encoders.weights import load_weights, save_halved
 from tagloom.models.encoding import shared_encoder
 from tagloom.models.finetuned.blueprint import WEIGHTS_FILE, read_blueprint
 from tagloom.models.finetuned.decode import prediction_of
-from tagloom.models.finetuned.network import Neighbours, Network
+from tagloom.models.finetuned.network import Neighbours, Network, in_batches
 from tagloom.models.predictions import SentencePrediction
 from tagloom.models.protocol import Loading
 from tagloom.text.document import Document
@@ -36,19 +36,26 @@ class FineTunedTagger:
 
     def predict(self, documents: Sequence[Document]) -> Iterator[SentencePrediction]:
         most = CPU_WORDS_AT_ONCE if self._network.marks.is_cpu else GPU_WORDS_AT_ONCE
-        batch, words = list[Neighbours](), 0
-        for document in documents:
-            sentences = [each.words for each in document.sentences or ()]
-            for run in runs_of([*map(len, sentences)], lambda: self._blueprint.context):
-                batch.append(sentences[run.start : run.stop])
-                if (words := words + sum(map(len, batch[-1]))) >= most:
-                    yield from self._predicted(batch)
-                    batch, words = [], 0
-        yield from self._predicted(batch) if batch else ()
+        for runs in in_batches(documents, self._blueprint.context, most):
+            yield from self._predicted(runs)
+
+    def save_head(self, path: Path) -> bool:
+        if self._network.details:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            save_halved(self._network.details.head, path)
+        return bool(self._network.details)
 
     @torch.inference_mode()
     def _predicted(self, runs: Sequence[Neighbours]) -> list[SentencePrediction]:
         lengths = [len(sentence) for run in runs for sentence in run]
-        odds = self._network.heads.log_odds(self._network(runs), lengths)
+        odds = self._network.heads.log_odds(words := self._network(runs), lengths)
         chances = np.split((odds + BENEFIT_OF_DOUBT).sigmoid().cpu().numpy(), np.cumsum(lengths))
-        return [prediction_of(each, self.labels, self._blueprint.nestings) for each in chances[:-1]]
+        found = [
+            prediction_of(each, self.labels, self._blueprint.nestings) for each in chances[:-1]
+        ]
+        if not self._network.details:
+            return found
+        vectors = self._network.details.narrowed(words).half().cpu().split(lengths)
+        return [
+            replace(each, vectors=own.numpy()) for each, own in zip(found, vectors, strict=True)
+        ]

@@ -13,6 +13,7 @@ from tagloom.core.progress import progress_bar
 from tagloom.core.translation import tr
 from tagloom.models.finetuned.batches import Run, batch_words, batches
 from tagloom.models.finetuned.blueprint import Blueprint
+from tagloom.models.finetuned.details import DetailLessons
 from tagloom.models.finetuned.network import Network
 
 # For a base-sized encoder. A wider one needs a lower rate, and a narrower one a higher.
@@ -34,12 +35,13 @@ def fitted_network(
     rate: float | None,
     seed: int,
     title: str,
+    details: DetailLessons | None = None,
 ) -> Network:
     for share in GENTLER:
         torch.manual_seed(seed)
         network = build()
         top = share * (rate or TOP_RATE * USUAL_WIDTH / blueprint.encoder.width)
-        recall = train(network, blueprint, documents, updates, top, Random(seed), title)
+        recall = train(network, blueprint, documents, updates, top, Random(seed), title, details)
         is_too_short = WATCHED_SHARE * updates < LEAST_WATCHED_UPDATES
         if not math.isnan(recall) and (recall >= LEAST_RECALL or is_too_short):
             return network
@@ -60,18 +62,20 @@ def train(
     rate: float,
     chance: Random,
     title: str,
+    details: DetailLessons | None = None,
 ) -> float:
     """Returns the share of the spans that it found in its last updates, or NaN if it diverged."""
     optimiser = _optimiser(network.train(), rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda done: _scale(done, updates))
     size, found, wanted = batch_words(documents), 0, 0
     with progress_bar(title, updates, tr("updates")) as bar:
-        for done, batch in enumerate(
-            islice(batches(documents, blueprint.context, chance), updates)
-        ):
-            words = network([[each.words for each in run] for run in batch])
-            sentences = [each.wanted for run in batch for each in run]
+        endless = batches(documents, blueprint.context, chance, whole=details is not None)
+        for done, batch in enumerate(islice(endless, updates)):
+            words = network([[each.words for each in run] for _, run in batch])
+            sentences = [each.wanted for _, run in batch for each in run]
             loss, hits = network.heads.loss(words, sentences)
+            if details:
+                loss = loss + details.loss(network, words, batch)
             if not loss.isfinite():
                 return math.nan
             torch.autograd.backward(loss / size)
@@ -82,6 +86,8 @@ def train(
             if done >= (1 - WATCHED_SHARE) * updates:
                 found, wanted = found + hits, wanted + sum(len(each.spans) for each in sentences)
             bar.update()
+    if details:
+        details.finish(network, blueprint.context, chance)
     return found / wanted if wanted else 1.0
 
 
@@ -95,5 +101,7 @@ def _optimiser(network: Network, rate: float) -> torch.optim.Optimizer:
         {"params": weights, "lr": rate * RATE_KEPT_A_LAYER**depth}
         for depth, weights in enumerate(reversed(network.tuned.weights_by_layer()))
     ]
-    groups.append({"params": [*network.heads.parameters(), network.marks], "lr": HEAD_RATE})
+    heads = [*network.heads.parameters(), network.marks]
+    heads += network.details.parameters() if network.details else ()
+    groups.append({"params": heads, "lr": HEAD_RATE})
     return torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -18,7 +18,7 @@ from tagloom.tagging.serving.gate import MAX_BODY_BYTES, MAX_REQUESTS, Gate
 from tagloom.tagging.serving.label_studio import label_studio_routes
 from tagloom.tagging.thresholds import SpanFilter
 from tagloom.text.document import Document, Guesses
-from tagloom.text.store import span_record
+from tagloom.text.store import relation_record, span_record
 
 MAX_TEXTS = 1_000
 _SHAPE = 'Send {"texts": ["..."]} as UTF-8, with the header Content-Type: application/json.'
@@ -42,10 +42,20 @@ class TaggedSpan(BaseModel):
     label: str
     score: float = Field(description="The chance that the span is right.")
     text: str
+    id: str | None = Field(None, description="By which relations name it.")
+    attributes: dict[str, Any] | None = Field(None, examples=[{"denied": True}])
+
+
+class TaggedRelation(BaseModel):
+    head: str = Field(description="The id of a span.")
+    tail: str
+    label: str
+    score: float = Field(description="The chance that the relation and both its spans are right.")
 
 
 class TaggedText(BaseModel):
     spans: list[TaggedSpan]
+    relations: list[TaggedRelation] | None = Field(None, description="If the model learned any.")
     tagloom_guessed: Literal[True] = True
 
 
@@ -57,6 +67,8 @@ class About(BaseModel):
     name: str
     language: str
     labels: list[str]
+    relations: list[str]
+    attributes: list[str] = Field(description="Those that it learned from labels.")
     fingerprint: str = Field(description="Equal for two models only when they tag alike.")
 
 
@@ -85,7 +97,7 @@ def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> Fa
             logging.getLogger("tagloom").error("Tagging failed: %s.", type(error).__name__)
             raise HTTPException(500, "Tagging failed. `tagloom tag` shows why.") from None
 
-    @app.post("/tag", dependencies=guarded)
+    @app.post("/tag", dependencies=guarded, response_model_exclude_none=True)
     async def tag(request: Texts) -> TaggedTexts:
         """The spans of each text. A text is one document, of any number of sentences."""
         return TaggedTexts(results=list(map(_result, request.texts, await spans_of(request.texts))))
@@ -107,4 +119,5 @@ def make_app(model: Model, keep: SpanFilter, token: str | None, host: str) -> Fa
 
 def _result(text: str, found: Guesses) -> TaggedText:
     spans = (TaggedSpan(**span_record(s), text=text[s.start : s.end]) for s in found.spans)
-    return TaggedText(spans=list(spans))
+    links = [TaggedRelation(**relation_record(each)) for each in found.relations or ()]
+    return TaggedText(spans=list(spans), relations=None if found.relations is None else links)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from defusedxml.ElementTree import ParseError, fromstring
@@ -10,8 +10,10 @@ from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
 from tagloom.core.translation import marked, tr
+from tagloom.formats.tools.label_studio_details import attributes_of, choices_result
 from tagloom.formats.tools.label_studio_writer import prediction_of
 from tagloom.tagging.model import Model
+from tagloom.text.details import spelled
 from tagloom.text.document import Document, Guesses
 
 # The most that one answer covers. Label Studio waits 100 seconds for it, and then reports success
@@ -48,6 +50,8 @@ class _Setup:
     text_name: str
     text_key: str
     offers: dict[str, _OfferedLabel]  # by value, and by alias: a model may have learned either
+    relations: set[str]
+    choices: dict[str, _OfferedLabel]  # on a region, by the attribute that each means
 
     @classmethod
     def of(cls, config: str, labels: Sequence[str]) -> Self:
@@ -86,7 +90,16 @@ class _Setup:
                     labels=", ".join(labels),
                 )
             )
-        return cls(name, texts[name].get("value", "").removeprefix("$"), offers)
+        relations = {each.get("value", "") for each in view.iter("Relation")}
+        choices = {
+            spelled(*meant): _OfferedLabel(control, stored)
+            for each in view.iter("Choices")
+            if each.get("toName") == name and each.get("perRegion") == "true"
+            for control in [each.get("name", "")]
+            for stored in (e.get("alias") or e.get("value", "") for e in each.iter("Choice"))
+            for meant in attributes_of(control, {"choices": [stored]}).items()
+        }
+        return cls(name, texts[name].get("value", "").removeprefix("$"), offers, relations, choices)
 
     def text_of(self, task: Task) -> str:
         text = task.data.get(self.text_key, task.data.get("$undefined$"))  # as a .txt is imported
@@ -96,11 +109,19 @@ class _Setup:
 
     def prediction(self, text: str, found: Guesses, version: str) -> dict[str, Any]:
         spans = [span for span in found.spans if span.label in self.offers]
-        prediction = prediction_of(Document(0, text), spans, version)
-        for result, span in zip(prediction["result"], spans, strict=True):
+        links = tuple(each for each in found.relations or () if each.label in self.relations)
+        document = Document(0, text).with_guesses(Guesses(spans, links))
+        prediction = prediction_of(document, [replace(s, attributes={}) for s in spans], version)
+        for region, span in list(zip(prediction["result"], spans, strict=False)):
             offer = self.offers[span.label]
-            result |= {"from_name": offer.control, "to_name": self.text_name}
-            result["value"]["labels"] = [offer.stored_as]
+            region |= {"from_name": offer.control, "to_name": self.text_name}
+            region["value"]["labels"] = [offer.stored_as]
+            chosen: dict[str, list[str]] = {}
+            for each in filter(
+                None, (self.choices.get(spelled(*e)) for e in span.attributes.items())
+            ):
+                chosen.setdefault(each.control, []).append(each.stored_as)
+            prediction["result"] += [choices_result(region, *each) for each in chosen.items()]
         return prediction
 
 

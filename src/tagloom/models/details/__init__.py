@@ -1,0 +1,1 @@
+"""Finds the relations among a document's spans, and their attributes."""

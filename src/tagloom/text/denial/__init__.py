@@ -1,0 +1,1 @@
+"""Marks spans as denied or in doubt, from the words around them."""

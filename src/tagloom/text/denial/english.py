@@ -1,0 +1,152 @@
+"""English cues, in the manner of NegEx (Chapman et al. 2001), but with a tighter scope.
+
+In trouble reports a negative word is often the trouble itself: "pump not working", "no power". So
+"not" denies only a word for a fault, and "no" denies nothing that a machine needs.
+"""
+
+import re
+
+from tagloom.text.denial.meaning import DENIED, IN_DOUBT
+from tagloom.text.denial.rules import Place, Rules
+
+
+def _any(words: str) -> str:
+    """Parted by spaces. An underscore stands for a space inside one."""
+    return f"(?:{'|'.join(words.split()).replace('_', ' ')})"
+
+
+_FAULT = _any(
+    r"leak\w* crack\w* damag\w* br(?:oke|eak)\w* fractur\w* injur\w* hurt\w* harm\w* pain\w* "
+    r"worn wear corro\w* rust\w* loose\w* bent burn\w* overheat\w* vibrat\w* fail\w* fault\w* "
+    r"defect\w* block\w* clog\w* stuck seiz\w* tripp\w* contaminat\w* abnormal\w* bleed\w* bled "
+    r"swell\w* swollen sore\w* tender\w* enlarged distended dilated infect\w* affected ruptur\w* "
+    r"torn bruis\w* lacerat\w* dislocat\w* sprain\w* discomfort problems? issues? symptom\w* "
+    r"fire smok\w* nois\w* dizz\w* ill sick acute\w* distress\w* jaundiced "
+    r"\w+(?:otic|emic|ardic|argic|pneic|retic|febrile) agitat\w* confus\w* lighthead\w* "
+    r"incontinen\w* accidents? incidents? fall fell electrocut\w* struck"
+)
+_NEEDED = _any(
+    r"power pressure flow output signal brakes? braking drive start steering lights? air oil fuel "
+    r"water coolant grease charge display response function\w* movement control guards? gloves? "
+    r"traction cooling heat heating communications? comms reading voltage supply"
+)
+_SEEN = _any(
+    r"found seen noted observed detected identified present evident apparent reported visible "
+    r"appreciated demonstrated visuali[sz]ed elicited recorded confirmed sustained suffered felt "
+    r"noticed palpable palpated heard"
+)
+_NOT = r"(?:\bnot|n't|\b(?:is|was|were|did|do|does|has|had|wo|ca)nt|\bnever|\bnor)"
+_SEE = _any(
+    r"(?:have|has|had|having) show\w* reveal\w* demonstrat\w* exhibit\w* complain\w*_(?:of|about) "
+    r"report\w* experienc\w* fe(?:el|lt)\w* notic\w* suffer\w* sustain\w* receiv\w* develop\w* "
+    r"find found detect\w* observ\w* identif\w* indicat\w* suggest\w* cause\w* result\w*_in "
+    r"endorse\w* describ\w* associated_with appreciat\w* express\w* note\w* appear\w* seem\w* see"
+)
+_NOBODY = r"\b(?:no one|nobody|nothing|none)\b"
+_DENIES = re.compile(
+    r"\b"
+    + _any(
+        r"no(?!\.?\s*#?\d|-|_one) without w/o den(?:y|ies|ied|ying) (?:neg|negative|-?ve)_for nil "
+        r"free_(?:of|from) absence_of neither rule[ds]_out unremarkable_for resolution_of "
+        r"not_(?:be_)?(?:consistent_with|typical_for)"
+    )
+    + rf"(?![\w/])|(?P<verb>{_NOT} (?:\w+ly |been |yet )?{_SEE}\b)|(?P<bare>{_NOT}\b|{_NOBODY})"
+)
+_NO_DENIAL = re.compile(
+    r"\s*(?:significant |interval )?(?:changes? in|increase|doubt|only|idea|way|warning|"
+    r"treatment|(?:\w+ )?diagnosis for)\b"
+)
+_DOUBTS = re.compile(
+    r"\b"
+    + _any(
+        r"possibl[ey] probabl[ey] suspect(?:ed|s)? suspici(?:on|ous)_(?:of|for) likely query "
+        r"questionable rule_out r/o concern(?:ing)?_for (?:may|might|could)_(?:be|have|represent) "
+        r"(?:cannot|can't|could_not)_(?:rule_out|exclude) presumed suggestive_of perhaps whether "
+        r"(?:appear|seem)(?:s|ed)?_to_(?:be|have) check(?:ed)?_for inspect(?:ed)?_for"
+    )
+    + r"\b"
+)
+# A cue does not reach past a new clause.
+_ASIDE = re.compile(r"\([^()]*\)")
+_NEW_CLAUSE = re.compile(
+    r"[;()]|\b"
+    + _any(
+        r"but however although though yet except aside apart other_than besides because due_to "
+        r"secondary_to which who that when while until so then causing caused resulting leading "
+        r"since after before presents? presented complain(?:s|ed|ing) positive "
+        r"just only still he she they "
+        r"it we i employee ee patient and_(?:the|an?|his|her|was|were|is|has|had)"
+    )
+    + r"\b"
+)
+_VERB = re.compile(rf"\b(?:is|are|was|were|has|had|will|{_SEEN}(?! *$))\b")
+# After one of these comes the place or the source of a finding, which is not itself denied.
+_PLACE = re.compile(r"\b(?:in|on|at|from|to|inside|around|near|under|during|with|by|into)\b")
+_NEXT_ITEM = re.compile(r",|\b(?:or|nor)\b")
+_EVIDENCE = re.compile(r"\b(?:evidence|findings?|signs?) (?:to suggest|to indicate|for)\b")
+_IS = r"\s*:?\s*(?:(?:is|are|was|were|has|have|had|been|now|also|\w+ly) ?)*"
+_DENIED_AFTER = re.compile(
+    rf"{_IS}(?:{_NOT} (?:been )?(?:\w+ly )?{_SEEN}|ruled out|absent|excluded|negative|"
+    r"denied(?! \w))\b|\s*[:=-]\s*(?:none|nil|no)\s*(?:$|[.,;]|found)|-free\b| free\b(?! \w)"
+)
+_DOUBTED_AFTER = re.compile(
+    rf"\s*\?|{_IS}(?:suspected|possible|likely|unlikely|(?:cannot|can't|could not) be "
+    r"(?:ruled out|excluded)|not (?:been )?(?:ruled out|excluded))\b"
+)
+_OWN_NEGATION = re.compile(rf"\b(?:no|without|cannot|unable)\b|{_NOT}\b")
+_NAMES_A_FAULT = re.compile(rf"\b{_FAULT}\b")
+_NAMES_A_NEED = re.compile(rf"(?:\w+ )?{_NEEDED}")
+_FAULT_FOLLOWS = re.compile(rf" (?!n?or |and )(?:\w+ )?{_FAULT}\b")
+_WORDS_AFTER_NOT = re.compile(
+    r"(?:\s+(?:\w+ly|be|been|being|get|got|to|in|any|an?|very|\w+ or|else|was|were|is|"
+    r"become))*\s*"
+)
+_DEFINITE = re.compile(r"\s*(?:the|this|that|his|her|their)\b")
+_FARTHEST, _FARTHEST_DOUBT = 5, 4  # words from a cue, or from the last comma of a list
+
+
+def _reaches(between: str, farthest: int) -> bool:
+    between = _ASIDE.sub("", _EVIDENCE.sub("", between))
+    *earlier, item = _NEXT_ITEM.split(between)
+    if _NEW_CLAUSE.search(between) or _PLACE.search(item) or _VERB.search(item):
+        return False
+    # After "no leaks were found, ..." a comma opens a clause, and is no part of a list.
+    return len(item.split()) <= farthest and not any(map(_VERB.search, earlier))
+
+
+def _is_denied_by(cue: re.Match[str], place: Place) -> bool:
+    between, is_fault = place.before[cue.end() :], _NAMES_A_FAULT.search(place.phrase)
+    if cue[0] == "no" and _NO_DENIAL.match(between):
+        return False
+    if cue["bare"]:
+        return bool(is_fault and _WORDS_AFTER_NOT.fullmatch(between))
+    if cue["verb"] and (_DEFINITE.match(between) or not (is_fault or " any " in between)):
+        return False  # "did not report the injury", "did not have gloves"
+    if not is_fault and (
+        _NAMES_A_NEED.fullmatch(place.phrase) or _FAULT_FOLLOWS.match(place.after)
+    ):
+        return False  # "no brakes", and the pump in "no pump damage"
+    return _reaches(between, _FARTHEST)
+
+
+def _meaning(place: Place) -> str | None:
+    if _OWN_NEGATION.search(place.phrase):
+        return None
+    if _DOUBTED_AFTER.match(place.after):
+        return IN_DOUBT
+    doubt = max(_DOUBTS.finditer(place.before), key=re.Match.end, default=None)
+    for cue in _DENIES.finditer(place.before, doubt.end() if doubt else 0):
+        if _is_denied_by(cue, place):
+            return DENIED
+    if _DENIED_AFTER.match(place.after):
+        return DENIED
+    return IN_DOUBT if doubt and _reaches(place.before[doubt.end() :], _FARTHEST_DOUBT) else None
+
+
+_FIRST_LETTERS = (
+    r"no(?:t|ne|r|body|thing)?\b ve_for never nil neither neg without "
+    r"w/o den[iy] free absen rule resol unremark exclu "
+    r"possibl probabl suspect suspici likely unlikely quer question r/o concern may\b might could "
+    r"can(?:no|')t presum suggestive perhaps whether appear seem check inspect"
+)
+ENGLISH = Rules(re.compile(rf"\b{_any(_FIRST_LETTERS)}|n['’]t\b|{_NOT}|\?"), _meaning)

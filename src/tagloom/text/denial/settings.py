@@ -1,0 +1,38 @@
+"""The cues that a user adds to Tagloom's own."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from tagloom.core.settings import Settings
+from tagloom.core.translation import tr
+
+SPAN = "..."  # where the span stands in a cue
+
+
+def _with_one_gap(cue: str) -> str:
+    cue = cue.replace("…", SPAN).replace("～", SPAN).replace("〜", SPAN).strip()
+    if cue.count(SPAN) != 1 or not cue.replace(SPAN, "").strip():
+        raise ValueError(
+            tr(
+                "a cue has words, and ... once where the span stands, as in 'clear of ...' or "
+                "'... ruled out'; not {cue!r}",
+                cue=cue,
+            )
+        )
+    return cue
+
+
+_Cues = Annotated[
+    tuple[Annotated[str, Field(max_length=100), AfterValidator(_with_one_gap)], ...],
+    Field(max_length=1_000),
+]
+
+
+class CueSettings(Settings):
+    """A user's cues come before Tagloom's own, and `neither` before the others."""
+
+    enabled: bool = True
+    denied: _Cues = ()
+    in_doubt: _Cues = ()
+    neither: _Cues = ()
