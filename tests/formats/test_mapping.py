@@ -66,4 +66,4 @@ def test_the_builder_keeps_a_spans_details_and_the_relations_among_those_kept():
         (14, "b", {}),
     ]
     assert document.relations == (Relation("b", "a", "of"),)
-    assert [event.code for event in reading.account] == ["trimmed", "empty"]
+    assert [event.code for event in reading.account] == ["trimmed", "empty", "relation_lost_end"]

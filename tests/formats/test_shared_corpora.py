@@ -1,13 +1,14 @@
 """Public corpora and real exports: the counts that their sources give, and round trips."""
 
 import os
-from dataclasses import replace
 
 import pytest
 
 from tagloom.formats.options import WRITTEN_FORMATS, ReadOptions
 from tagloom.formats.registry import read_corpus, write_corpus
+from tagloom.text.account import spans_left_out
 from tagloom.text.document import sentences_of
+from tests.linked import meaning
 
 # Sentences, or documents where the format has no sentences; then spans.
 COUNTS = {
@@ -72,7 +73,7 @@ def squeezed_spans(documents):
 def test_counts(shared, name):
     corpus = read(shared, name)
     units = sum(1 if d.sentences is None else len(d.sentences) for d in corpus.documents)
-    left_out = sum(event.outcome == "left out" for event in corpus.account)
+    left_out = spans_left_out(corpus.account)
     assert (units, len(squeezed_spans(corpus.documents)) + left_out) == COUNTS[name]
     if name.endswith("admin.jsonl"):
         assert [event.outcome for event in corpus.account] == ["moved"] * 98
@@ -88,6 +89,9 @@ def test_round_trips(shared, tmp_path, name):
         again = read_corpus(tmp_path / format)
         assert again.account == []
         if format == "conll":
+            relations = sum(len(each.relations or ()) for each in documents)
+            assert [event.code for event in lost].count("relation_not_held") == relations
+            lost = [event for event in lost if event.is_about_a_span]
             assert all("overlaps" in event.reason for event in lost)
             gone = [("".join(event.text.split()), event.label) for event in lost]
             assert sorted(squeezed_spans(again.documents) + gone) == sorted(
@@ -95,7 +99,8 @@ def test_round_trips(shared, tmp_path, name):
             )
         else:
             for before, after in zip(documents, again.documents, strict=True):
-                assert replace(after, sentences=None) == replace(before, sentences=None)
+                assert meaning(after) == meaning(before)
+                assert (after.id, after.text, after.meta) == (before.id, before.text, before.meta)
         if format in ("conll", "tagloom") and documents[0].sentences:
             assert words(again.documents) == words(documents)
 

@@ -22,7 +22,7 @@ from tagloom.text.segment import segment
 from tagloom.text.spans import fit_for_training, with_chosen_labels
 from tagloom.text.store import load_documents, save_documents
 from tagloom.text.words import in_layer, with_word_spans, word_spans
-from tests.linked import details, linked_documents
+from tests.linked import details, linked_documents, meaning
 
 PUMP, WORN = Span(0, 4, "Part", id="a"), Span(5, 9, "Fault", id="b", attributes={"denied": True})
 HAS = Relation("a", "b", "has")
@@ -87,9 +87,9 @@ def test_a_relation_lasts_exactly_as_long_as_both_its_ends(document, first, coun
     ):
         ids = {span.id for span in changed.spans}
         assert all(span.attributes == by_id[span.id].attributes for span in changed.spans)
-        assert changed.relations == (
-            document.relations and tuple(r for r in document.relations if {r.head, r.tail} <= ids)
-        )
+        assert (changed.relations is None) == (document.relations is None)
+        kept = [each for each in document.relations or () if {each.head, each.tail} <= ids]
+        assert sorted(changed.relations or ()) == sorted(kept)
 
 
 @given(linked_documents(), st.integers(1, 3))
@@ -121,6 +121,7 @@ def test_details_survive_files_converting_preparing_and_word_spans(tmp_path_fact
     splits = prepare_corpus(sources, CorpusSettings(language="en"), fill_splits=False).splits
     save_documents(path, [*splits["train"], *splits["test"]])
     train, test = load_documents(path)
+    assert details(read) == details(document)
     for each in (read, train, test, *with_word_spans([train], word_spans(train))):
-        assert details(each) == details(document)
+        assert (meaning(each), each.checked_for) == (meaning(document), document.checked_for)
         assert "tagloom_checked_for" not in each.meta

@@ -59,8 +59,8 @@ class DocumentBuilder:
             self.relations = tuple(relations)
         return self
 
-    def leave_out_detail(self, label: str, quote: str, reason: str, line: int = 0) -> None:
-        place = (self.file, line or self.line, self.id, 0, 0)
+    def leave_out_detail(self, label: str, quote: str, reason: str, at: Span | None = None) -> None:
+        place = (self.file, self.line, self.id, *((at.start, at.end) if at else (0, 0)))
         self.reading.account.append(SpanEvent(*place, label, quote, "left out", reason))
 
     def _kept_relations(self) -> tuple[Relation, ...] | None:
@@ -76,7 +76,7 @@ class DocumentBuilder:
                 continue
             phrases = (self.text[span.start : span.end] if span else "?" for span in ends)
             reason = "relation_repeated" if link else "relation_lost_end"
-            self.leave_out_detail(each.label, " > ".join(phrases), reason)
+            self.leave_out_detail(each.label, " > ".join(phrases), reason, head or tail)
         return tuple(kept)
 
     def build(self, is_guessed: bool = False, *, reviewable: bool = True) -> Document:
