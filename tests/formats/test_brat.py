@@ -58,7 +58,8 @@ def test_discontinuous_spans_are_accounted_for_and_line_breaks_are_bridged(brat,
     corpus = brat({"a.txt": "feed and drain\npump", "a.ann": "\n".join(lines)})
     assert phrases(corpus) == [[("drain\npump", "Part")]]
     assert [(e.line, e.outcome, e.reason) for e in corpus.account] == [
-        (1, "left out", "discontinuous")
+        (1, "left out", "discontinuous"),
+        (0, "left out", "a relation to a span that is left out or missing"),
     ]
 
 
