@@ -13,7 +13,7 @@ from tagloom.formats.mapping.detail_cells import DetailCells, detail_cell, detai
 from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import read_corpus, write_corpus
-from tagloom.text.details import ATTRIBUTE, RELATION, details_of, with_attributes
+from tagloom.text.details import ATTRIBUTE, RELATION, Detail, details_of, with_attributes
 from tagloom.text.document import Document, Relation, Span
 from tests.linked import linked_documents, meaning
 
@@ -174,7 +174,9 @@ def test_convert_says_what_conll_cannot_hold(tmp_path):
 @given(linked_documents())
 def test_the_lines_of_a_sheet_name_the_same_details_again(document):
     document = replace(document, text=document.text.replace("seal", "a>:b"))
-    finder, details = PhraseFinder(document.text), details_of(document)
+    details = [each for each in details_of(document) if each.head != each.tail]
+    finder = PhraseFinder(document.text)
+    details.append(Detail.attribute(document.spans[0], "note", "wet, at 10:30"))
     cells = DetailCells(finder, document.spans)
     assert [cells.read(detail_cell(details, k, finder), k) for k in (RELATION, ATTRIBUTE)] == [
         [],

@@ -97,11 +97,42 @@ def test_a_colleagues_copy_that_disagrees_is_a_conflict():
 
 
 def test_each_mistake_is_named_by_its_cell():
+    relations = "tore in belt\ntore > in > hose\ntore > in > belts\nfan > in > fan"
+    attributes = "tore: denied, grade=low\nfan: side: left\nbelt: grade=low\nbelt: grade=high"
     with pytest.raises(TagloomError) as refusal:
-        first_batch(relations="tore in belt\ntore > in > hose", attributes="denied")
-    assert str(refusal.value).count("is not in the form") == 2
-    assert "'hose' is not listed under any label" in str(refusal.value).replace('"', "'")
+        first_batch(relations=relations, attributes=attributes)
+    causes = (
+        "not one relation",
+        "List it",
+        "Did you mean",
+        "to itself",
+        "not one attr",
+        "two values",
+    )
+    assert [str(refusal.value).count(each) for each in causes] == [1, 1, 1, 1, 2, 1]
     assert stored_files() == []
+
+
+def test_commas_part_lines_and_a_slip_in_a_name_is_mended_or_asked_about():
+    said = first_batch(
+        relations=f"{IN_BELT}, {IN_FAN}; belt > ＩＮ > fan",
+        attributes="tore: denied, fan: denied\nbelt: denied2",
+    )
+    assert "'denied2' looks like 'denied'" in said
+    assert {each for each in lines() if ">" in each} == {IN_BELT, IN_FAN, "belt > in > fan"}
+
+
+def test_an_old_row_counts_as_checked_for_them_only_once_its_question_mark_is_gone():
+    first_batch(relations=IN_BELT)
+    command("export", "all.csv")
+    assert [row["relations"] for row in rows_of("all.csv")[:3]] == ["?"] * 3
+    marks = [
+        {"checked": "x"},
+        {"checked": "x", "relations": ""},
+        {"checked": "x", "relations": "None"},
+    ]
+    command("add", edit("all.csv", *marks), "--yes")
+    assert [speaks_of(each, "relation in") for each in labelled()[:4]] == [False, True, True, False]
 
 
 def test_a_file_corrects_them_and_a_doccano_project_without_relations_deletes_none():

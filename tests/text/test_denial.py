@@ -14,13 +14,18 @@ CASES = {
         *("The seal wasn’t [leaking].", "[Cracks] were not found.", "[Leaks]: none"),
         *("Ran for a day without any [vibration].", "Nobody was [hurt].", "no&nbsp;[leak]"),
         *("[漏れ]はなかった。", "[漏れ]や亀裂等の異常は認められなかった。", "油は[漏れ]ていない。"),
+        "Fitters have not [replaced the seal].",
         *("[ｸﾗｯｸ]なし", "[破損]のおそれはない。"),
     ],
     IN_DOUBT: [
         *("Possible [crack] in the weld", "A [leak] cannot be ruled out.", "[bearing wear]?"),
+        "It is possible that the [bearing overheated].",
         *("[破損]するおそれがある。", "[腐食]と思われる。"),
     ],
     None: [
+        *("With no spare, fitters [cut the belt].", "No injuries, [fan tripped]."),
+        *("Without warning the [fan tripped].", "As soon as possible we [cut the belt]."),
+        "[ボルト]だけでなく、ナットも緩むおそれがある。",
         *("Engine [won't start]", "[pump] not working", "pump not [working]", "[no power] to fan"),
         *("No [brakes] on the truck", "No leak in the [pump].", "no [pump] damage", "No. 2 [leak]"),
         *("No cracks, but a [leak].", "No cracks. [Leak] at the seal.", "The vent [leaked]."),
@@ -48,8 +53,10 @@ def test_the_built_in_cues(text, meant):
 
 
 def test_a_users_cues_come_first_and_match_whole_words():
-    own = {"denied": ["Clear of ...", "…は見送り"], "neither": ["no ... test"]}
-    assert meaning("Now clear of [debris].", **own) == meaning("[交換]は見送り", **own) == DENIED
+    own = {"denied": ["Clear of ...", "…は見送り"], "neither": "no ... test"}
+    assert (
+        meaning("Now clear of the [debris].", **own) == meaning("[交換]は見送り", **own) == DENIED
+    )
     assert meaning("nuclear of [debris]", **own) is meaning("No [leak] test yet", **own) is None
     with pytest.raises(ValidationError, match="where the span stands"):
         CueSettings(denied=["clear of"])

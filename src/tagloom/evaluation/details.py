@@ -78,15 +78,12 @@ def _with_only(document: Document, kind: str, topics: set[str]) -> Document:
 
 
 def detail_lines(record: Mapping[str, Any]) -> Iterator[str]:
-    """That record in a few sentences."""
-    templates = {
-        RELATION: tr("Relations: F {own}. Given the right spans, it would be {gold:.1f}."),
-        ATTRIBUTE: tr("Attributes: F {own}. Given the right spans, it would be {gold:.1f}."),
-    }
+    """A few sentences on each kind in that record."""
+    templates = {RELATION: tr("Relations: F {own}."), ATTRIBUTE: tr("Attributes: F {own}.")}
     for kind, scores in record.items():
         if (own := Estimate.model_validate(scores["own_spans"])).too_few:
             continue
-        yield templates[kind].format(own=own, gold=100 * scores["gold_spans"]["f1"])
+        sentences = [templates[kind].format(own=own)]
         if verdict := scores.get("verdict"):
             verdicts = {
                 "helps": tr(
@@ -99,4 +96,6 @@ def detail_lines(record: Mapping[str, Any]) -> Iterator[str]:
                     "Linking nearest neighbours scores {f1:.1f}. The difference may be chance."
                 ),
             }
-            yield verdicts[verdict["verdict"]].format(f1=100 * scores["nearest"]["f1"])
+            sentences.append(verdicts[verdict["verdict"]].format(f1=100 * scores["nearest"]["f1"]))
+        given = tr("Given your labelled spans, the model would score {f1:.1f}.")
+        yield " ".join([*sentences, given.format(f1=100 * scores["gold_spans"]["f1"])])

@@ -31,7 +31,8 @@ class Remarks:
     versions: list[tuple[str, Document]] = field(default_factory=list)
     first_spans: list[tuple[str, str]] = field(default_factory=list)  # phrase and label
     label_columns: list[str] | None = None  # of a sheet with a column of phrases for each label
-    detail_columns: tuple[str, ...] = ()  # the kinds of detail that it has a column for
+    # By the id of a row of that sheet: the kinds of detail that it was checked for.
+    checked_kinds: dict[str, tuple[str, ...]] = field(default_factory=dict)
     has_check_marks: bool = False  # a column in that sheet for the rows that a person has checked
     marked_rows: int = 0  # of a sheet with a `checked` column
     unmarked_rows: int = 0

@@ -42,7 +42,7 @@ def with_details(
     now, theirs, details = known.version, returned.version, merged.settled(prefers_file)
     topics, has_relations = now.topics | {each.topic for each in details}, now.has_relations
     # Someone who checks a suggestion does not read the text for every relation that is on offer.
-    if not returned.reviewed_labels:
+    if returned.is_a_row or not returned.reviewed_labels:
         topics, has_relations = topics | theirs.topics, has_relations or theirs.has_relations
     has_relations = has_relations or any(each.kind == RELATION for each in details)
     return replace(spans, details=details, topics=topics, has_relations=has_relations)

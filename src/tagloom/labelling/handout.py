@@ -24,6 +24,7 @@ from tagloom.text.details import (
     detailed,
     details_of,
     names_of,
+    speaks_of,
 )
 from tagloom.text.document import Document
 from tagloom.text.origin import BATCH
@@ -61,15 +62,21 @@ def hand_out(
 ) -> list[str]:
     """Write the batch, and return the lines that tell the user what to do with it."""
     project = state.project
-    documents = list(map(_for_a_new_round, Reading().with_distinct_ids(documents)))
+    documents = list(Reading().with_distinct_ids(documents))
     holds = (RELATION, ATTRIBUTE) if format in SHEET_FORMATS else FORMATS[format].holds
     details = [each for each in state.overlay.details if with_details and each.kind in holds]
     topics = {each.topic for each in details}
-    documents = [_with_only(topics, each) for each in documents]
+    # By kind: the ids of the labelled documents in which nobody has looked for that.
+    unchecked = {
+        kind: {d.id for d in documents if not (d.is_guessed or all(speaks_of(d, e) for e in own))}
+        for kind in holds
+        if (own := [each for each in topics if each.startswith(kind)])
+    }
+    documents = [_with_only(topics, _for_a_new_round(each)) for each in documents]
     with offered(project, documents, labels, state.settings.label_map, topics) as name:
         marked = [replace(each, meta={**each.meta, BATCH: name}) for each in documents]
         if format in SHEET_FORMATS:
-            write_sheet(target, format, marked, labels, [k for k in holds if names_of(k, topics)])
+            write_sheet(target, format, marked, labels, unchecked)
         else:
             write_corpus(target, marked, format)
     track(project.root, [project.offered.relative_to(project.root).as_posix()])

@@ -27,6 +27,7 @@ def questions(addition: Addition, offers: Offers, remarks: Remarks, reviewed: bo
     return [
         *_removals(addition),
         *_renamings(addition),
+        *_details(addition),
         *_changed_texts(addition),
         *_disagreements(addition, remarks),
         *_doubled_labels(addition),
@@ -65,6 +66,31 @@ def _removals(addition: Addition) -> Iterator[str]:
             documents=counted(len(emptied), "document"),
             id=shown(emptied[0].returned.document.id),
         )
+
+
+def _details(addition: Addition) -> Iterator[str]:
+    before = [
+        (each.known.version.details_on(each.result), each.result) for each in addition.changed
+    ]
+    lost = sum(len(had - result.details) for had, result in before)
+    total = sum(len(known.version.details) for each in addition.checked for known in each.known_as)
+    if _is_much(lost, total):
+        yield tr(
+            "It removes or changes {count:,} of the documents' {total:,} relations and attributes.",
+            count=lost,
+            total=total,
+        )
+    old = {each.name for each in addition.state.overlay.details}
+    uses = Counter(detail.name for each in addition.checked for detail in each.version.details)
+    for name, _ in uses.most_common():
+        if name not in old and (twin := look_alike(name, old)):
+            yield tr(
+                "The new relation or attribute {name!r} looks like {other!r}. If that is a slip, "
+                "correct it in the file.",
+                name=name,
+                other=twin,
+            )
+        old.add(name)
 
 
 def _phrase(version: Version, span: Span) -> bytes:

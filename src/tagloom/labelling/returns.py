@@ -1,11 +1,12 @@
 """Reads the file that a person gave back, and finds which document each of its texts is."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import get_close_matches
+from itertools import chain
 from os.path import relpath
 from pathlib import Path
 
@@ -36,6 +37,7 @@ class Returned:
     shown: Version | None  # what the offer held
     known_as: Sequence[Labelled]  # nothing for a new document, and several for copies of a text
     by_id: bool = False  # known by its id alone, as its text differs
+    is_a_row: bool = False  # of a sheet, whose cells say whether details were checked
 
     @property
     def version(self) -> Version:
@@ -160,19 +162,26 @@ class _Matcher:
         return [], False
 
 
-def _in_known_spelling(known: Sequence[Detail]) -> Callable[[Document], Document]:
-    """People type `Causes` for `causes`."""
-    spellings = {(each.kind, each.label.casefold()): each for each in known}
-    spellings |= {(each.kind, each.label): each for each in known}
+def _in_usual_spelling(
+    known: Iterable[Detail], given: Iterable[Detail]
+) -> Callable[[Document], Document]:
+    """People type `Causes` for `causes`. The project's spelling wins, or else the commonest."""
+    listed, own = list(given), {(each.kind, each.label): each for each in known}
+    uses = Counter(each.label for each in listed)
+    ranked = [*sorted(listed, key=lambda each: uses[each.label]), *own.values()]
+    usual = {(each.kind, text_key(each.label)): each for each in ranked}
+    names = {(each.kind, text_key(each.name)): each.name for each in ranked}
+
+    def meant(typed: Detail) -> Detail:
+        each = own.get((typed.kind, typed.label)) or usual[typed.kind, text_key(typed.label)]
+        if typed.tail:
+            return Detail.relation(typed.head, typed.tail, each.label)
+        return Detail.attribute(typed.head, names[each.kind, text_key(each.name)], each.value)
 
     def respelled(document: Document) -> Document:
-        given = details_of(document)
-        meant = (
-            spellings.get((e.kind, e.label)) or spellings.get((e.kind, e.label.casefold()), e)
-            for e in given
-        )
-        details = [replace(m, head=g.head, tail=g.tail) for g, m in zip(given, meant, strict=True)]
-        if details == given or document.spans is None:
+        typed = details_of(document)
+        details = list(map(meant, typed))
+        if details == typed or document.spans is None:
             return document
         spans, relations = detailed(document.spans, {*details}, document.relations is not None)
         return replace(document, spans=tuple(spans), relations=relations)
@@ -186,12 +195,10 @@ def returned_in(
     """Every document of the file, checked or not. `only` names the labels that were looked for."""
     documents = [each for each in read.documents if each.text.strip()]
     matcher, names = _Matcher(state, offers, documents), state.overlay.names
-    respelled = _in_known_spelling(state.overlay.details)
+    respelled = _in_usual_spelling(state.overlay.details, chain(*map(details_of, documents)))
     documents = list(map(respelled, documents))
-    in_file, file_topics = (
-        frozenset(labels_of(documents)),
-        topics_of(d for d in documents if not d.is_guessed),
-    )
+    in_file = frozenset(labels_of(documents))
+    file_topics = topics_of(each for each in documents if not each.is_guessed)
     # A file in the corpus's first names for labels is mapped, and one in the project's is not.
     mapped_to = set(names.label_map.values()) - set(names.label_map)
     usual_map = names.label_map if reviewed or in_file & mapped_to else {}
@@ -206,14 +213,17 @@ def returned_in(
             usual = frozenset(read.remarks.label_columns)
         topics = file_topics.union(offer.batch.topics if offer and batch else ())
         if read.remarks.label_columns is not None:
-            topics = frozenset(e for e in topics if e.startswith(read.remarks.detail_columns))
+            kinds = read.remarks.checked_kinds[str(document.id)]
+            topics = frozenset(each for each in topics if each.startswith(kinds))
         version = Version.of(document, only or document.checked_labels(usual), topics)
         earlier_map = offer.label_map(names) if offer else names.label_map if batch else usual_map
         document = matcher.with_own_id(document, offer) if offer and batch else document
         copy, saved = _copy_of(document, read, state.project.root)
         came_back = Return(version.renamed(namer(earlier_map)), batch and str(batch), copy, saved)
         held = offer.shown(document.text, names) if offer else None
-        yield Returned(document, came_back, offer, held, *matcher.known_as(document, offer))
+        known_as, by_id = matcher.known_as(document, offer)
+        is_a_row = read.remarks.label_columns is not None
+        yield Returned(document, came_back, offer, held, known_as, by_id, is_a_row)
 
 
 def _copy_of(document: Document, read: Corpus, root: Path) -> tuple[str, float]:

@@ -194,7 +194,9 @@ def conflict_lines(conflicts: Sequence[Correction]) -> Iterator[str]:
             sides.append([_named(change.text, contested & e) for e in (change.ours, change.theirs)])
         if each.details.is_contested:
             finder = PhraseFinder(each.result.text)
-            lines = (detail_lines(e, finder) for e in (each.details.ours, each.details.theirs))
+            places = {detail.spans for detail in each.details.ours | each.details.theirs}
+            both = (v.details_on(each.result) for v in (each.known.version, each.returned.version))
+            lines = (detail_lines((d for d in own if d.spans in places), finder) for own in both)
             sides.append(["; ".join(own) or tr("nothing there") for own in lines])
         for ours, theirs in sides:
             yield tr("    the project has: {spans}", spans=ours)

@@ -1,7 +1,7 @@
 """Writes a batch as a spreadsheet to label in: a row for each text, a column for each label."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from tagloom.core.spreadsheet import new_workbook, text_cell, write_csv
 from tagloom.core.translation import tr
 from tagloom.core.widths import width_of
 from tagloom.formats.containers.records import GUESSED
-from tagloom.formats.mapping.detail_cells import COLUMNS, detail_cell
+from tagloom.formats.mapping.detail_cells import COLUMNS, UNCHECKED, detail_cell
 from tagloom.formats.mapping.phrase_lines import PhraseFinder
 from tagloom.formats.mapping.phrase_sheet import (
     CHECKED,
@@ -39,9 +39,9 @@ def write_sheet(
     format: str,
     documents: Sequence[Document],
     labels: Sequence[str],
-    kinds: Sequence[str] = (),
+    unchecked: Mapping[str, Container[str | int]],
 ) -> None:
-    """`kinds` are the kinds of detail that get a column."""
+    """`unchecked` has each kind of detail that gets a column, and the rows never checked for it."""
     keys = list(dict.fromkeys(k for d in documents for k in d.meta if k not in (BATCH, NOTE)))
     suggests = any(each.fixes for each in documents)
     marks = [GUESSED] * any(each.is_guessed for each in documents)
@@ -51,7 +51,7 @@ def write_sheet(
         TEXT,
         *[SUGGESTION] * suggests,
         *labels,
-        *(COLUMNS[kind] for kind in kinds),
+        *(COLUMNS[kind] for kind in unchecked),
         NOTES,
     ]
     header += [*(META + key for key in keys), *marks, BATCH]
@@ -62,7 +62,9 @@ def write_sheet(
             "\n".join(finder.line_for(s.start, s.end) for s in spans if s.label == label)
             for label in labels
         ]
-        phrases += [detail_cell(details_of(document), kind, finder) for kind in kinds]
+        for kind, ids in unchecked.items():
+            cell = detail_cell(details_of(document), kind, finder)
+            phrases.append(f"{cell}\n{UNCHECKED}".lstrip() if document.id in ids else cell)
         suggestion = ["\n".join(_suggested_edits(document, finder))] * suggests
         meta = [_as_cell(document.meta.get(key, "")) for key in keys]
         first = [document.id, "", document.text, *suggestion, *phrases, ""]
@@ -73,7 +75,7 @@ def write_sheet(
     else:
         with new_workbook(path) as book:
             _fill(book.create_sheet(tr("Texts")), header, labels, list(map(row, documents)))
-            _explain(book.create_sheet(tr("How to label")), documents, kinds)
+            _explain(book.create_sheet(tr("How to label")), documents, unchecked)
 
 
 def _as_cell(value: object) -> object:
@@ -174,7 +176,7 @@ def _about_the_phrases(documents: Sequence[Document]) -> Iterator[str]:
         yield tr("The phrases that are there already are guesses. Delete those that are wrong.")
 
 
-def _about_details(kinds: Sequence[str]) -> Iterator[str]:
+def _about_details(kinds: Mapping[str, Container[str | int]]) -> Iterator[str]:
     if RELATION in kinds:
         yield tr(
             "Under `relations`, link two of the row's phrases on each line, with the type between "
@@ -185,9 +187,18 @@ def _about_details(kinds: Sequence[str]) -> Iterator[str]:
             "Under `attributes`, give a phrase and what is said of it on each line: leak: denied, "
             "or leak: severity=high"
         )
+    if any(kinds.values()):
+        yield tr("A ? there means that nobody has looked yet. Delete it once you have.")
+    if RELATION not in kinds:
+        yield tr(
+            "To link phrases, insert a column named `relations`, with lines such as: "
+            "crack > causes > leak"
+        )
 
 
-def _explain(sheet: Any, documents: Sequence[Document], kinds: Sequence[str]) -> None:
+def _explain(
+    sheet: Any, documents: Sequence[Document], kinds: Mapping[str, Container[str | int]]
+) -> None:
     """All in one cell, so that no reader takes this sheet for a table."""
     from openpyxl.styles import Alignment
 

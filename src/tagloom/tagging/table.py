@@ -127,6 +127,7 @@ class RowKind:
 
     columns: dict[str, str]  # each with its type in Parquet, unless it is text
     rows: Callable[[Document], Iterable[list[object]]]
+    keeps_records: bool = True  # one that has no row of its own then gets a blank one
 
 
 def span_rows(has_attributes: bool) -> RowKind:
@@ -152,6 +153,7 @@ RELATION_ROWS = RowKind(
     | {f"{end}_{name}": kind for end in ("head", "tail") for name, kind in _END_COLUMNS.items()}
     | {"score": "float64", GUESSED: ""},
     _relation_rows,
+    keeps_records=False,
 )
 
 
@@ -163,7 +165,7 @@ def write_rows(
     kind: RowKind,
     has_strange: bool = False,
 ) -> None:
-    """The record's number and columns, then one span or relation. A record with none has a row."""
+    """The record's number and columns, then one span or relation."""
     first = list(islice(documents, SAMPLED_RECORDS))
     columns, cells_of = _input_columns(source, format)
     if source.reading.table is None and "meta" in columns:
@@ -176,7 +178,10 @@ def write_rows(
     def rows() -> Iterator[list[object]]:
         for number, document in enumerate(chain(first, documents), 1):
             cells = cells_of(document)
-            yield from ([number, *cells, *row] for row in [*kind.rows(document)] or [blank])
+            yield from (
+                [number, *cells, *row]
+                for row in [*kind.rows(document)] or [blank] * kind.keeps_records
+            )
 
     header = [own[0], *columns, *own[1:]]
     if format == PARQUET:

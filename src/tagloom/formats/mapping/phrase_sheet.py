@@ -87,7 +87,10 @@ class _SheetReader:
         for kind, column in columns.details.items():
             mistakes = cells_read.read(cells[column], kind)
             self.mistakes += [(row, column, cause) for cause in mistakes if is_checked]
-        found = detailed(cells_read.spans, {*cells_read.details}, RELATION in columns.details)
+        kinds = tuple(columns.details.keys() - cells_read.unchecked)
+        self.reading.remarks.checked_kinds[str(identity)] = kinds
+        has_relations = RELATION in kinds or any(each.tail for each in cells_read.details)
+        found = detailed(cells_read.spans, {*cells_read.details}, has_relations)
         builder.relations = found.relations
         builder.add(list(map(Mark.of, found.spans)))
         return builder.build(not is_checked, reviewable=False)
@@ -97,7 +100,6 @@ def read(table: Table, columns: PhraseColumns, reading: Reading) -> Iterator[Doc
     """A row is labelled once it is marked as checked. All mistakes are reported together."""
     reader, number = _SheetReader(table, columns, reading), 0
     reading.remarks.label_columns = [each for each in columns.labels.values() if each]
-    reading.remarks.detail_columns = tuple(columns.details)
     reading.remarks.has_check_marks = CHECKED in columns.own
     if columns.notes:
         reading.notify("notes_columns", names=", ".join(map(repr, columns.notes)))

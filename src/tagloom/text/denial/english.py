@@ -59,7 +59,8 @@ _NO_DENIAL = re.compile(
 _DOUBTS = re.compile(
     r"\b"
     + _any(
-        r"possibl[ey] probabl[ey] suspect(?:ed|s)? suspici(?:on|ous)_(?:of|for) likely query "
+        r"(?<!as_)(?<!if_)possibl[ey] probabl[ey] "
+        r"suspect(?:ed|s)? suspici(?:on|ous)_(?:of|for) likely query "
         r"questionable rule_out r/o concern(?:ing)?_for (?:may|might|could)_(?:be|have|represent) "
         r"(?:cannot|can't|could_not)_(?:rule_out|exclude) presumed suggestive_of perhaps whether "
         r"(?:appear|seem)(?:s|ed)?_to_(?:be|have) check(?:ed)?_for inspect(?:ed)?_for"
@@ -102,6 +103,10 @@ _WORDS_AFTER_NOT = re.compile(
     r"become))*\s*"
 )
 _DEFINITE = re.compile(r"\s*(?:the|this|that|his|her|their)\b")
+_NEW_SUBJECT = re.compile(r"(?<!\bof)(?<!\bor)(?<!\bfor)(?<=[\w,]) the\b")
+_BEFORE_CIRCUMSTANCE = re.compile(r"\s*(?:with|due to|because of)?\s*")
+_OWN_VERB = re.compile(r"\b(?:is|was|were)\b|\w \w{3,}ed$")
+_REPAIR = re.compile(_any("replac repair fix chang[ei] clean overhaul servic inspect renew"))
 _FARTHEST, _FARTHEST_DOUBT = 5, 4  # words from a cue, or from the last comma of a list
 
 
@@ -114,12 +119,26 @@ def _reaches(between: str, farthest: int) -> bool:
     return len(item.split()) <= farthest and not any(map(_VERB.search, earlier))
 
 
+def _opens_a_clause(cue: re.Match[str], between: str, place: Place) -> bool:
+    """As in "With no spare, fitters [waited]", or "No injuries, the [pump tripped]"."""
+    if _NEW_SUBJECT.search(between):
+        return True
+    if "," not in between:
+        return False
+    is_a_circumstance = _BEFORE_CIRCUMSTANCE.fullmatch(place.before[: cue.start()])
+    has_verb = _OWN_VERB.search(place.phrase) and not _NEXT_ITEM.search(place.after)
+    return bool((is_a_circumstance and (cue.start() or cue[0] == "without")) or has_verb)
+
+
 def _is_denied_by(cue: re.Match[str], place: Place) -> bool:
     between, is_fault = place.before[cue.end() :], _NAMES_A_FAULT.search(place.phrase)
     if cue[0] == "no" and _NO_DENIAL.match(between):
         return False
     if cue["bare"]:
-        return bool(is_fault and _WORDS_AFTER_NOT.fullmatch(between))
+        is_meant = is_fault or _REPAIR.match(place.phrase)
+        return bool(is_meant and _WORDS_AFTER_NOT.fullmatch(between))
+    if _opens_a_clause(cue, between, place):
+        return False
     if cue["verb"] and (_DEFINITE.match(between) or not (is_fault or " any " in between)):
         return False  # "did not report the injury", "did not have gloves"
     if not is_fault and (
@@ -140,7 +159,8 @@ def _meaning(place: Place) -> str | None:
             return DENIED
     if _DENIED_AFTER.match(place.after):
         return DENIED
-    return IN_DOUBT if doubt and _reaches(place.before[doubt.end() :], _FARTHEST_DOUBT) else None
+    between = place.before[doubt.end() :].removeprefix(" that") if doubt else ""
+    return IN_DOUBT if doubt and _reaches(between, _FARTHEST_DOUBT) else None
 
 
 _FIRST_LETTERS = (

@@ -15,6 +15,7 @@ from tagloom.text.document import Span
 
 _RULES = {"en": ENGLISH, "ja": JAPANESE}
 _FARTHEST = 200  # characters on each side of a span
+_ARTICLE = re.compile(r"\b(?:the|an?|any) $")
 _SPACES = re.compile(r"[^\S\n]+")
 _SENTENCE_END = re.compile(r"(?<!\bno)(?<!\bdr)[.!?](?=\s|$)|[。\n]")
 
@@ -34,7 +35,8 @@ def _place_of(view: Cleaned, span: Span) -> Place:
 
 def _stands_in(cue: str, place: Place) -> bool:
     left, right = (_plain(cleaned(side).text).strip() for side in cue.split(SPAN))
-    before, after = place.before.rstrip(), place.after.lstrip()
+    before, after = _ARTICLE.sub("", place.before).rstrip(), place.after.lstrip()
+    left = _ARTICLE.sub("", f"{left} ").rstrip()
     if not (before.endswith(left) and after.startswith(right)):
         return False
     edges = before.removesuffix(left)[-1:] + left[:1], right[-1:] + after.removeprefix(right)[:1]

@@ -1,8 +1,9 @@
 """The cues that a user adds to Tagloom's own."""
 
+import re
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from tagloom.core.settings import Settings
 from tagloom.core.translation import tr
@@ -11,13 +12,12 @@ SPAN = "..."  # where the span stands in a cue
 
 
 def _with_one_gap(cue: str) -> str:
-    cue = cue.replace("…", SPAN).replace("～", SPAN).replace("〜", SPAN).strip()
+    cue = re.sub(r"[…‥]+|[～〜~]|[.・･．。]{3,}", SPAN, cue).strip()
     if cue.count(SPAN) != 1 or not cue.replace(SPAN, "").strip():
         raise ValueError(
             tr(
                 "a cue has words, and ... once where the span stands, as in 'clear of ...' or "
-                "'... ruled out'; not {cue!r}",
-                cue=cue,
+                "'... ruled out'"
             )
         )
     return cue
@@ -26,6 +26,7 @@ def _with_one_gap(cue: str) -> str:
 _Cues = Annotated[
     tuple[Annotated[str, Field(max_length=100), AfterValidator(_with_one_gap)], ...],
     Field(max_length=1_000),
+    BeforeValidator(lambda given: [given] if isinstance(given, str) else given or ()),
 ]
 
 
