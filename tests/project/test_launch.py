@@ -61,10 +61,11 @@ def steps_in(said):
 def test_a_run_shows_a_line_a_step_then_the_result(finished):
     root, said = finished
     steps = steps_in(said)
-    assert steps[:4] == [
+    assert steps[:5] == [
         "Read the train file",
         "Split and check the text",
         "Train the CRF",
+        "Learn relations and attributes",
         "Save the best CRF",
     ]
     assert f"[{len(steps)}/{len(steps)}] Write the report" in said

@@ -42,3 +42,13 @@ def test_a_stored_model_gives_the_spans_and_scores_that_its_release_gave(name):
 def test_another_encoder_is_refused(tmp_path):
     with pytest.raises(TagloomError, match="not the encoder"):
         Tagger.load(STORED / "model", encoder=save_encoder(tmp_path, seed=1))
+
+
+def test_a_stored_model_gives_the_relations_and_attributes_that_its_release_gave():
+    folder = STORED.with_name("details-v1")
+    tagger = Tagger.load(folder / "model", encoder=STORED / "encoder")
+    for text, stored in read_json(folder / "details.json").items():
+        found = tagger.tag_document(text)
+        assert [span.attributes for span in found.spans] == stored["attributes"]
+        links = [[e.head.start, e.tail.start, e.label, e.score] for e in found.relations]
+        assert links == [[*each[:3], pytest.approx(each[3], abs=2e-3)] for each in stored["links"]]

@@ -16,6 +16,7 @@ from tagloom.models.sharing.joint import SIDES, check_reversible, label_name, pa
 from tagloom.text.document import Document, Sentence, Span
 from tagloom.text.tags import spans_to_tags, tag_set, tags_to_spans
 from tagloom.text.words import word_spans
+from tests.linked import linked_reports
 
 # Both schemes draw on these, so their labels share names.
 LABELS = ["PER", "O", "|", "PER|O", "a\\", "\\|", "部 品"]
@@ -81,3 +82,11 @@ def test_the_check_catches_a_lost_moved_renamed_or_added_span(spans):
 def test_the_check_catches_a_lost_document():
     with pytest.raises(TagloomError, match="0 documents, not 1"):
         check_reversible([], [Document(1, "w", ())], "b")
+
+
+def test_a_corpus_with_relations_can_be_shared():
+    gold = linked_reports(2, 1)
+    joint = join_documents(gold, [replace(each, spans=()) for each in gold], "a")
+    check_reversible(joint, gold, "a")
+    with pytest.raises(TagloomError, match="differs"):
+        check_reversible([replace(each, spans=each.spans[1:]) for each in joint], gold, "a")

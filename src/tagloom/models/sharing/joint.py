@@ -75,14 +75,18 @@ def project(documents: Iterable[Document], side: Side) -> list[Document]:
 
 
 def check_reversible(joint: Sequence[Document], original: Sequence[Document], side: Side) -> None:
-    """Fail unless projection gives back every original document exactly."""
+    """Fail unless projection gives back every original document exactly.
+
+    Relations are learned apart from any tagger, so joint corpora need not hold them.
+    """
     if len(joint) != len(original):
         problem = tr(
             "it has {count} documents, not {expected}", count=len(joint), expected=len(original)
         )
     else:
         pairs = zip(project(joint, side), original, strict=True)
-        wrong = next((gold for restored, gold in pairs if restored != gold), None)
+        changed = (g for r, g in pairs if replace(r, relations=None) != replace(g, relations=None))
+        wrong = next(changed, None)
         if wrong is None:
             return
         problem = tr(
