@@ -13,6 +13,7 @@ from tagloom.evaluation.summary import Summary
 from tagloom.models.kinds import KINDS
 from tagloom.project.history.change import save_held_out
 from tagloom.tagging.export import copy_model, export_model, export_nothing
+from tagloom.text.denial.own import OwnCues
 from tagloom.text.denial.settings import CueSettings
 
 
@@ -31,7 +32,7 @@ def save_model(project: Layout, summary: Summary, model: str, integers: Sequence
             corrected,
             integers,
             project.details,
-            CueSettings.load(project.part("cues")),
+            OwnCues.of(CueSettings.load(project.part("cues"))),
         )
 
 

@@ -75,8 +75,11 @@ def test_a_guess_that_a_person_submits_is_a_label(api, project, tmp_path, kind):
     corpus = exported(api, project, tmp_path, kind)
     assert {each.id: each.spans for each in corpus.documents}["r-4"] == GUESSED.guesses
     assert not corpus.account
-    passed_over = [notice.values["attributes"] for notice in corpus.remarks.notices]
-    assert passed_over == ([2] if kind == "JSON" else [])
+    (submitted,) = (each for each in corpus.documents if each.id == "r-4")
+    # Label Studio's flat exports do not say which region a choice or a note is on.
+    assert submitted.spans[0].attributes == (
+        {"sure": "yes", "note": "worn"} if kind == "JSON" else {}
+    )
 
 
 def test_its_conll_export_keeps_labels_with_spaces(api, project, tmp_path, phrases):

@@ -155,7 +155,7 @@ def test_guessed_details_are_drawn_and_come_back_corrected(label_studio, page, t
     page.goto(f"{label_studio.address}/projects/{number}/data?labeling=1")
     expect(page.locator(".htx-highlight")).to_have_count(3, timeout=45_000)
     page.get_by_text("Relations", exact=True).first.click()
-    page.locator(".lsf-relations__direction").click()  # which turns the arrow round
+    page.locator(".lsf-relations__direction").click()  # so that the arrow points both ways
     with page.expect_response(lambda r: "/annotations" in r.url and r.request.method == "POST"):
         page.get_by_test_id("bottombar-submit-button").click()
     (root / "export.json").write_bytes(
@@ -164,7 +164,7 @@ def test_guessed_details_are_drawn_and_come_back_corrected(label_studio, page, t
     tagloom("add", "export.json", "--yes", cwd=root)
     added = CorpusState.read(Layout(root)).labelled[-1]
     lines = detail_lines(details_of(added), PhraseFinder(added.text))
-    assert list(lines) == ["leaked: state=mended", "valve > in > leaked"]
+    assert list(lines) == ["leaked: state=mended", "leaked > in > valve", "valve > in > leaked"]
 
 
 def test_tasks_open_with_the_servers_guesses(label_studio, page):

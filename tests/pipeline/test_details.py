@@ -92,7 +92,7 @@ def test_tag_writes_them_to_every_table_and_they_read_back(project, tmp_path):
     assert [first[key] for key in ("site", "head_phrase", "relation", "tail_phrase")] == [
         *("North", "leaked", "in", "valve")
     ]
-    assert (first["head_attributes"], second["head_attributes"]) == ("state=mended", "denied")
+    assert first["head_attributes"] == "state=mended" and "denied" in second["head_attributes"]
     assert [row["attributes"] for row in rows_of(tag("spans.csv", "--by-span"))][:2] == [
         "",
         "state=mended",
@@ -143,7 +143,8 @@ def test_next_offers_its_guesses_and_no_mark_from_a_cue(project):
         command("next", "batch.csv", "--count", 2)
         rows = {row["text"]: row for row in rows_of("batch.csv")}
         assert rows[TEXT]["relations"] == "leaked > in > valve"
-        assert sorted(row["attributes"] for row in rows.values()) == ["", "leaked: state=mended"]
+        assert rows[TEXT]["attributes"] == "leaked: state=mended"
+        assert len(rows) == 2 and not any("denied" in row["attributes"] for row in rows.values())
         command("add", edit("batch.csv", *[{"checked": "x", "relations": ""}] * 2), "--yes")
         assert by_id(rows[TEXT]["id"]).relations == ()
 

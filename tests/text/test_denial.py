@@ -5,6 +5,7 @@ from pydantic import ValidationError
 
 from tagloom.text.denial.marking import Cues
 from tagloom.text.denial.meaning import DENIED, IN_DOUBT, meaning_of
+from tagloom.text.denial.own import OwnCues
 from tagloom.text.denial.settings import CueSettings
 from tagloom.text.document import Span
 
@@ -44,7 +45,9 @@ CASES = {
 def meaning(marked, **own):
     start, end, text = marked.index("["), marked.index("]") - 1, marked.translate({91: "", 93: ""})
     language = "ja" if max(text) > "ぁ" else "en"
-    return Cues(language, CueSettings(**own)).meanings(text, [Span(start, end, "Trouble")])[0]
+    return Cues(language, OwnCues.of(CueSettings(**own))).meanings(
+        text, [Span(start, end, "Trouble")]
+    )[0]
 
 
 @pytest.mark.parametrize(("text", "meant"), [(t, m) for m, own in CASES.items() for t in own])

@@ -29,7 +29,7 @@ from tagloom.tagging.manifest import (
     tagger_hashes,
 )
 from tagloom.text.denial.marking import Cues
-from tagloom.text.denial.settings import CueSettings
+from tagloom.text.denial.own import OwnCues
 from tagloom.text.document import Document
 from tagloom.text.likeness import Profile
 from tagloom.text.match_rule import Match
@@ -78,7 +78,7 @@ def export_model(
     corrected: Mapping[str, float] | None = None,
     integers: Sequence[str] = (),
     finders: Path | None = None,
-    cues: CueSettings | None = None,
+    cues: OwnCues | None = None,
 ) -> None:
     """Of a system that cannot tag new text, the folder holds only a note that says why.
 
@@ -119,7 +119,7 @@ def export_model(
             details = export_details(rounds, corpus.resampling.final.name, predicted, match, draft)
         manifest = Manifest(
             **details,
-            cues=cues or CueSettings(),
+            cues=cues or OwnCues(),
             kind=system.kind,
             language=corpus.language,
             labels=corpus.labels,

@@ -15,7 +15,7 @@ from tagloom.core.stored import COPY_MODEL_AGAIN, StoredFormat
 from tagloom.core.translation import tr
 from tagloom.text.affixes import Affixes
 from tagloom.text.denial.meaning import DENIED, IN_DOUBT, meaning_of
-from tagloom.text.denial.settings import CueSettings
+from tagloom.text.denial.own import OwnCues
 from tagloom.text.likeness import Profile
 
 FORMAT = "tagloom-model"
@@ -90,7 +90,7 @@ class Manifest(BaseModel):
     affixes: Affixes = Affixes()
     cleaning: NonNegativeInt = 0  # the version of `as_read`. Version 1 models read text as it is.
     twins: list[tuple[str, str]] | None = None  # labels that may share a span; None is any
-    cues: CueSettings | None = None  # None in a model from before spans were marked as denied
+    cues: OwnCues | None = None  # None in a model from before spans were marked as denied
     relation_calibration: Calibration | None = None
     files: dict[str, str] = Field(min_length=1)  # path in the folder -> SHA-256
     name: str

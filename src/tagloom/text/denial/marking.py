@@ -9,8 +9,8 @@ from tagloom.text.cleaning import Cleaned, cleaned
 from tagloom.text.denial.english import ENGLISH
 from tagloom.text.denial.japanese import JAPANESE
 from tagloom.text.denial.meaning import DENIED, IN_DOUBT
+from tagloom.text.denial.own import SPAN, OwnCues
 from tagloom.text.denial.rules import Place
-from tagloom.text.denial.settings import SPAN, CueSettings
 from tagloom.text.document import Span
 
 _RULES = {"en": ENGLISH, "ja": JAPANESE}
@@ -44,8 +44,8 @@ def _stands_in(cue: str, place: Place) -> bool:
 
 
 class Cues:
-    def __init__(self, language: str, own: CueSettings | None = None) -> None:
-        own = own or CueSettings()
+    def __init__(self, language: str, own: OwnCues | None = None) -> None:
+        own = own or OwnCues()
         self._rules = _RULES.get(language)
         listed = ((None, own.neither), (DENIED, own.denied), (IN_DOUBT, own.in_doubt))
         self._own = [(meaning, cue) for meaning, cues in listed for cue in cues]

@@ -7,8 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from tagloom.core.settings import Settings
 from tagloom.core.translation import tr
-
-SPAN = "..."  # where the span stands in a cue
+from tagloom.text.denial.own import SPAN
 
 
 def _with_one_gap(cue: str) -> str:
