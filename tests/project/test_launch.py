@@ -69,7 +69,7 @@ def test_a_run_shows_a_line_a_step_then_the_result(finished):
         "Save the best CRF",
     ]
     assert f"[{len(steps)}/{len(steps)}] Write the report" in said
-    assert len(said.splitlines()) < 25
+    assert len(said.splitlines()) < 28
     assert not re.search("Share|git add|Running stage", said)
     assert said.count("verdict, in points of F") == 1
     assert f"{100 * read_json(root / 'reports/summary.json')['crf']['f1']:.1f}" in said

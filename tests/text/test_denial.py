@@ -24,6 +24,7 @@ CASES = {
         *("[破損]するおそれがある。", "[腐食]と思われる。"),
     ],
     None: [
+        *("NO [ARM] MOVEMENT", "LH NO [3] IDLER", "Neither [fan] will run.", "No [cab] radio"),
         *("With no spare, fitters [cut the belt].", "No injuries, [fan tripped]."),
         *("Without warning the [fan tripped].", "As soon as possible we [cut the belt]."),
         "[ボルト]だけでなく、ナットも緩むおそれがある。",

@@ -28,7 +28,8 @@ _FAULT = _any(
 _NEEDED = _any(
     r"power pressure flow output signal brakes? braking drive start steering lights? air oil fuel "
     r"water coolant grease charge display response function\w* movement control guards? gloves? "
-    r"traction cooling heat heating communications? comms reading voltage supply"
+    r"traction cooling heat heating communications? comms reading voltage supply "
+    r"controls gauges? horn radio belts? hydraulics? lube backlight cameras? revs working"
 )
 _SEEN = _any(
     r"found seen noted observed detected identified present evident apparent reported visible "
@@ -46,7 +47,7 @@ _NOBODY = r"\b(?:no one|nobody|nothing|none)\b"
 _DENIES = re.compile(
     r"\b"
     + _any(
-        r"no(?!\.?\s*#?\d|-|_one) without w/o den(?:y|ies|ied|ying) (?:neg|negative|-?ve)_for nil "
+        r"no(?!-|_one) without w/o den(?:y|ies|ied|ying) (?:neg|negative|-?ve)_for nil "
         r"free_(?:of|from) absence_of neither rule[ds]_out unremarkable_for resolution_of "
         r"not_(?:be_)?(?:consistent_with|typical_for)"
     )
@@ -96,7 +97,8 @@ _DOUBTED_AFTER = re.compile(
 )
 _OWN_NEGATION = re.compile(rf"\b(?:no|without|cannot|unable)\b|{_NOT}\b")
 _NAMES_A_FAULT = re.compile(rf"\b{_FAULT}\b")
-_NAMES_A_NEED = re.compile(rf"(?:\w+ )?{_NEEDED}")
+_NAMES_A_NEED = re.compile(rf"(?:[\w/]+ ){{0,2}}{_NEEDED}\b")
+_NUMBER = re.compile(r"[\s.:'#]*\d")  # after "No", as in "No. 2 roller"
 _FAULT_FOLLOWS = re.compile(rf" (?!n?or |and )(?:\w+ )?{_FAULT}\b")
 _WORDS_AFTER_NOT = re.compile(
     r"(?:\s+(?:\w+ly|be|been|being|get|got|to|in|any|an?|very|\w+ or|else|was|were|is|"
@@ -132,8 +134,11 @@ def _opens_a_clause(cue: re.Match[str], between: str, place: Place) -> bool:
 
 def _is_denied_by(cue: re.Match[str], place: Place) -> bool:
     between, is_fault = place.before[cue.end() :], _NAMES_A_FAULT.search(place.phrase)
-    if cue[0] == "no" and _NO_DENIAL.match(between):
+    rest = between + place.phrase + place.after
+    if cue[0] == "no" and (_NO_DENIAL.match(between) or _NUMBER.match(rest)):
         return False
+    if cue[0] == "neither" and " nor " not in rest:
+        return False  # "neither engine will start"
     if cue["bare"]:
         is_meant = is_fault or _REPAIR.match(place.phrase)
         return bool(is_meant and _WORDS_AFTER_NOT.fullmatch(between))
@@ -141,9 +146,7 @@ def _is_denied_by(cue: re.Match[str], place: Place) -> bool:
         return False
     if cue["verb"] and (_DEFINITE.match(between) or not (is_fault or " any " in between)):
         return False  # "did not report the injury", "did not have gloves"
-    if not is_fault and (
-        _NAMES_A_NEED.fullmatch(place.phrase) or _FAULT_FOLLOWS.match(place.after)
-    ):
+    if not is_fault and (_NAMES_A_NEED.match(rest.strip()) or _FAULT_FOLLOWS.match(place.after)):
         return False  # "no brakes", and the pump in "no pump damage"
     return _reaches(between, _FARTHEST)
 
