@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, CORRECTS, HISTORY, Entry
-from tagloom.corpus.merge import MergedDetails, Version
+from tagloom.corpus.merge import Details, MergedDetails, Version
 from tagloom.corpus.overlay import Labelled
 from tagloom.formats.containers.files import bad_input, shown
 from tagloom.formats.tools.doccano import kept_on_import
@@ -34,6 +35,11 @@ class Correction:
         now = self.known.version
         result = self.result
         return (result.text, result.spans, result.details) != (now.text, now.spans, now.details)
+
+    @cached_property
+    def details_before(self) -> Details:
+        """The project's, on the spans of the result."""
+        return self.known.version.details_on(self.result)
 
     @property
     def is_contested(self) -> bool:

@@ -41,15 +41,20 @@ def no_change(now: Version) -> MergedChange:
     return MergedChange(now.text, now.spans, now.spans, Merged(now.spans, frozenset()), now.labels)
 
 
+def earlier_returns(came_back: Return, known: Labelled) -> tuple[list[Return], list[Return]]:
+    """Those of the same batch, and among them those of the same file or task."""
+    earlier = [e.came_back for e in known.entries if e.came_back]
+    earlier = [each for each in earlier if each.batch == came_back.batch]
+    return earlier, [each for each in earlier if each.copy == came_back.copy]
+
+
 def change_of(returned: Returned, known: Labelled, as_it_is: bool = False) -> MergedChange | None:
     """None where the person has changed nothing since it was handed out or last added.
 
     `as_it_is` takes the file's version, whatever came before.
     """
     came_back, now = returned.came_back, known.version
-    earlier = [e.came_back for e in known.entries if e.came_back]
-    earlier = [each for each in earlier if each.batch == came_back.batch]
-    same_copy = [each for each in earlier if each.copy == came_back.copy]
+    earlier, same_copy = earlier_returns(came_back, known)
     seen = [each.version for each in earlier]
     seen += filter(None, [returned.reviewed_labels] if came_back.batch else known.past)
     was_seen = any(_is_same(returned, each) for each in seen)

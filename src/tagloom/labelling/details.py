@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tagloom.corpus.merge import MergedDetails, Version, merge_details
 from tagloom.corpus.overlay import Labelled
+from tagloom.labelling.changes import earlier_returns
 from tagloom.labelling.returns import Returned
 from tagloom.text.details import RELATION
 
@@ -11,9 +12,8 @@ from tagloom.text.details import RELATION
 def _bases(returned: Returned, known: Labelled) -> list[Version]:
     """The versions that the person may have begun from. Their own means no change."""
     came_back, now, theirs = returned.came_back, known.version, returned.version
-    earlier = [e.came_back for e in known.entries if e.came_back]
-    earlier = [each for each in earlier if each.batch == came_back.batch]
-    if same_copy := [each for each in earlier if each.copy == came_back.copy]:
+    earlier, same_copy = earlier_returns(came_back, known)
+    if same_copy:
         return [theirs if came_back.saved < same_copy[-1].saved else same_copy[-1].version]
     seen = [each.version for each in earlier] + ([] if came_back.batch else known.past)
     if any(e.topics >= theirs.topics and e.details_on(theirs) == theirs.details for e in seen):

@@ -69,10 +69,7 @@ def _removals(addition: Addition) -> Iterator[str]:
 
 
 def _details(addition: Addition) -> Iterator[str]:
-    before = [
-        (each.known.version.details_on(each.result), each.result) for each in addition.changed
-    ]
-    lost = sum(len(had - result.details) for had, result in before)
+    lost = sum(len(each.details_before - each.result.details) for each in addition.changed)
     total = sum(len(known.version.details) for each in addition.checked for known in each.known_as)
     if _is_much(lost, total):
         yield tr(

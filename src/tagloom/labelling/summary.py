@@ -73,9 +73,8 @@ def _edits(changed: Sequence[Correction]) -> Iterator[str]:
 def _details(addition: Addition) -> Iterator[str]:
     added, removed = [e for each in addition.new for e in each.version.details], list[Detail]()
     for each in addition.changed:
-        before = each.known.version.details_on(each.result)
-        added += each.result.details - before
-        removed += before - each.result.details
+        added += each.result.details - each.details_before
+        removed += each.details_before - each.result.details
     templates = {
         RELATION: tr("Relations: {added:,} added, {removed:,} removed."),
         ATTRIBUTE: tr("Attributes: {added:,} added, {removed:,} removed."),
@@ -195,7 +194,7 @@ def conflict_lines(conflicts: Sequence[Correction]) -> Iterator[str]:
         if each.details.is_contested:
             finder = PhraseFinder(each.result.text)
             places = {detail.spans for detail in each.details.ours | each.details.theirs}
-            both = (v.details_on(each.result) for v in (each.known.version, each.returned.version))
+            both = each.details_before, each.returned.version.details_on(each.result)
             lines = (detail_lines((d for d in own if d.spans in places), finder) for own in both)
             sides.append(["; ".join(own) or tr("nothing there") for own in lines])
         for ours, theirs in sides:

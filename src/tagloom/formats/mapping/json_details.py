@@ -89,9 +89,8 @@ def linked(builder: DocumentBuilder, record: Record, marks: Sequence[Mark]) -> S
     parsed = list(map(_parsed, listed))
     ends = [end for each in parsed if each for end in each[:2]]
     # Spans may have ids such as T1, and relations still number them.
-    by_id = has_ids and not all(
-        type(end) is int and not any(str(name).isdecimal() for name in ids) for end in ends
-    )
+    has_number_ids = any(str(name).isdecimal() for name in ids)
+    by_id = has_ids and any(has_number_ids or type(end) is not int for end in ends)
 
     def id_of(end: object) -> str | None:
         """None where the end is in no known form."""

@@ -103,7 +103,7 @@ class PairHead(nn.Module):
         return odds.cpu().numpy()
 
     def learn_alone(self, batches: Sequence[tuple[Tensor, Pairs]], chance: Random) -> None:
-        batches = [each for each in batches if each[1].known.any()]
+        """Each batch must have a pair of which something is known."""
         optimiser = torch.optim.AdamW(self.train().parameters(), RATE_ALONE, fused=True)
         updates = PASSES_ALONE * len(batches)
         schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, updates)

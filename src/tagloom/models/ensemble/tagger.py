@@ -44,6 +44,6 @@ class EnsembleTagger:
         layers = [[[each.layer(depth) for each in own] for own in opinions] for depth in depths]
         mixed = mix_layers(layers, self._weights, tag_set(self.labels))
         # Details come from the first member that learned them.
-        for own in (each for each in opinions if each and each[0].vectors is not None):
+        if own := next((each for each in opinions if each and each[0].vectors is not None), None):
             return [replace(m, vectors=its.vectors) for m, its in zip(mixed, own, strict=True)]
         return mixed

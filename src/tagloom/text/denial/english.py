@@ -68,8 +68,8 @@ _DOUBTS = re.compile(
     )
     + r"\b"
 )
-# A cue does not reach past a new clause.
 _ASIDE = re.compile(r"\([^()]*\)")
+# A cue does not reach past a new clause.
 _NEW_CLAUSE = re.compile(
     r"[;()]|\b"
     + _any(

@@ -33,10 +33,13 @@ def _place_of(view: Cleaned, span: Span) -> Place:
     return Place(_SENTENCE_END.split(before)[-1], _plain(view.text[start:end]) or " ", after)
 
 
-def _stands_in(cue: str, place: Place) -> bool:
+def _sides_of(cue: str) -> tuple[str, str]:
     left, right = (_plain(cleaned(side).text).strip() for side in cue.split(SPAN))
+    return _ARTICLE.sub("", f"{left} ").rstrip(), right
+
+
+def _stands_in(left: str, right: str, place: Place) -> bool:
     before, after = _ARTICLE.sub("", place.before).rstrip(), place.after.lstrip()
-    left = _ARTICLE.sub("", f"{left} ").rstrip()
     if not (before.endswith(left) and after.startswith(right)):
         return False
     edges = before.removesuffix(left)[-1:] + left[:1], right[-1:] + after.removeprefix(right)[:1]
@@ -48,7 +51,7 @@ class Cues:
         own = own or OwnCues()
         self._rules = _RULES.get(language)
         listed = ((None, own.neither), (DENIED, own.denied), (IN_DOUBT, own.in_doubt))
-        self._own = [(meaning, cue) for meaning, cues in listed for cue in cues]
+        self._own = [(meaning, *_sides_of(cue)) for meaning, cues in listed for cue in cues]
 
     def meanings(self, text: str, spans: Sequence[Span]) -> list[str | None]:
         """`DENIED`, `IN_DOUBT` or None, for each span."""
@@ -61,8 +64,8 @@ class Cues:
         return bool(self._rules and self._rules.any_cue.search(text.lower()))
 
     def _meaning(self, place: Place) -> str | None:
-        for meaning, cue in self._own:
-            if _stands_in(cue, place):
+        for meaning, left, right in self._own:
+            if _stands_in(left, right, place):
                 return meaning
         return self._rules.meaning(place) if self._rules else None
 
