@@ -15,7 +15,13 @@ CASES = {
         *("The seal wasn’t [leaking].", "[Cracks] were not found.", "[Leaks]: none"),
         *("Ran for a day without any [vibration].", "Nobody was [hurt].", "no&nbsp;[leak]"),
         *("[漏れ]はなかった。", "[漏れ]や亀裂等の異常は認められなかった。", "油は[漏れ]ていない。"),
-        "Fitters have not [replaced the seal].",
+        *("Fitters have not [replaced the seal].", "No teeth were [broken]."),
+        *(
+            "A [fire] did not occur.",
+            "No other visible belt [damage]",
+            "幸い[負傷]者はいなかった。",
+        ),
+        *("配管が[破損]することはなかった。", "[火災]は免れた。", "[漏れ]た形跡は見られない。"),
         *("[ｸﾗｯｸ]なし", "[破損]のおそれはない。"),
     ],
     IN_DOUBT: [
@@ -24,6 +30,11 @@ CASES = {
         *("[破損]するおそれがある。", "[腐食]と思われる。"),
     ],
     None: [
+        *("She climbed without a harness and [fell].", "腐食による[破損]ではなかった。"),
+        *("The [leak] was not reported until May.", "She didn't report [injury] that day."),
+        *("We did not find out about [damage].", "Then without warning a [beam] fell."),
+        *("He slipped, trying not to [fall].", "It was a no lost time [accident]."),
+        *("[破損]することがないよう締めた。", "[亀裂]が気づかないうちに広がった。"),
         *("NO [ARM] MOVEMENT", "LH NO [3] IDLER", "Neither [fan] will run.", "No [cab] radio"),
         *("With no spare, fitters [cut the belt].", "No injuries, [fan tripped]."),
         *("Without warning the [fan tripped].", "As soon as possible we [cut the belt]."),

@@ -29,7 +29,8 @@ _NEEDED = _any(
     r"power pressure flow output signal brakes? braking drive start steering lights? air oil fuel "
     r"water coolant grease charge display response function\w* movement control guards? gloves? "
     r"traction cooling heat heating communications? comms reading voltage supply "
-    r"controls gauges? horn radio belts? hydraulics? lube backlight cameras? revs working"
+    r"controls gauges? horn radio belts? hydraulics? lube backlight cameras? revs working "
+    r"protection ppe"
 )
 _SEEN = _any(
     r"found seen noted observed detected identified present evident apparent reported visible "
@@ -40,7 +41,8 @@ _NOT = r"(?:\bnot|n't|\b(?:is|was|were|did|do|does|has|had|wo|ca)nt|\bnever|\bno
 _SEE = _any(
     r"(?:have|has|had|having) show\w* reveal\w* demonstrat\w* exhibit\w* complain\w*_(?:of|about) "
     r"report\w* experienc\w* fe(?:el|lt)\w* notic\w* suffer\w* sustain\w* receiv\w* develop\w* "
-    r"find found detect\w* observ\w* identif\w* indicat\w* suggest\w* cause\w* result\w*_in "
+    r"f(?:i|ou)nd(?!_out) requir\w* involv\w* been detect\w* observ\w* identif\w* indicat\w* "
+    r"suggest\w* cause\w* result\w*_in related_to_any "
     r"endorse\w* describ\w* associated_with appreciat\w* express\w* note\w* appear\w* seem\w* see"
 )
 _NOBODY = r"\b(?:no one|nobody|nothing|none)\b"
@@ -55,8 +57,13 @@ _DENIES = re.compile(
 )
 _NO_DENIAL = re.compile(
     r"\s*(?:significant |interval )?(?:changes? in|increase|doubt|only|idea|way|warning|"
-    r"treatment|(?:\w+ )?diagnosis for)\b"
+    r"treatment|lost.time|(?:\w+ )?diagnosis for)\b"
 )
+# What someone did not report still happened, and "could not" or "not to" tells of a try or an aim.
+_UNTOLD = re.compile(
+    r"(?:\b(?:did|was|were|had|has|been) ?n(?:ot|'?t)|\bnever) (?:\w+ )?report\w*$"
+)
+_NOT_AN_EVENT = re.compile(r"\b(?:c|w)ould ?n(?:ot|'?t)$|\b(?:try\w*|tried|as|order|careful) not$")
 _DOUBTS = re.compile(
     r"\b"
     + _any(
@@ -81,14 +88,16 @@ _NEW_CLAUSE = re.compile(
     )
     + r"\b"
 )
-_VERB = re.compile(rf"\b(?:is|are|was|were|has|had|will|{_SEEN}(?! *$))\b")
+_VERB = re.compile(rf"\b(?:is|are|was|were|has|had|will|(?!visible|apparent){_SEEN}(?! *$))\b")
+_LAST_VERB = re.compile(r"\b(?:is|are|was|were) $")
 # After one of these comes the place or the source of a finding, which is not itself denied.
 _PLACE = re.compile(r"\b(?:in|on|at|from|to|inside|around|near|under|during|with|by|into)\b")
 _NEXT_ITEM = re.compile(r",|\b(?:or|nor)\b")
 _EVIDENCE = re.compile(r"\b(?:evidence|findings?|signs?) (?:to suggest|to indicate|for)\b")
 _IS = r"\s*:?\s*(?:(?:is|are|was|were|has|have|had|been|now|also|\w+ly) ?)*"
 _DENIED_AFTER = re.compile(
-    rf"{_IS}(?:{_NOT} (?:been )?(?:\w+ly )?{_SEEN}|ruled out|absent|excluded|negative|"
+    rf"{_IS}(?:{_NOT} (?:been )?(?:\w+ly )?(?!reported){_SEEN}|ruled out|absent|excluded|"
+    r"negative|d(?:id|oes) ?n(?:ot|'?t) (?:occur|happen|recur|result)|"
     r"denied(?! \w))\b|\s*[:=-]\s*(?:none|nil|no)\s*(?:$|[.,;]|found)|-free\b| free\b(?! \w)"
 )
 _DOUBTED_AFTER = re.compile(
@@ -108,6 +117,7 @@ _DEFINITE = re.compile(r"\s*(?:the|this|that|his|her|their)\b")
 _NEW_SUBJECT = re.compile(r"(?<!\bof)(?<!\bor)(?<!\bfor)(?<=[\w,]) the\b")
 _BEFORE_CIRCUMSTANCE = re.compile(r"\s*(?:with|due to|because of)?\s*")
 _OWN_VERB = re.compile(r"\b(?:is|was|were)\b|\w \w{3,}ed$")
+_PAST = re.compile(r"(?:\w{3,}ed|fell|broke|cut|hit|struck)\b")
 _REPAIR = re.compile(_any("replac repair fix chang[ei] clean overhaul servic inspect renew"))
 _FARTHEST, _FARTHEST_DOUBT = 5, 4  # words from a cue, or from the last comma of a list
 
@@ -123,7 +133,7 @@ def _reaches(between: str, farthest: int) -> bool:
 
 def _opens_a_clause(cue: re.Match[str], between: str, place: Place) -> bool:
     """As in "With no spare, fitters [waited]", or "No injuries, the [pump tripped]"."""
-    if _NEW_SUBJECT.search(between):
+    if _NEW_SUBJECT.search(between) or (between.endswith(" and ") and _PAST.match(place.phrase)):
         return True
     if "," not in between:
         return False
@@ -135,12 +145,14 @@ def _opens_a_clause(cue: re.Match[str], between: str, place: Place) -> bool:
 def _is_denied_by(cue: re.Match[str], place: Place) -> bool:
     between, is_fault = place.before[cue.end() :], _NAMES_A_FAULT.search(place.phrase)
     rest = between + place.phrase + place.after
-    if cue[0] == "no" and (_NO_DENIAL.match(between) or _NUMBER.match(rest)):
+    if cue[0] in ("no", "without") and (_NO_DENIAL.match(between) or _NUMBER.match(rest)):
         return False
-    if cue[0] == "neither" and " nor " not in rest:
+    if cue[0] == "neither" and " nor " not in rest and not is_fault:
         return False  # "neither engine will start"
+    if _UNTOLD.search(up_to_cue := place.before[: cue.end()]) and " any " not in between:
+        return False
     if cue["bare"]:
-        is_meant = is_fault or _REPAIR.match(place.phrase)
+        is_meant = (is_fault or _REPAIR.match(place.phrase)) and not _NOT_AN_EVENT.search(up_to_cue)
         return bool(is_meant and _WORDS_AFTER_NOT.fullmatch(between))
     if _opens_a_clause(cue, between, place):
         return False
@@ -148,6 +160,8 @@ def _is_denied_by(cue: re.Match[str], place: Place) -> bool:
         return False  # "did not report the injury", "did not have gloves"
     if not is_fault and (_NAMES_A_NEED.match(rest.strip()) or _FAULT_FOLLOWS.match(place.after)):
         return False  # "no brakes", and the pump in "no pump damage"
+    if is_fault and len(between.split()) <= 3:
+        between = _LAST_VERB.sub("", between)  # "no bones were broken"
     return _reaches(between, _FARTHEST)
 
 
