@@ -52,6 +52,13 @@ def test_a_round_trip_keeps_them_and_which_documents_were_checked(
         {"spans": [BELT | {"id": "a"}, TORE | {"id": "b"}], "relations": [["b", "a", "in"]]},
         {"spans": [BELT | {"id": "a"}, TORE | {"id": "b"}], "relations": [[1, 0, "in"]]},
         {
+            "spans": [
+                {"id": "a", "span": [4, 8], "label": "Part"},
+                {"id": "b", "span": [9, 13], "label": "Fault"},
+            ],
+            "relations": [["b", "a", "in"]],
+        },
+        {
             "ents": [BELT | {"id": 1}, TORE | {"id": 2}],
             "relations": [{"from": 2, "to": 1, "type": "in"}],
         },

@@ -45,7 +45,7 @@ def attributes_in(fields: Mapping[str, Any], used: Collection[str | None] = ()) 
 
 def with_details(mark: Mark, fields: object, used: Collection[str | None] = ()) -> Mark:
     """The mark with the id and the attributes that its JSON has."""
-    if not isinstance(fields, dict) or len(fields) <= 3:
+    if not isinstance(fields, dict) or (len(fields) <= 3 and "id" not in fields):
         return mark
     name, attributes = fields.get("id"), attributes_in(fields, used)
     name = str(name) if isinstance(name, str | int) else None
