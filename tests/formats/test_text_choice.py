@@ -206,3 +206,10 @@ def test_init_asks_for_the_archives_key_by_its_own_flag(tmp_path):
         checked_corpora(Request(archive=path), tmp_path / "project")
     (file,) = checked_corpora(Request(archive=path, archive_column="story"), tmp_path / "project")
     assert TEXTS[0] in file.description
+
+
+def test_conll_columns_named_txt_are_sentences_and_lines_that_end_in_codes_are_lines(read):
+    columns = "belt B-Part\ntore O\n\nfan B-Part\nfell O\n"
+    assert texts(read(columns, "a.txt", text_only=True)) == ["belt tore\nfan fell"]
+    for lines in (["bay B-12", "bay B-14"], ["blood O", "blood AB"], ["tank O", "hose in bay B-2"]):
+        assert texts(read("\n".join(lines), "b.txt", text_only=True)) == lines

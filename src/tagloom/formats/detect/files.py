@@ -20,7 +20,7 @@ from tagloom.formats.containers.folders import STANDOFF_SUFFIXES, brat_pair
 from tagloom.formats.containers.parquet import is_parquet
 from tagloom.formats.containers.records import JSON_SUFFIXES
 from tagloom.formats.detect.foreign import check_xml_or_json, check_yaml
-from tagloom.formats.detect.table_signs import has_tag_column, is_table
+from tagloom.formats.detect.table_signs import has_tag_column, is_surely_conll, is_table
 from tagloom.formats.mapping import inline
 from tagloom.formats.options import ReadOptions
 from tagloom.formats.tools.conllu import NAMED_COLUMNS
@@ -123,7 +123,9 @@ def binary_format(path: Path) -> str | None:
 def file_format(path: Path, options: ReadOptions) -> str:
     suffix = path.suffix.lower()
     if options.text_only and not options.text_key and suffix in (".txt", ".csv"):
-        return "lines" if suffix == ".txt" else "table"
+        if suffix == ".csv":
+            return "table"
+        return "conll" if is_surely_conll(_sampled_lines(path, options.encoding)) else "lines"
     if suffix in STANDOFF_SUFFIXES or (suffix == ".txt" and brat_pair(path)[1:]):
         return "brat"
     head = read_text(path, options.encoding, 4096).removeprefix(BYTE_ORDER_MARK)

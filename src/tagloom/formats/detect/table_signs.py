@@ -23,6 +23,14 @@ def has_tag_column(lines: Sequence[str]) -> bool:
     return lasts.total() * 2 > len(rows) and _are_tags(lasts)
 
 
+def is_surely_conll(lines: Sequence[str]) -> bool:
+    """Strict, since an archive's lines may well end in a code such as B-12, or in a dash."""
+    rows = [split_cells(line.rstrip("\r\n")) for line in lines if _is_content(line)]
+    lasts = Counter(row[-1] for row in rows)
+    are_tags = all(map(TAG.fullmatch, lasts)) and any(len(each) > 1 for each in lasts)
+    return are_tags and OUTSIDE in lasts and len({len(row) for row in rows} - {1}) == 1
+
+
 def _is_content(line: str) -> bool:
     return bool(line.strip()) and line[0] != "#" and not DOCUMENT_START.match(line)
 
