@@ -13,7 +13,7 @@ from tagloom.models.details.features import features_of
 from tagloom.models.details.finder import DetailFinder, guesses_of
 from tagloom.models.details.nearest import nearest_links
 from tagloom.models.details.pairs import Pairs
-from tagloom.models.details.schema import Schema
+from tagloom.models.details.schema import Choice, Schema
 from tagloom.text.denial.marking import Cues
 from tagloom.text.details import ATTRIBUTE, CHECKED_TOPICS, RELATION, details_of, with_attributes
 from tagloom.text.document import Document, Guesses, Span
@@ -109,3 +109,28 @@ def test_codes_and_rare_values_are_not_learned():
 
     documents = list(map(coded, TRAIN))
     assert details_of(documents[0]) and Schema.taught_by(documents) is None
+
+
+@given(several, st.randoms(use_true_random=False), st.booleans())
+def test_two_spans_are_linked_both_ways_only_if_the_corpus_does_so(documents, chance, one_way):
+    ends = list(product(("Part", "Fault"), repeat=2))
+    choice = Choice(kind=RELATION, label="in", name="in", value=None, ends=ends)
+    schema = Schema(choices=[choice], span_reach=2, sentence_reach=9, one_way=one_way)
+    pairs = Pairs(documents, schema, CUES)
+    rows = zip(pairs.head.tolist(), pairs.tail.tolist(), strict=True)
+    chances = {pair: chance.choice([0.1, 0.5, 0.75]) for pair in rows}
+    expected = [
+        (pairs.spans[h], pairs.spans[t])
+        for (h, t), own in chances.items()
+        if own > 0.25 and not (one_way and (chances[t, h], h) > (own, t))
+    ]
+    table = np.array([*chances.values()], np.float32).reshape(-1, 1)
+    assert [(e.head, e.tail) for _, e in pairs.details(table, {RELATION: 0.25})] == expected
+
+
+def test_whether_links_lead_both_ways_is_learned():
+    def mutual(each):
+        back = (replace(e, head=e.tail, tail=e.head) for e in each.relations)
+        return replace(each, relations=(*each.relations, *back))
+
+    assert SCHEMA.one_way and not Schema.taught_by(list(map(mutual, TRAIN))).one_way

@@ -14,7 +14,7 @@ from tagloom.models.details.linear import LinearScorer
 from tagloom.models.details.pairs import Pairs, Table
 from tagloom.models.details.schema import Schema
 from tagloom.text.denial.marking import Cues
-from tagloom.text.details import RELATION, Detail, detailed
+from tagloom.text.details import ATTRIBUTE, RELATION, Detail, detailed
 from tagloom.text.document import Document, Guesses, Span
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ HEAD_FILE = "head.safetensors"
 _FORMAT = StoredFormat(1, COPY_MODEL_AGAIN)
 _DESCRIPTION, _LINEAR_FILE = "details.json", "linear.safetensors"
 # Saved models depend on these two.
-LEAST_CHANCE = 0.35  # F is highest where the doubtful ones are kept
+LEAST_CHANCE = {RELATION: 0.25, ATTRIBUTE: 0.35}  # F is highest where the doubtful ones are kept
 HEAD_WEIGHT = 0.5  # against the linear scorer, in log-odds
 
 

@@ -3,7 +3,7 @@
 So one scorer serves both. A table of scores is (pairs, the schema's choices).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -100,14 +100,28 @@ class Pairs(SpanLayout):
                     wanted[row, column] = 1
         return wanted
 
-    def details(self, chances: Table, least: float) -> Iterator[tuple[int, Detail]]:
-        """With their documents' numbers: each pair's likeliest type, and each attribute's value."""
+    def _beats_reverse(self, chances: NDArray[np.float32]) -> NDArray[np.bool_]:
+        """For each pair, whether it is likelier than the same two spans the other way round."""
+        count = len(self.spans)
+        own, reverse = self.head * count + self.tail, self.tail * count + self.head
+        rows = np.searchsorted(own, reverse).clip(max=len(own) - 1)
+        rival = np.where(own[rows] == reverse, chances[rows], -1)
+        return np.asarray((chances > rival) | ((chances == rival) & (self.head < self.tail)))
+
+    def details(self, chances: Table, least: Mapping[str, float]) -> Iterator[tuple[int, Detail]]:
+        """With their documents' numbers: each pair's likeliest type, and each attribute's value.
+
+        `least` is the chance that each kind of detail needs.
+        """
         chances, choices = chances * self.allowed, self.schema.choices
         rivals = [each.kind if each.kind == RELATION else each.topic for each in choices]
         for group in dict.fromkeys(rivals):
             own = chances * [each == group for each in rivals]
-            best = own.argmax(axis=1)
-            for row in np.flatnonzero(own.max(axis=1) >= least).tolist():
+            best, highest = own.argmax(axis=1), own.max(axis=1)
+            kept = highest >= least[RELATION if group == RELATION else ATTRIBUTE]
+            if group == RELATION and self.schema.one_way:
+                kept &= self._beats_reverse(highest)
+            for row in np.flatnonzero(kept).tolist():
                 choice, chance = choices[best[row]], float(own[row, best[row]])
                 head, tail = self.spans[self.head[row]], self.spans[self.tail[row]]
                 detail = Detail.relation(head, tail, choice.name, chance)

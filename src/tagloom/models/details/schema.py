@@ -17,6 +17,7 @@ LEAST_EXAMPLES = 3  # of an attribute's value
 MOST_VALUES = 20  # An attribute with more is a code or a comment, which cannot be learned so.
 # The farthest few links are not looked for, so that cost grows only with a document's length.
 REACHED_SHARE, ROOM_TO_SPARE, FARTHEST = 0.99, 1.25, 40
+MOST_BOTH_WAYS = 0.02  # So small a share of links that lead both ways is taken for slips.
 
 
 class Choice(Stored):
@@ -37,6 +38,7 @@ class Schema(Stored):
     choices: list[Choice]
     span_reach: NonNegativeInt  # how many spans on a relation may lead, in the text's order
     sentence_reach: NonNegativeInt
+    one_way: bool = False  # whether a link from one span to another rules out a link back
 
     @property
     def labels(self) -> list[str]:
@@ -50,6 +52,7 @@ class Schema(Stored):
         """None where there is nothing to learn."""
         examples: dict[tuple[str, str], list[Detail]] = defaultdict(list)
         spans_apart, sentences_apart = [0], [0]
+        both_ways: list[bool] = []
         for document in documents:
             details = [each for each in details_of(document) if each.head != each.tail]
             for each in details:
@@ -58,6 +61,8 @@ class Schema(Stored):
                 layout = SpanLayout([document])
                 places = {span: at for at, span in enumerate(layout.spans)}
                 ends = [(places[h], places[t]) for h, t in links if h in places and t in places]
+                linked = set(ends)
+                both_ways += [(t, h) in linked for h, t in ends]
                 spans_apart += [abs(h - t) for h, t in ends]
                 sentences_apart += [abs(layout.sentence[h] - layout.sentence[t]) for h, t in ends]
         values = Counter(own[0].topic for own in examples.values())
@@ -70,7 +75,10 @@ class Schema(Stored):
         if not choices:
             return None
         return cls(
-            choices=choices, span_reach=_reach(spans_apart), sentence_reach=max(sentences_apart)
+            choices=choices,
+            span_reach=_reach(spans_apart),
+            sentence_reach=max(sentences_apart),
+            one_way=sum(both_ways) <= MOST_BOTH_WAYS * len(both_ways),
         )
 
 
