@@ -63,6 +63,16 @@ class _Text:
         places = np.arange(len(values)) + step
         return np.where(same & (places >= 0) & (places < len(values)), np.roll(values, -step), -1)
 
+    def mention(self, step: int) -> Numbers:
+        """For each span, the next (1) or the last (-1) that ends in the same word, or else -1."""
+        ends, document = self.stems[self._pairs.last], self._pairs.document
+        order = np.lexsort((ends, document))
+        other = np.roll(order, -step)
+        is_same = (ends[other] == ends[order]) & (document[other] == document[order])
+        found = np.empty_like(order)
+        found[order] = np.where(is_same & (np.sign(other - order) == step), other, -1)
+        return found
+
 
 def _features(pairs: Pairs) -> Iterator[tuple[int, Hashes, NDArray[np.bool_] | None]]:
     """Each with its family's number, and where it is present if that is not everywhere."""
@@ -137,6 +147,23 @@ def _features(pairs: Pairs) -> Iterator[tuple[int, Hashes, NDArray[np.bool_] | N
         # A span's own surroundings, for its attributes.
         yield family + 4, _mixed(text.word(first - 3 - at)[head]), head == tail
         yield family + 5, _mixed(text.word(last + 3 + at)[head]), head == tail
+    # A report names a thing several times, and people link only its first or its nearest mention.
+    earlier, later = text.mention(-1), text.mention(1)
+    is_old, is_nearest = earlier >= 0, _mixed(order, earlier[right] == left)
+    repeats = _mixed(order, is_old[head], is_old[tail], later[head] >= 0, later[tail] >= 0)
+    from_start = np.minimum(np.arange(len(first)) - np.array(pairs.span_edges)[pairs.document], 3)
+    of_mentions: list[tuple[Numbers | NDArray[np.bool_] | Hashes, ...]] = [
+        (is_nearest,),
+        (is_nearest, before[right]),
+        (repeats,),
+        (repeats, np.minimum(steps, 4)),
+        (repeats, is_nearest),
+        (order, is_old[right], before[right], is_nearest),
+        (order, from_start[head], from_start[tail]),
+        (order, from_start[left], after[left], is_old[right]),
+        *((order, ends[side], is_old[head], is_old[tail]) for side in (head, tail)),
+    ]
+    yield from ((at, _mixed(*parts), None) for at, parts in enumerate(of_mentions, family + 6))
 
 
 def features_of(pairs: Pairs) -> Hashes:
