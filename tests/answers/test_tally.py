@@ -1,4 +1,5 @@
 import csv
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from tagloom.answers.columns import Column, periods
 from tagloom.answers.counting import WHOLE, Tally
 from tagloom.answers.forms import Forms
 from tagloom.core.errors import TagloomError
+from tagloom.core.files import write_json
 from tagloom.formats.registry import read_corpus, write_corpus
+from tagloom.tagging.manifest import read_manifest
 from tagloom.text.document import Document, Span
 from tests.projects import SAMPLES
 from tests.tagging.conftest import STORED_MODEL
@@ -36,6 +39,22 @@ def record(text, /, meta=None, **phrases):
         ("en", ["wheel bearing", "Wheel  bearings", "wheel-bearing"], "wheel"),
         ("ja", ["ポンプ", "ﾎﾟﾝﾌﾟ"], "ランプ"),
         ("ja", ["油が漏れる", "油が漏れ", "油がもれる"], "水が漏れる"),
+        ("en", ["change out", "changeout", "Changed out", "change\u2011out"], "change"),
+        ("en", ["won't start", "wont start", "won’t start"], "start"),
+        ("en", ["V-belt", "V\u2013belt", "v belts", "V-\u200bbelt"], "belt"),
+        ("en", ["-5 V", "\u22125 V", "-5V"], "5 V"),
+        ("en", ["ER- tumour", "ER\u2013 tumours"], "ER tumour"),
+        ("en", ["pins 1-2", "pin 1\u20132"], "pin 12"),
+        ("en", ["LED", "LEDs", "led"], "lead"),
+        ("en", ["AIDS"], "aid"),
+        ("en", ["windings", "winding"], "wind"),
+        ("en", ["not able"], "notable"),
+        ("ja", ["漏れ", "漏れた", "漏れている", "もれていました"], "漏れていない"),
+        ("ja", ["緩み", "緩んだ", "緩んでいる", "ゆるむ"], "緩まない"),
+        ("ja", ["作動しない", "作動しません", "作動しなかった"], "作動した"),
+        ("ja", ["破損", "破損した", "破損する"], "破断"),
+        ("ja", ["大飯発電所"], "大井発電所"),
+        ("ja", ["-20℃", "－２０℃"], "20℃"),
         ("und", ["Ｘ７", "x7"], "x8"),
     ],
 )
@@ -49,7 +68,7 @@ def test_forms_of_one_phrase_are_grouped_and_no_others(language, forms, other):
     st.lists(st.tuples(st.sampled_from("NS"), st.lists(st.sampled_from(["fan", "Fans", "hub"]))))
 )
 def test_counts_are_those_of_plain_counting(rows):
-    tally = Tally("en", ENGLISH, [Column("site")], [])
+    tally = Tally("en", ENGLISH, [Column(("site",))], [])
     for site, words in rows:
         spans = [Span(5 * at, 5 * at + len(word), "A") for at, word in enumerate(words)]
         tally.add(Document(1, "".join(f"{w:5}" for w in words), tuple(spans), meta={"site": site}))
@@ -71,21 +90,66 @@ def test_counts_are_those_of_plain_counting(rows):
         "令和6年3月5日",
         "R6.3.5",
         "5 Mar 2024",
+        "March 2024",
+        "March 5th, 2024 10:30",
+        "05-MAR-24",
+        "25/03/2024",
+        "45356",
     ],
 )
 def test_a_dates_year_and_month(cell):
     document = Document(1, "", meta={"on": cell})
-    assert [Column("on", part).value(document) for part in ("year", "month")] == ["2024", "2024-03"]
+    found = [Column(("on",), part).value(document) for part in ("year", "month")]
+    assert found == ["2024", "2024-03"]
 
 
 def test_a_date_that_reads_two_ways_needs_its_form():
     document = Document(1, "", meta={"on": "05/03/2024"}, file="t.csv", line=7)
     with pytest.raises(TagloomError, match=r"t\.csv, line 7: .* --date-format"):
-        Column("on", "month").value(document)
-    assert Column("on", "year").value(document) == "2024"
-    assert Column("on", "month", "%m/%d/%Y").value(document) == "2024-05"
+        Column(("on",), "month").value(document)
+    assert Column(("on",), "year").value(document) == "2024"
+    assert Column(("on",), "month", "%m/%d/%Y").value(document) == "2024-05"
     assert periods(["2024-02", "", "2023-11"]) == ["2023-11", "2023-12", "2024-01", "2024-02"]
     assert periods(["2024", "North"]) is None
+
+
+def test_a_text_in_capitals_has_no_acronyms():
+    assert ENGLISH.key("A", "FANS", among_capitals=True) == ENGLISH.key("A", "fan")
+
+
+def test_cells_that_are_no_dates_are_set_aside_and_the_trend_stays(command):
+    days = ["3/4/2020", "3/4/22 08:00", "2022-01-05", "n/a", "9999-12-31", "1970-01-01", "n/a", ""]
+    records = [record(f"fan {n}", {"on": day}, Part="fan") for n, day in enumerate(days)]
+    write_corpus(Path("t.jsonl"), records)
+    said = command("tally", "t.jsonl", "--by", "on:year", "--date-format", "%d/%m/%Y")
+    assert "cannot be read from them: 4. The commonest cells are: 'n/a' (2)" in said
+    assert "2020: fan 1\n    2022: fan 2" in said
+    assert 'aria-label="Trend"' in Path("t-tally.html").read_text()
+
+
+def test_codes_are_no_years_and_a_nested_value_is_one_in_any_case(command):
+    metas = [{"plant": 2010, "lot": 2207, "at": {"site": site}} for site in ("East", "EAST ")]
+    write_corpus(Path("t.jsonl"), [record(f"fan {n}", m, Part="fan") for n, m in enumerate(metas)])
+    assert "East: fan 2" in command("tally", "t.jsonl", "--by", "at.site", "--by", "plant")
+    assert 'aria-label="Trend"' not in Path("t-tally.html").read_text()
+    with pytest.raises(TagloomError, match="no cell is a date"):
+        command("tally", "t.jsonl", "--by", "lot:year")
+    assert "2022: fan 2" in command("tally", "t.jsonl", "--by", "lot:year", "--date-format", "%y%m")
+
+
+@pytest.mark.parametrize(
+    "output", ["t.jsonl", "t.csv", "t.xlsx", "t.parquet", "t.csv --by-span", "t.xlsx --by-span"]
+)
+def test_every_output_of_tag_gives_the_same_counts_without_what_is_denied(command, output):
+    model = shutil.copytree(STORED_MODEL, Path("model"))
+    write_json(model / "model.json", read_manifest(model).model_dump(mode="json") | {"cues": {}})
+    texts = ["The feed pump tripped."] * 3 + ["Not tripped.", "All quiet."]
+    Path("in.csv").write_text("record,text\n" + "".join(f"x,{each}\n" for each in texts))
+    command("tag", model, "in.csv", "-o", *output.split())
+    said = command("tally", output.split()[0])
+    assert "Records: 5." in said
+    assert "There are 1, and the commonest are: 'tripped' (1)" in said
+    assert "        3         3  tripped\n" in said
 
 
 def test_pairs_say_how_they_met(command, sheet):
@@ -143,7 +207,8 @@ def test_trends_on_the_samples_plant_and_year(command, sheet):
         found = Counter()
         for value, label, _, _, mentions, _ in sheet(f"By {column}"):
             found[value, label] += mentions
-        assert found == Counter((str(d.meta[column]), s.label) for d in sample for s in d.spans)
+        spans = ((d, s) for d in sample for s in d.spans if "denied" not in s.attributes)
+        assert found == Counter((str(d.meta[column]), s.label) for d, s in spans)
     assert 'aria-label="Trend"' in Path("t-tally.html").read_text()
 
 

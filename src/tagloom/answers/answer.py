@@ -74,14 +74,15 @@ class Answer:
     def values(self, column: int) -> list[str]:
         """Years and months in order, and other values by their records."""
         sizes = {g[1]: counts.records for g, counts in self.tally.groups.items() if g[0] == column}
-        return sorted(sizes) if periods(sizes) else [value for value, _ in _ranked(sizes)]
+        is_time = self.tally.columns[column].may_be_time and periods(sizes)
+        return sorted(sizes) if is_time else [value for value, _ in _ranked(sizes)]
 
     def periods(self, column: int) -> list[str] | None:
-        return periods(self.values(column))
+        return periods(self.values(column)) if self.tally.columns[column].may_be_time else None
 
     def shown_values(self, column: int) -> list[str]:
         values = self.values(column)
-        return values[-SHOWN_VALUES:] if periods(values) else values[:SHOWN_VALUES]
+        return values[-SHOWN_VALUES:] if self.periods(column) else values[:SHOWN_VALUES]
 
     def trend(self, phrase: Phrase, column: int) -> list[tuple[str, int, int]]:
         """Each period, its records with the phrase, and all its records."""

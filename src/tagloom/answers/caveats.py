@@ -1,9 +1,11 @@
 """What a reader of the counts should know. The terminal, the page and the workbook all say it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from tagloom.answers.counting import WHOLE, Labels, Tally
 from tagloom.core.translation import tr
+from tagloom.formats.containers.files import shown
 from tagloom.tagging.receipt import Receipt
 from tagloom.tagging.strangeness import likeness_lines
 
@@ -71,7 +73,26 @@ def general_caveats(tally: Tally, receipt: Receipt | None) -> Iterator[str]:
     if tally.guessed and receipt is None:
         yield tr("To show how often that model is wrong, name its folder with --model.")
     yield from likeness_lines(tally.likeness)
+    if tally.denied:
+        yield tr(
+            'Mentions that the text denies, as in "no leak found", are not counted. There are '
+            "{count:,}, and the commonest are: {phrases}.",
+            count=tally.denied.total(),
+            phrases=_commonest((phrase, n) for (_, phrase), n in tally.denied.most_common()),
+        )
+    for number, cells in tally.undated.items():
+        yield tr(
+            "Records that are counted as blank, since {column} cannot be read from them: "
+            "{count:,}. The commonest cells are: {cells}.",
+            column=tally.columns[number].title,
+            count=cells.total(),
+            cells=_commonest(cells.most_common()),
+        )
     if tally.untagged:
         yield tr(
             "Records that were never tagged, and not counted: {count:,}.", count=tally.untagged
         )
+
+
+def _commonest(counted: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{shown(text)} ({count:,})" for text, count in islice(counted, 3))

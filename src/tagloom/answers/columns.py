@@ -2,57 +2,47 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import datetime
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Self
 
+from tagloom.answers.dates import when_of
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input, shown
+from tagloom.formats.containers.key_paths import KeyPath, paths_in, value_at
 from tagloom.text.document import Document
 
 BLANK = ""
 _PARTS = ("year", "month")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年]\s*(\d{1,2})(?!\d)|(\d\d)\d\d(?!\d)|(?:\.0|年度?)?$)")
-_YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})(?!\d)")
-_ERA = re.compile(r"^(令和|平成|昭和|[RHS])\s*(元|\d{1,2})(?=[-/.年])")
-_YEAR_BEFORE_ERA = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925}
-_NAMED_MONTHS = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%b %Y")
 _PERIOD = re.compile(r"(19|20)\d\d(-\d\d)?")
+_NAMES_A_TIME = re.compile(r"(?i)year|month|date|period|when|time|(?<![a-z])(fy|yr)|年|月|日|時期")
 
 
-@lru_cache(maxsize=1 << 16)
-def year_and_month(cell: str, form: str | None) -> tuple[int, int | None] | None:
-    """The month is None where the cell lacks one, or could have its day in either place."""
-    for each in _NAMED_MONTHS if form is None else (form,):
-        try:
-            date = datetime.strptime(cell, each)
-        except ValueError:
-            continue
-        return date.year, date.month
-    if form is not None:
-        return None
-    cell = _ERA.sub(
-        lambda era: str(_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace("元", "1"))), cell
-    )
-    if found := _YEAR_FIRST.match(cell):
-        month = int(found[2] or found[3]) if found[2] or found[3] else None
-        return (int(found[1]), month) if month is None or 1 <= month <= 12 else None
-    if found := _YEAR_LAST.match(cell):
-        return int(found[3]), None
-    return None
+def columns_in(documents: Iterable[Document]) -> dict[str, KeyPath]:
+    """A key inside an object is named after those above it, as in `area.name`."""
+    paths = (path for each in documents for path, _ in paths_in(each.meta))
+    return {".".join(path): path for path in paths}
 
 
 @dataclass(frozen=True)
 class Column:
-    name: str
+    path: KeyPath
     part: str | None = None
     date_format: str | None = None
+    _spellings: dict[str, str] = field(default_factory=dict)  # the first that each value had
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
+    @property
+    def may_be_time(self) -> bool:
+        """A plant's code may look like a year."""
+        return bool(self.part or _NAMES_A_TIME.search(self.name))
 
     @classmethod
-    def named(cls, given: str, known: Collection[str], date_format: str | None) -> Self:
+    def named(cls, given: str, known: Mapping[str, KeyPath], date_format: str | None) -> Self:
         """`given` is NAME, NAME:year or NAME:month."""
         by_plain = {_plain(name).casefold(): name for name in known} | {
             name: name for name in known
@@ -60,7 +50,7 @@ class Column:
         name, _, part = given.rpartition(":")
         for wanted, own in ((given, None), *([(name, part)] * (part in _PARTS))):
             if found := by_plain.get(wanted) or by_plain.get(_plain(wanted).casefold()):
-                return cls(found, own, date_format)
+                return cls(known[found], own, date_format)
         raise TagloomError(
             tr(
                 "--by {given}: the records have no such column. They have: {known}. For a date, "
@@ -75,16 +65,23 @@ class Column:
         part = {None: "{name}", "year": tr("year of {name}"), "month": tr("month of {name}")}
         return part[self.part].format(name=self.name)
 
+    def cell(self, document: Document) -> str:
+        given = value_at(document.meta, self.path)
+        return BLANK if given is None else _plain(str(given))
+
     def value(self, document: Document) -> str:
-        given = document.meta.get(self.name)
-        cell = BLANK if given is None else _plain(str(given))
-        if self.part is None or not cell:
-            return cell
-        year, month = year_and_month(cell, self.date_format) or (None, None)
-        if year and self.part == "year":
-            return str(year)
-        if year and month:
-            return f"{year}-{month:02}"
+        """`BLANK` for a date that is none, such as "unknown" or 9999-12-31."""
+        cell = self.cell(document)
+        if self.part is None:
+            return self._spellings.setdefault(cell.casefold(), cell)
+        if (when := when_of(cell, self.date_format)) is None:
+            return BLANK
+        if when.year and self.part == "year":
+            return str(when.year)
+        if when.year and when.month:
+            return f"{when.year}-{when.month:02}"
+        if not when.is_ambiguous:
+            return BLANK
         cause = tr(
             "{cell} in the column {name} is not a date that can be read in just one way. Give its "
             "form with --date-format, such as %d/%m/%Y or %m/%d/%Y.",

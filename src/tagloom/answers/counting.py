@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from tagloom.answers.columns import Column
+from tagloom.answers.columns import BLANK, Column
 from tagloom.answers.forms import Forms, tidy
 from tagloom.answers.pairs import How, meetings
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
+from tagloom.formats.containers.files import shown
+from tagloom.text.denial.meaning import is_denied
 from tagloom.text.document import Document, Span
 from tagloom.text.likeness import Likeness
 
@@ -38,6 +40,15 @@ class PairCounts:
     phrases: Counter[tuple[Phrase, Phrase, How]] = field(default_factory=Counter)
 
 
+def without_denied(document: Document) -> Document:
+    spans = document.spans_or_guesses or ()
+    if len(kept := tuple(each for each in spans if not is_denied(each))) == len(spans):
+        return document
+    if document.is_guessed:
+        return replace(document, guesses=kept, relations=None)
+    return replace(document, spans=kept, relations=None)
+
+
 class Tally:
     def __init__(
         self, language: str, forms: Forms, columns: Sequence[Column], pairs: Sequence[Labels]
@@ -46,17 +57,35 @@ class Tally:
         self.groups: dict[Group, GroupCounts] = defaultdict(GroupCounts)
         self.spellings: Counter[tuple[Phrase, str]] = Counter()
         self.pairs = {labels: PairCounts() for labels in pairs}
+        self.denied: Counter[tuple[str, str]] = Counter()  # mentions, by label and wording
+        self.undated: dict[int, Counter[str]] = defaultdict(Counter)  # cells, by column
         self.guessed = self.untagged = 0
         self.likeness = Likeness(None)  # to the text that the model was tested on
         self._values = [set[str]() for _ in columns]
         self._shared: dict[Phrase, Phrase] = {}  # so that all groups hold one copy of each
 
     def phrase(self, document: Document, span: Span) -> Phrase:
-        phrase = span.label, self.forms.key(span.label, document.text[span.start : span.end])
+        words, in_capitals = document.text[span.start : span.end], document.text[:200].isupper()
+        phrase = span.label, self.forms.key(span.label, words, in_capitals)
         return self._shared.setdefault(phrase, phrase)
 
     def groups_of(self, document: Document) -> list[Group]:
         return [WHOLE, *enumerate(column.value(document) for column in self.columns)]
+
+    def count_denied(self, document: Document) -> Document:
+        for span in filter(is_denied, document.spans_or_guesses or ()):
+            self.denied[span.label, tidy(document.text[span.start : span.end]).lower()] += 1
+        return document
+
+    def check_dates(self) -> None:
+        for number, cells in self.undated.items():
+            if self._values[number] == {BLANK}:
+                cause = tr(
+                    "--by {name}: no cell is a date that can be read. One is {cell}. Give its form "
+                    "with --date-format, such as %y%m for 2103, or choose another column."
+                )
+                name, cell = self.columns[number].name, shown(next(iter(cells)))
+                raise TagloomError(cause.format(name=name, cell=cell))
 
     def add(self, document: Document) -> None:
         if (spans := document.spans_or_guesses) is None:
@@ -72,6 +101,9 @@ class Tally:
         for group in self.groups_of(document):
             if group not in self.groups and group != WHOLE:
                 self._admit(*group)
+            number, value = group
+            if group != WHOLE and value == BLANK and (cell := self.columns[number].cell(document)):
+                self.undated[number][cell] += 1
             counts = self.groups[group]
             counts.records += 1
             for phrase in phrases.values():

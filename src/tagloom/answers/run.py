@@ -1,14 +1,14 @@
 """`tagloom tally`, from the tagged file to its outputs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from pathlib import Path
 
 from tagloom.answers.answer import Answer
-from tagloom.answers.columns import Column
-from tagloom.answers.counting import Labels, Tally
+from tagloom.answers.columns import Column, columns_in
+from tagloom.answers.counting import Labels, Tally, without_denied
 from tagloom.answers.forms import Forms
 from tagloom.answers.show import tally_lines, write_book, write_page
 from tagloom.answers.words import by_word
@@ -52,7 +52,7 @@ def count(
         raise bad_input(source, 0, cause)
     language = receipt.language if receipt and options.language == "auto" else options.language
     language = settled_language(language, (document.text for document in first))
-    names = dict.fromkeys(key for document in first for key in document.meta)
+    names = columns_in(first)
     columns = [
         Column.named(each, names, question.date_format) for each in dict.fromkeys(question.by)
     ]
@@ -62,16 +62,20 @@ def count(
     tally = Tally(language, Forms(language, question.synonyms), columns, pairs)
     tally.likeness = Likeness(receipt.profile if receipt else None)
 
-    def counted() -> Iterator[Document]:
-        documents = _documents(source, options)
-        return (by_word(each, language) for each in documents) if question.words else documents
+    def read() -> Iterator[Document]:
+        return _documents(source, options)
+
+    def counted(documents: Iterable[Document]) -> Iterator[Document]:
+        documents = map(without_denied, documents)
+        return (by_word(each, language) if question.words else each for each in documents)
 
     with progress_bar(tr("Counting"), None, tr("texts")) as bar:
-        for document in counted():
+        for document in counted(map(tally.count_denied, read())):
             tally.add(document)
             bar.update()
+    tally.check_dates()
     answer = Answer(tally, question.top)
-    answer.find_examples(counted())
+    answer.find_examples(counted(read()))
     return answer
 
 

@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import accumulate, compress, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
@@ -144,14 +144,20 @@ def japanese_parts_of_speech(text: str, starts: Iterable[int]) -> list[str]:
     return [parts[bisect_right(ends, start)] for start in starts]
 
 
-def japanese_lemmas(text: str) -> list[str]:
-    """Each word's dictionary form. One that the dictionary lacks stays as it is.
+class JapaneseWord(NamedTuple):
+    """As UniDic has it. A lemma joins a word's spellings, and names that sound alike."""
 
-    A verb such as 漏れる loses its る, and so meets the noun 漏れ.
-    """
-    parse = _mecab("-O", "", "-F", r"%f[7]/%f[4]\s", "-U", r"%m/\s", "-E", "").parse
+    written: str
+    part_of_speech: str  # to two levels, such as 名詞-固有名詞
+    inflection: str
+    uninflected: str
+    lemma: str
+
+
+def japanese_entries(text: str) -> list[JapaneseWord]:
+    known, unknown = r"%m\t%f[0]-%f[1]\t%f[4]\t%f[10]\t%f[7]\n", r"%m\t\t\t%m\t%m\n"
+    parse = _mecab("-O", "", "-F", known, "-U", unknown, "-E", "").parse
+    text = " ".join(masked(text).replace("Ð", "D").split())
     parts = (text[at : at + _MECAB_CHARACTERS] for at in range(0, len(text), _MECAB_CHARACTERS))
-    words = (
-        each.rpartition("/") for part in parts for each in parse(part.replace("Ð", "D")).split()
-    )
-    return [lemma.removesuffix("る") if "一段" in kind else lemma for lemma, _, kind in words]
+    lines = (line for part in parts for line in parse(part).split("\n") if line)
+    return [JapaneseWord(*[*line.split("\t"), "", ""][:5]) for line in lines]

@@ -7,17 +7,20 @@ from typing import Any
 
 from tagloom.core.translation import tr
 from tagloom.formats.clues import is_span_key, role_of, text_rank, whole_number, words_of
-from tagloom.formats.containers.records import Record, Records
+from tagloom.formats.containers.records import GUESSED, Record, Records
 from tagloom.formats.mapping.span_items import LINE
 from tagloom.formats.mapping.span_lists import PHRASE_GAP
 from tagloom.formats.mapping.text_choice import candidates_in, certain, question
 from tagloom.formats.options import ReadOptions
+from tagloom.text.details import unspelled
 
 Rows = Sequence[Mapping[str, Any]]
 
 _ROWS = "(rows)"  # the key that a text's spans are gathered under
 _PLACES = ("start", "end", "length", "range")
 _PHRASE_WORDS = frozenset({"span", "word", "value", "name", "語句", "表現", "用語", "単語"})
+# The first and the last column of what `tag` writes. A number parts them from the user's own.
+_RECORD, _ATTRIBUTES = (re.compile(rf"{name}( \(\d+\))?") for name in ("record", "attributes"))
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]*)?([eE]\+?0?[0-9])?")
 
 
@@ -122,26 +125,40 @@ def _check_one_span(record: Record, keys: Sequence[str]) -> None:
             raise record.error(cause, first=first, key=key)
 
 
+def _tags_own_keys(fields: Mapping[str, Any]) -> tuple[str | None, str | None]:
+    """In a table that `tag` wrote, the keys of a record's number and of a span's attributes."""
+    keys = list(fields)
+    if GUESSED not in keys or not _RECORD.fullmatch(keys[0]):
+        return None, None
+    return keys[0], next(filter(_ATTRIBUTES.fullmatch, keys[keys.index(GUESSED) :]), None)
+
+
 def _by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Iterator[Record]:
     """A record for each text, with its rows as spans. A merged cell leaves the next ones blank."""
+    given = list(records)
+    if not given:
+        return
+    _check_one_span(given[0], keys)
+    number, attributes = _tags_own_keys(max((each.fields for each in given), key=len))
     rows: list[tuple[Record, str, str]] = []
-    for record in records:
-        if str(record.fields.get(text, "")).strip() or not rows:
-            rows.append((record, str(record.fields.get(text)), str(record.fields.get("id"))))
+    for record in given:
+        if str(record.fields.get(text, "")).strip() or not rows or number:
+            identity = record.fields.get(number or "id")
+            rows.append((record, str(record.fields.get(text)), str(identity)))
         else:
             rows.append((record, *rows[-1][1:]))
-    if rows:
-        _check_one_span(rows[0][0], keys)
     # An id that never repeats numbers the rows, and says nothing about their texts.
-    by_id = len({identity for *_, identity in rows}) < len(rows)
+    by_id = number or len({identity for *_, identity in rows}) < len(rows)
     texts: dict[object, Record] = {}
     for record, content, identity in rows:
         group = (content, by_id and identity)
         if group not in texts:
-            fields = {key: value for key, value in record.fields.items() if key not in keys}
+            fields = {k: v for k, v in record.fields.items() if k not in (*keys, attributes)}
             texts[group] = replace(record, fields=fields | {_ROWS: []}, number=len(texts) + 1)
         span = {key: _value(key, record.fields.get(key)) for key in keys}
         if any(value not in ("", None) for value in span.values()):
+            if attributes and (cell := record.fields.get(attributes)):
+                span["attributes"] = dict(map(unspelled, str(cell).split("; ")))
             texts[group].fields[_ROWS].append(span | {LINE: record.line})
     yield from texts.values()
 
