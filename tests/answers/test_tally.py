@@ -123,7 +123,7 @@ def test_cells_that_are_no_dates_are_set_aside_and_the_trend_stays(command):
     write_corpus(Path("t.jsonl"), records)
     said = command("tally", "t.jsonl", "--by", "on:year", "--date-format", "%d/%m/%Y")
     assert "cannot be read from them: 4. The commonest cells are: 'n/a' (2)" in said
-    assert "2020: fan 1\n    2022: fan 2" in said
+    assert "2020: fan 1\n    2021: -\n    2022: fan 2\n    (blank): fan 5" in said
     assert 'aria-label="Trend"' in Path("t-tally.html").read_text()
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tagloom.answers.answer import IN_A_GROUP, Answer, shown_value
 from tagloom.answers.caveats import general_caveats, label_caveat, pair_caveat
+from tagloom.answers.columns import BLANK
 from tagloom.answers.counting import WHOLE, Phrase
 from tagloom.answers.pairs import HOWS
 from tagloom.core.files import atomic_text
@@ -39,14 +40,14 @@ def tally_lines(answer: Answer, receipt: Receipt | None) -> Iterator[str]:
         for number, column in enumerate(tally.columns):
             yield tr("  By {column}, in records:", column=column.title)
             values = answer.values(number)
-            shown = (
-                values[-_PRINTED_VALUES:] if answer.periods(number) else values[:_PRINTED_VALUES]
-            )
+            shown = values[:_PRINTED_VALUES]
+            if periods := answer.periods(number):
+                shown = periods[-_PRINTED_VALUES:] + [BLANK] * (BLANK in values)
             for value in shown:
                 rows = answer.rows(label, (number, value), 3)
                 listed = ", ".join(f"{row.name} {row.documents:,}" for row in rows) or "-"
                 yield f"    {shown_value(value)}: {listed}"
-            if rest := len(values) - len(shown):
+            if rest := len({*values} - {*shown}):
                 yield tr("    The workbook has {count:,} more.", count=rest)
     for labels in tally.pairs:
         yield f"\n{pair_caveat(labels, tally)}"
