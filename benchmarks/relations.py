@@ -8,6 +8,7 @@ Repeat the command to go on after a stop.
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -58,7 +59,9 @@ def main(
     split: Literal["dev", "test"] = "test",
     encoder: bool = True,
 ) -> None:
-    print("| Corpus | Nearest | No encoder | Accurate | On its own spans | Span F | Seconds |")
+    print(
+        "| Corpus | Nearest | No encoder | Accurate | Own spans | Stops aside | Span F | Seconds |"
+    )
     for name in names or ENCODER_OF:
         home, started = work / f"relations-{name}-{split}", time.monotonic()
         corpus = prepared(splits_of(name, corpora, split), home / "corpus")
@@ -72,10 +75,25 @@ def main(
             system = fitted(corpus, ENCODER_OF[name], 1, home / "seed-1")
             own = load_spans(system.predictions("1"), split)
             accurate = HeldOutDetails(home / "finders", Evidence(system.evidence("1")), plan, cues)
-            figures += [f1_of(gold, accurate.found(split, spans)) for spans in (gold, own)]
+            on_gold, on_own = (accurate.found(split, spans) for spans in (gold, own))
+            figures += [f1_of(gold, on_gold), f1_of(gold, on_own)]
+            figures.append(f1_of(without_stops(gold), without_stops(on_own)))
             figures.append(score_documents(gold, own).f1)
         cells = " | ".join(f"{each:.3f}" for each in figures)
         print(f"| {name} | {cells} | {time.monotonic() - started:.0f} |", flush=True)
+
+
+def without_stops(documents: Sequence[Document]) -> list[Document]:
+    """conll04 leaves some sentences' stops on their last word, and so inside a labelled span."""
+
+    def trimmed(document: Document) -> Document:
+        spans = tuple(
+            s.at(s.start, s.start + max(1, len(document.text[s.start : s.end].rstrip(" ."))))
+            for s in document.spans_or_guesses or ()
+        )
+        return replace(document, **{"guesses" if document.is_guessed else "spans": spans})
+
+    return list(map(trimmed, documents))
 
 
 def f1_of(gold: Sequence[Document], found: Sequence[Document]) -> float:
