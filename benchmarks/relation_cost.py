@@ -16,11 +16,11 @@ from typing import Annotated
 import typer
 from ruamel.yaml import YAML
 
-from benchmarks.project import summary_of
 from benchmarks.settings import ROBERTA
 from tagloom import Tagger
 from tagloom.core.layout import Layout
 from tagloom.formats.registry import read_corpus, write_corpus
+from tagloom.tagging.manifest import read_manifest
 
 SPLITS = ("train", "dev", "test")
 TIMED_TEXTS = {"model": 300, "model-fast": 1_400, "model-crf": 1_400}
@@ -60,7 +60,7 @@ def main(
     rows = {}
     if not all(each.exists() for each in projects):
         rows["Run, seconds"] = [run_seconds(source, e, e is projects[1]) for e in projects]
-    rows["Span F"] = [summary_of(each)["models"]["model"]["test"]["f1"] for each in projects]
+    rows["Span F"] = [read_manifest(Layout(each).model("model")).tested["f1"] for each in projects]
     texts = [d.text for each in SPLITS for d in read_corpus(source / f"{each}.json").documents]
     for name, count in TIMED_TEXTS.items():
         # In turns, so that a slow spell of the machine falls on both.

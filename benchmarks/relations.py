@@ -59,9 +59,7 @@ def main(
     split: Literal["dev", "test"] = "test",
     encoder: bool = True,
 ) -> None:
-    print(
-        "| Corpus | Nearest | No encoder | Accurate | Own spans | Stops aside | Span F | Seconds |"
-    )
+    print("| Corpus | Nearest | No encoder | Accurate | Own spans | No stops | Span F | Seconds |")
     for name in names or ENCODER_OF:
         home, started = work / f"relations-{name}-{split}", time.monotonic()
         corpus = prepared(splits_of(name, corpora, split), home / "corpus")
