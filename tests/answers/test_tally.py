@@ -122,7 +122,11 @@ def test_cells_that_are_no_dates_are_set_aside_and_the_trend_stays(command):
     records = [record(f"fan {n}", {"on": day}, Part="fan") for n, day in enumerate(days)]
     write_corpus(Path("t.jsonl"), records)
     said = command("tally", "t.jsonl", "--by", "on:year", "--date-format", "%d/%m/%Y")
-    assert "cannot be read from them: 4. The commonest cells are: 'n/a' (2)" in said
+    assert "count as blank: 4. Their cells include 'n/a' (2)" in said
+    by_month = command(
+        "tally", "t.jsonl", "--by", "on:month", "--date-format", "%d/%m/%Y", "-o", "m"
+    )
+    assert "2020-04: fan 1\n    2022-01: fan 1" in by_month
     assert "2020: fan 1\n    2021: -\n    2022: fan 2\n    (blank): fan 5" in said
     assert 'aria-label="Trend"' in Path("t-tally.html").read_text()
 
@@ -148,7 +152,7 @@ def test_every_output_of_tag_gives_the_same_counts_without_what_is_denied(comman
     command("tag", model, "in.csv", "-o", *output.split())
     said = command("tally", output.split()[0])
     assert "Records: 5." in said
-    assert "There are 1, and the commonest are: 'tripped' (1)" in said
+    assert "not counted: 1. They include 'tripped' (1)" in said
     assert "        3         3  tripped\n" in said
 
 
@@ -238,6 +242,7 @@ def test_refusals_name_their_cause_and_replace_nothing(command):
     write_corpus(Path("plain.jsonl"), [Document(1, "fan")])
     for arguments, cause in [
         (["t.jsonl", "--by", "site"], "no such column. They have: n"),
+        (["t.jsonl", "--by", "n:year", "--date-format", "dd/mm/yyyy"], "write %d for the day"),
         (["t.jsonl", "--by", "n"], "over 1,000 different values"),
         (["t.jsonl", "--pair", "Part,Fault"], "The labels are: Part"),
         (["t.jsonl", "-o", "orders"], "orders.xlsx may hold your work"),

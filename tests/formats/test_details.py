@@ -199,3 +199,8 @@ def test_a_public_brat_folder_goes_through_convert_and_back(shared, tmp_path):
     before, after = (read_corpus(each).documents for each in (source, tmp_path / "back"))
     assert list(map(meaning, after)) == list(map(meaning, before))
     assert sum(len(each.relations or ()) for each in after) > 3_000
+
+
+def test_attributes_may_be_a_list_of_names(read):
+    record = {"text": TEXT, "spans": [TORE | {"attributes": ["denied", "size=big"]}]}
+    assert read([record]).documents[0].spans[0].attributes == {"denied": True, "size": "big"}

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tagloom import Tagger
+from tagloom.core.errors import TagloomError
 from tagloom.corpus.prepared import Prepared
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.models.details.finder import HEAD_FILE
@@ -103,6 +104,14 @@ def test_tag_writes_them_to_every_table_and_they_read_back(project, tmp_path):
     assert {"relations", "attributes"}.isdisjoint(wide[0].meta)
     # Nobody labels `denied` in this project, so a labelling tool would have no place for it.
     assert "denied" not in tag("tasks.json").read_text()
+
+
+@pytest.mark.parametrize("name", ["links.csv", "links.parquet"])
+def test_a_table_of_relations_is_not_taken_for_all_the_spans(project, tmp_path, name):
+    model, archive = project.model("model-crf"), project.data / "old.csv"
+    command("tag", model, archive, "-o", tmp_path / name, "--by-relation")
+    with pytest.raises(TagloomError, match="without --by-relation"):
+        read_corpus(tmp_path / name)
 
 
 def test_score_and_compare_judge_them(project, tmp_path):

@@ -75,16 +75,16 @@ def general_caveats(tally: Tally, receipt: Receipt | None) -> Iterator[str]:
     yield from likeness_lines(tally.likeness)
     if tally.denied:
         yield tr(
-            'Mentions that the text denies, as in "no leak found", are not counted. There are '
-            "{count:,}, and the commonest are: {phrases}.",
+            "Mentions that the text denies, and that are not counted: {count:,}. They include "
+            "{phrases}.",
             count=tally.denied.total(),
             phrases=_commonest((phrase, n) for (_, phrase), n in tally.denied.most_common()),
         )
     for number, cells in tally.undated.items():
         yield tr(
-            "Records that are counted as blank, since {column} cannot be read from them: "
-            "{count:,}. The commonest cells are: {cells}.",
-            column=tally.columns[number].title,
+            "Records with no usable date in {column}, which count as blank: {count:,}. Their "
+            "cells include {cells}.",
+            column=tally.columns[number].name,
             count=cells.total(),
             cells=_commonest(cells.most_common()),
         )

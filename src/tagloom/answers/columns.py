@@ -44,6 +44,12 @@ class Column:
     @classmethod
     def named(cls, given: str, known: Mapping[str, KeyPath], date_format: str | None) -> Self:
         """`given` is NAME, NAME:year or NAME:month."""
+        if date_format and "%" not in date_format:
+            cause = tr(
+                "--date-format {given}: write %d for the day, %m for the month and %Y for the "
+                "year, as in %d/%m/%Y."
+            )
+            raise TagloomError(cause.format(given=date_format))
         by_plain = {_plain(name).casefold(): name for name in known} | {
             name: name for name in known
         }

@@ -42,7 +42,9 @@ def tally_lines(answer: Answer, receipt: Receipt | None) -> Iterator[str]:
             values = answer.values(number)
             shown = values[:_PRINTED_VALUES]
             if periods := answer.periods(number):
-                shown = periods[-_PRINTED_VALUES:] + [BLANK] * (BLANK in values)
+                # Empty periods are printed only where they crowd out no others.
+                own = periods if len(periods) <= _PRINTED_VALUES else [*filter(None, values)]
+                shown = own[-_PRINTED_VALUES:] + [BLANK] * (BLANK in values)
             for value in shown:
                 rows = answer.rows(label, (number, value), 3)
                 listed = ", ".join(f"{row.name} {row.documents:,}" for row in rows) or "-"

@@ -170,6 +170,12 @@ def gathered_by_text(
 
     `rows` are a sample, and `named` the keys of a span that the user gave.
     """
+    if rows and {GUESSED, "head_label", "tail_label"} <= rows[0].keys():
+        cause = tr(
+            "this table has a row for each relation, so it lacks the spans that are not linked. "
+            "Run `tagloom tag` without --by-relation, and use that output."
+        )
+        raise next(records.peek()).error(cause)
     text = options.text_key or text_key_of(rows) or "text"
     keys = [*named, *phrase_keys(rows, text)[:1]] if named else _span_keys(rows, text)
     if not (keys := list(dict.fromkeys(keys))):

@@ -11,6 +11,7 @@ from tagloom.formats.containers.files import shown
 from tagloom.formats.containers.records import RELATIONS, Record
 from tagloom.formats.mapping.builder import DocumentBuilder
 from tagloom.formats.mapping.offsets import Mark
+from tagloom.text.details import unspelled
 from tagloom.text.document import Relation
 
 UNTYPED_RELATION = "related"
@@ -33,6 +34,8 @@ def attributes_in(fields: Mapping[str, Any], used: Collection[str | None] = ()) 
     for key, value in fields.items():
         if key == "attributes" and isinstance(value, dict):
             attributes |= value
+        elif key == "attributes" and isinstance(value, list | tuple):
+            attributes |= dict(unspelled(each) for each in value if isinstance(each, str))
         elif key.startswith("attributes."):
             name = key.removeprefix("attributes.")
             attributes[name] = list(value) if isinstance(value, tuple) else value
