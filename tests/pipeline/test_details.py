@@ -38,7 +38,7 @@ def project(tmp_path_factory, tiny_encoder):
         corpus={"split": {"folds": 2}},
         encoder={"name": tiny_encoder},
         run=["fine-tuned"],
-        variants={"fine-tuned": {"fine_tune": FINE_TUNED["fine_tune"] | {"updates": 150}}},
+        variants={"fine-tuned": {"fine_tune": FINE_TUNED["fine_tune"] | {"updates": 400}}},
         fast={"enabled": True, "max_words": 1500, "hidden": 32, "passes": 6},
     )
     (project.root / "data/old.csv").write_text(ARCHIVE)
