@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tagloom.answers.columns import periods
 from tagloom.answers.counting import WHOLE, Group, Labels, Phrase, Tally
 from tagloom.answers.pairs import HOWS, How, ends_of, meetings
 from tagloom.core.translation import tr
@@ -74,11 +73,11 @@ class Answer:
     def values(self, column: int) -> list[str]:
         """Years and months in order, and other values by their records."""
         sizes = {g[1]: counts.records for g, counts in self.tally.groups.items() if g[0] == column}
-        is_time = self.tally.columns[column].may_be_time and periods(sizes)
+        is_time = self.tally.columns[column].periods(sizes)
         return sorted(sizes) if is_time else [value for value, _ in _ranked(sizes)]
 
     def periods(self, column: int) -> list[str] | None:
-        return periods(self.values(column)) if self.tally.columns[column].may_be_time else None
+        return self.tally.columns[column].periods(self.values(column))
 
     def shown_values(self, column: int) -> list[str]:
         values = self.values(column)

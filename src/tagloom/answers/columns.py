@@ -36,10 +36,9 @@ class Column:
     def name(self) -> str:
         return ".".join(self.path)
 
-    @property
-    def may_be_time(self) -> bool:
-        """A plant's code may look like a year."""
-        return bool(self.part or _NAMES_A_TIME.search(self.name))
+    def periods(self, values: Collection[str]) -> list[str] | None:
+        """None unless the column holds times, since a plant's code may look like a year."""
+        return periods(values) if self.part or _NAMES_A_TIME.search(self.name) else None
 
     @classmethod
     def named(cls, given: str, known: Mapping[str, KeyPath], date_format: str | None) -> Self:

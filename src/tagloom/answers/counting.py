@@ -72,10 +72,9 @@ class Tally:
     def groups_of(self, document: Document) -> list[Group]:
         return [WHOLE, *enumerate(column.value(document) for column in self.columns)]
 
-    def count_denied(self, document: Document) -> Document:
+    def count_denied(self, document: Document) -> None:
         for span in filter(is_denied, document.spans_or_guesses or ()):
             self.denied[span.label, tidy(document.text[span.start : span.end]).lower()] += 1
-        return document
 
     def check_dates(self) -> None:
         for number, cells in self.undated.items():

@@ -1,7 +1,7 @@
 """`tagloom tally`, from the tagged file to its outputs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from pathlib import Path
@@ -62,20 +62,18 @@ def count(
     tally = Tally(language, Forms(language, question.synonyms), columns, pairs)
     tally.likeness = Likeness(receipt.profile if receipt else None)
 
-    def read() -> Iterator[Document]:
-        return _documents(source, options)
-
-    def counted(documents: Iterable[Document]) -> Iterator[Document]:
-        documents = map(without_denied, documents)
-        return (by_word(each, language) if question.words else each for each in documents)
+    def as_counted(document: Document) -> Document:
+        return by_word(document, language) if question.words else document
 
     with progress_bar(tr("Counting"), None, tr("texts")) as bar:
-        for document in counted(map(tally.count_denied, read())):
-            tally.add(document)
+        for document in _documents(source, options):
+            if (kept := without_denied(document)) is not document:
+                tally.count_denied(document)
+            tally.add(as_counted(kept))
             bar.update()
     tally.check_dates()
     answer = Answer(tally, question.top)
-    answer.find_examples(counted(read()))
+    answer.find_examples(as_counted(without_denied(e)) for e in _documents(source, options))
     return answer
 
 

@@ -150,10 +150,11 @@ def _by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Itera
     # An id that never repeats numbers the rows, and says nothing about their texts.
     by_id = number or len({identity for *_, identity in rows}) < len(rows)
     texts: dict[object, Record] = {}
+    of_spans = {*keys, attributes}
     for record, content, identity in rows:
         group = (content, by_id and identity)
         if group not in texts:
-            fields = {k: v for k, v in record.fields.items() if k not in (*keys, attributes)}
+            fields = {k: v for k, v in record.fields.items() if k not in of_spans}
             texts[group] = replace(record, fields=fields | {_ROWS: []}, number=len(texts) + 1)
         span = {key: _value(key, record.fields.get(key)) for key in keys}
         if any(value not in ("", None) for value in span.values()):

@@ -26,7 +26,7 @@ def has_tag_column(lines: Sequence[str]) -> bool:
 def is_surely_conll(lines: Sequence[str]) -> bool:
     """Strict, since an archive's lines may well end in a code such as B-12, or in a dash."""
     rows = [split_cells(line.rstrip("\r\n")) for line in lines if _is_content(line)]
-    lasts = Counter(row[-1] for row in rows)
+    lasts = {row[-1] for row in rows}
     are_tags = all(map(TAG.fullmatch, lasts)) and any(len(each) > 1 for each in lasts)
     return are_tags and OUTSIDE in lasts and len({len(row) for row in rows} - {1}) == 1
 
