@@ -40,7 +40,7 @@ lint: install
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	.venv/bin/python -m pip install --quiet -c constraints.txt -e ".[ja,dask,serve,dev]"
+	.venv/bin/python -m pip install --quiet -c constraints.txt -e ".[ja,dask,explore,dev]"
 	touch $@
 
 # The browser tests click on this release's page.

@@ -1,1 +1,1 @@
-"""Counts the phrases in tagged text, for a workbook and a page."""
+"""Answers from a tagged archive. `index` reads it, `query` asks it, and the rest show that."""

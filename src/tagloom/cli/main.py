@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from tagloom.cli import check, convert, init, loop, pack, review, run, scoring, serve, tag, tally
+from tagloom.cli import answers, check, convert, init, loop, pack, review, run, scoring, serve, tag
 from tagloom.cli.guard import plain_errors
 from tagloom.cli.shared_options import with_options
 from tagloom.core.errors import TagloomError
@@ -16,6 +16,7 @@ from tagloom.core.translation import LOCALE_VARIABLE, tr
 # The extra that installs each optional module.
 _EXTRAS = {
     "distributed": "dask",
+    "plotly": "explore",
     **dict.fromkeys(("fastapi", "fastapi_offline", "h11", "uvicorn"), "serve"),
 }
 
@@ -31,7 +32,10 @@ for command in (
     init.init,
     run.run,
     tag.tag,
-    tally.tally,
+    answers.tally,
+    answers.group,
+    answers.similar,
+    answers.explore,
     loop.next_batch,
     loop.add,
     loop.relabel,

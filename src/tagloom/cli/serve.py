@@ -7,13 +7,16 @@ import typer
 from tagloom.cli import model_options
 from tagloom.cli.guard import remark
 
+Host = Annotated[
+    str, typer.Option(help="Any but this machine's own needs a token in TAGLOOM_TOKEN.")
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")]
+
 
 def serve(
     model: model_options.ModelFolder,
-    host: Annotated[
-        str, typer.Option(help="Any but this machine's own needs a token in TAGLOOM_TOKEN.")
-    ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
     encoder: model_options.EncoderCopy = None,
     min_score: model_options.MinScore = None,
     min_precision: model_options.MinPrecision = None,

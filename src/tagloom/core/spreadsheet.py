@@ -86,6 +86,15 @@ def text_cell(sheet: Any, value: object, row: int) -> object:
     return cell
 
 
+def set_cell(sheet: Any, row: int, column: int, value: object) -> None:
+    """As `text_cell`, for a workbook that was opened to be changed. Both count from 1."""
+    made, cell = text_cell(sheet, value, row), sheet.cell(row, column)
+    cell.value = getattr(made, "value", made)
+    if isinstance(value, str):
+        # With the format for text, Excel does not take what is typed there for a date.
+        cell.data_type, cell.number_format = "s", "@"
+
+
 @contextmanager
 def new_workbook(path: Path) -> Iterator[Any]:
     """Yield a write-only openpyxl workbook, which replaces `path` if the block ends well."""
@@ -120,7 +129,7 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Iterable[ob
 
 
 def write_sheets(path: Path, sheets: Sheets) -> None:
-    """A workbook to read: its columns fit their first rows, and its headers stay in view."""
+    """A workbook to read: its columns fit their first rows, and its headers stay in view and filter."""
     from openpyxl.utils import get_column_letter
 
     with new_workbook(path) as book:
@@ -128,13 +137,16 @@ def write_sheets(path: Path, sheets: Sheets) -> None:
             sheet, rest = book.create_sheet(_NOT_IN_A_TITLE.sub("_", title)[:28]), iter(rows)
             first = list(islice(rest, 100))
             for number, cells in enumerate(zip(header, *first, strict=False), 1):
-                width = min(100, 3 + max(width_of(str(cell)) for cell in cells))
+                texts = ("0,000,000" if isinstance(c, Formatted) else str(c) for c in cells)
+                width = min(100, 5 + max(map(width_of, texts)))
                 sheet.column_dimensions[get_column_letter(number)].width = width
             sheet.freeze_panes = "A2"
-            _fill(sheet, header, chain(first, rest))
+            last = _fill(sheet, header, chain(first, rest))
+            sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{last}"
 
 
-def _fill(sheet: Any, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def _fill(sheet: Any, header: Sequence[str], rows: Iterable[Iterable[object]]) -> int:
+    """Returns the last row's number."""
     for number, row in enumerate(chain([header], rows), 1):
         if number > MAX_SHEET_ROWS:
             raise TagloomError(
@@ -144,6 +156,7 @@ def _fill(sheet: Any, header: Sequence[str], rows: Iterable[Iterable[object]]) -
                 )
             )
         sheet.append([text_cell(sheet, value, number) for value in row])
+    return number
 
 
 def write_parquet(

@@ -17,7 +17,7 @@ _PREFERRED = frozenset({"preferred", "canonical", "standard", "標準形", "代�
 _SHAPE = marked("Give each row a term, its label and, if you like, its preferred form.")
 
 
-def _columns(header: list[str]) -> tuple[int, int, int | None] | None:
+def glossary_columns(header: list[str]) -> tuple[int, int, int | None] | None:
     """Those of the term, the label and the preferred form. None if the row names no label."""
     label = next((at for at, name in enumerate(header) if role_of(name) == "label"), None)
     if label is None:
@@ -27,7 +27,8 @@ def _columns(header: list[str]) -> tuple[int, int, int | None] | None:
     return min(others, key=lambda at: not words_of(header[at]) & _TERM), label, preferred
 
 
-def _entries(path: Path, encoding: str) -> list[tuple[str, str, str]]:
+def read_entries(path: Path, encoding: str) -> list[tuple[str, str, str]]:
+    """Each row's term, label and preferred form, which may be blank."""
     check_size(path)
     table = Table(path, ReadOptions(encoding=encoding, text_only=True))
     if len(table.header) < 2:
@@ -39,7 +40,7 @@ def _entries(path: Path, encoding: str) -> list[tuple[str, str, str]]:
     rows = list(islice(table.filled_rows(), MOST_TERMS + 1))
     # A first row such as "ball type valve,Part" is an entry, though it has a word for "label".
     is_entry = any(cells[1].strip() == table.header[1].strip() for _, cells in rows)
-    if is_entry or not (columns := _columns(table.header)):
+    if is_entry or not (columns := glossary_columns(table.header)):
         rows.insert(0, (table.line, table.header))
         columns = 0, 1, 2 if len(table.header) > 2 else None
     entries = []
@@ -51,8 +52,6 @@ def _entries(path: Path, encoding: str) -> list[tuple[str, str, str]]:
             )
             raise bad_input(path, line, f"{lacks} {tr(_SHAPE)}")
         entries.append((term, label, preferred))
-    if not entries:
-        raise bad_input(path, 0, tr("the glossary has no terms. {advice}", advice=tr(_SHAPE)))
     if len(rows) > MOST_TERMS or len({label for _, label, _ in entries}) > MOST_LABELS:
         raise bad_input(
             path,
@@ -70,14 +69,11 @@ def _entries(path: Path, encoding: str) -> list[tuple[str, str, str]]:
 def read_glossary(path: Path, encoding: str) -> Terms:
     """A preferred form counts as one more term of its label."""
     terms: dict[str, set[str]] = {}
-    for term, label, preferred in _entries(path, encoding):
+    if not (entries := read_entries(path, encoding)):
+        raise bad_input(path, 0, tr("the glossary has no terms. {advice}", advice=tr(_SHAPE)))
+    for term, label, preferred in entries:
         terms.setdefault(label, set()).update(filter(None, (term, preferred)))
     return {label: sorted(terms[label]) for label in sorted(terms)}
-
-
-def read_synonyms(path: Path, encoding: str) -> list[tuple[str, str, str]]:
-    """Each term that has a preferred form: the term, its label and that form."""
-    return [entry for entry in _entries(path, encoding) if entry[2]]
 
 
 def described(terms: Terms) -> str:

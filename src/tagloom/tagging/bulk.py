@@ -100,7 +100,7 @@ class BulkRun:
                 model = self.model.manifest.fingerprint + " int8" * bool(self.model.integers)
                 done = journal.begin(model, fingerprint, self.restart)
                 self._write(self._journalled(journal, done), total, draft)
-                receipt = Receipt.of(self.model.manifest, filtered=bool(self.keep.left_out))
+                receipt = Receipt.of(self.model.manifest, self.keep)
                 outputs.publish(receipt.model_dump())
 
     def _tag(self, chunks: Iterator[Chunk]) -> Tagged:

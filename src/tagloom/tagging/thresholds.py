@@ -77,6 +77,19 @@ class SpanFilter:
         return kept
 
 
+def recall_after(manifest: Manifest, keep: SpanFilter) -> dict[str, tuple[float, float]]:
+    """The least and the most. They differ for a threshold between those whose counts are stored."""
+    ranges = {}
+    for label, held_out in manifest.held_out.items():
+        least = keep.by_label.get(label, keep.least)
+        above = [step.right for step in held_out.steps if step.score >= least]
+        below = [step.right for step in held_out.steps if step.score <= least]
+        most = 0 if least == math.inf else min(below, default=held_out.right)
+        if held_out.gold:
+            ranges[label] = max(above, default=0) / held_out.gold, most / held_out.gold
+    return ranges
+
+
 def cost_lines(manifest: Manifest, precision: float) -> Iterator[str]:
     """What each label pays in recall for the precision."""
     yield tr(

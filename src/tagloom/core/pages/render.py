@@ -4,7 +4,9 @@ import hashlib
 import re
 from base64 import b64encode
 from collections.abc import Callable
+from functools import cache
 from math import ceil
+from typing import cast
 
 from babel.dates import format_date
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -44,8 +46,8 @@ _FILTERS: dict[str, Callable[..., object]] = {
 }
 
 
-def render(package: str, name: str, /, **context: object) -> str:
-    """`package` has the templates NAME.html and NAME.css, and perhaps NAME.js."""
+@cache
+def _environment(package: str) -> Environment:
     loader = ChoiceLoader([PackageLoader(package), PackageLoader("tagloom.core.pages")])
     environment = Environment(
         loader=loader,
@@ -56,6 +58,13 @@ def render(package: str, name: str, /, **context: object) -> str:
     )
     environment.filters |= _FILTERS
     environment.globals |= {"tr": _tr, "trn": _trn, "linear_scale": linear_scale, "ceil": ceil}
+    return environment
+
+
+def render(package: str, name: str, /, **context: object) -> str:
+    """`package` has the templates NAME.html and NAME.css, and perhaps NAME.js."""
+    environment = _environment(package)
+    loader = cast(ChoiceLoader, environment.loader)
 
     def inline(suffix: str) -> dict[str, str]:
         """Our own style or script, with the hash by which the page's policy allows it alone."""

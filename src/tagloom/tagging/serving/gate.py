@@ -30,6 +30,7 @@ class Gate:
     app: ASGIApp
     token: str | None
     host: str
+    challenge: str = "Bearer"  # "Basic" makes a browser ask for the token, as a password
     _waiting: int = 0
     _held_bytes: int = 0
 
@@ -89,7 +90,7 @@ class Gate:
                 _token_in(headers.get("authorization", "")), self.token.encode()
             ):
                 detail = "Send the server's token in the header Authorization: Bearer TOKEN."
-                return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
+                return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": self.challenge})
         # Otherwise any web page could reach this port, by pointing its own name at this machine.
         elif _name_in(headers.get("host", "")) not in ("localhost", "127.0.0.1", "::1", self.host):
             detail = f"Ask for localhost, or start the server with {TOKEN_VARIABLE} set."

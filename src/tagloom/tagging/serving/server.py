@@ -4,10 +4,13 @@ import os
 import re
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from ipaddress import ip_address
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import marked, tr
@@ -24,6 +27,37 @@ _MAKE_ONE = marked('python -c "import secrets; print(secrets.token_urlsafe())" m
 def serve_model(
     model: Model, keep: SpanFilter, host: str, port: int, say: Callable[[str], object]
 ) -> None:
+    with listening(host, port) as listener:  # before the model loads, which may take a while
+        model.load_weights()
+        say(
+            tr(
+                "Serving {folder} at {address}. {address}/docs describes it. Ctrl-C stops.",
+                folder=model.folder,
+                address=listener.address,
+            )
+        )
+        listener.run(make_app(model, keep, listener.token, host))
+
+
+@dataclass(frozen=True)
+class Listener:
+    bound: socket.socket
+    address: str
+    token: str | None  # that the app's `Gate` must ask for
+
+    def run(self, app: ASGIApp) -> None:
+        # No access log: an address may hold text that a client put there by mistake.
+        config = uvicorn.Config(
+            app, http=Connection, access_log=False, log_level="error", lifespan="off", ws="none"
+        )
+        # uvicorn passes Ctrl-C on once it has stopped. An ordinary exit would then wait for the
+        # thread that works, which cannot be interrupted, and there is nothing to save.
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+        uvicorn.Server(config).run([self.bound])
+
+
+@contextmanager
+def listening(host: str, port: int) -> Iterator[Listener]:
     token = os.environ.get(TOKEN_VARIABLE, "").strip() or None
     if token and not re.fullmatch(f"[!-~]{{{LEAST_TOKEN_CHARACTERS},}}", token):
         raise TagloomError(
@@ -44,26 +78,9 @@ def serve_model(
                 advice=tr(_MAKE_ONE),
             )
         )
-    with _listening(host, port) as listener:  # before the model loads, which may take a while
-        model.load_weights()
+    with _bound(host, port) as bound:
         name = f"[{host}]" if ":" in host else host
-        address = f"http://{name}:{listener.getsockname()[1]}"
-        say(
-            tr(
-                "Serving {folder} at {address}. {address}/docs describes it. Ctrl-C stops.",
-                folder=model.folder,
-                address=address,
-            )
-        )
-        app = make_app(model, keep, token, host)
-        # No access log: an address may hold text that a client put there by mistake.
-        config = uvicorn.Config(
-            app, http=Connection, access_log=False, log_level="error", lifespan="off", ws="none"
-        )
-        # uvicorn passes Ctrl-C on once it has stopped. An ordinary exit would then wait for the
-        # thread that tags, which cannot be interrupted, and there is nothing to save.
-        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
-        uvicorn.Server(config).run([listener])
+        yield Listener(bound, f"http://{name}:{bound.getsockname()[1]}", token)
 
 
 def _is_loopback(host: str) -> bool:
@@ -73,7 +90,7 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _listening(host: str, port: int) -> socket.socket:
+def _bound(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

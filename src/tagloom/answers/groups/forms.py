@@ -1,8 +1,8 @@
-"""Which phrases are surely forms of one: by case, width, hyphens, inflection and the glossary."""
+"""Which wordings are surely forms of one phrase: by case, width, hyphens and inflection."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -15,6 +15,10 @@ _PLAIN_MARKS = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | dict.
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])")
 # A hyphen that only joins or parts words. One that is a sign, or parts two numbers, is kept.
 _JOINING_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=\w)|(?<=\d)-(?=[^\W\d])|(?<=\S) - (?=\D)")
+_STRAY_MARKS = re.compile(r"^[\s,;、。]+|[\s.,;:!?、。]+$")
+# The usual kanji, for spellings that the dictionary keeps apart from them.
+_USUAL = {"洩": "漏", "き裂": "亀裂", "キ裂": "亀裂", "磨耗": "摩耗", "腐蝕": "腐食", "弛": "緩"}
+_OTHER_SPELLING = re.compile("洩|(?<![一-鿿])[きキ]裂(?![けかいく])|磨耗|腐蝕|弛(?=[みむんま])")
 _WORD = re.compile(r"\w+|\S")
 # "not able" is not "notable", though "change out" is "changeout".
 _NEVER_A_PREFIX = frozenset({"a", "an", "in", "no", "not"})
@@ -30,34 +34,42 @@ def tidy(phrase: str) -> str:
     return " ".join(phrase.split())
 
 
+def is_in_capitals(text: str) -> bool:
+    return text[:200].isupper()
+
+
+def plainly(phrase: str) -> str:
+    """In one width, with plain hyphens, and less any stop or comma that its span took in."""
+    phrase = masked(unicodedata.normalize("NFKC", cleaned(phrase).text)).translate(_PLAIN_MARKS)
+    phrase = _JOINING_HYPHEN.sub(" ", _APOSTROPHE.sub("", phrase))
+    return _STRAY_MARKS.sub("", phrase) or phrase
+
+
 class Forms:
-    def __init__(self, language: str, synonyms: Iterable[tuple[str, str, str]] = ()) -> None:
-        """A synonym is a term, its label and its preferred form."""
-        self._language = language
-        self._key_of = lru_cache(_REMEMBERED)(self._key)
+    def __init__(self, language: str) -> None:
+        self.language = language
         self._lemma_of = lru_cache(_REMEMBERED)(self._lemma)
-        self._same: dict[tuple[str, str], str] = {}
-        self.preferred: dict[tuple[str, str], str] = {}  # by label and key
-        for term, label, preferred in synonyms:
-            key = self._key_of(preferred, False)
-            self._same |= {(label, self._key_of(term, each)): key for each in (True, False)}
-            self.preferred[label, key] = preferred
 
-    def key(self, label: str, phrase: str, among_capitals: bool = False) -> str:
+    def key(self, phrase: str, in_capitals: bool = False) -> str:
         """Equal for the forms of one phrase. In a text that is all capitals, they show nothing."""
-        key = self._key_of(phrase, among_capitals)
-        return self._same.get((label, key), key)
+        return self.joined(self.stems(phrase, in_capitals))
 
-    def _key(self, phrase: str, among_capitals: bool) -> str:
-        plain = masked(unicodedata.normalize("NFKC", cleaned(phrase).text)).translate(_PLAIN_MARKS)
-        plain = _JOINING_HYPHEN.sub(" ", _APOSTROPHE.sub("", plain))
-        if self._language == "ja":
-            words = list(_japanese_stems(japanese_entries(plain)))
-        else:
-            words = [self._lemma_of(each, among_capitals) for each in _WORD.findall(plain)]
+    def stems(self, phrase: str, in_capitals: bool = False) -> list[str]:
+        return [stem for stem, _ in self.words(phrase, in_capitals)]
+
+    def words(self, phrase: str, in_capitals: bool = False) -> list[tuple[str, JapaneseWord | str]]:
+        """Each stem, with the word that it came from."""
+        plain = plainly(phrase)
+        if self.language == "ja":
+            entries = japanese_entries(_OTHER_SPELLING.sub(lambda m: _USUAL[m[0]], plain))
+            return [(stem.casefold(), word) for stem, word in _japanese_stems(entries)]
+        return [(self._lemma_of(w, in_capitals).casefold(), w) for w in _WORD.findall(plain)]
+
+    @staticmethod
+    def joined(stems: list[str]) -> str:
         return "".join(
             f"{word} " if following and _stay_apart(word, following) else word
-            for word, following in pairwise([*map(str.casefold, words), ""])
+            for word, following in pairwise([*stems, ""])
         )
 
     def _lemma(self, word: str, among_capitals: bool) -> str:
@@ -70,7 +82,7 @@ class Forms:
         with suppress(ValueError):  # a language that it has no dictionary for
             for _ in range(2):  # since "leakings" gives "leaking", and that gives "leak"
                 if len(word) >= _LEAST_LETTERS and not _OWN_NOUN.fullmatch(word):
-                    word = simplemma.lemmatize(word, self._language).lower()
+                    word = simplemma.lemmatize(word, self.language).lower()
         return word
 
 
@@ -78,7 +90,7 @@ def _stay_apart(word: str, following: str) -> bool:
     return word in _NEVER_A_PREFIX or (word[-1:].isdigit() and following[0].isdigit())
 
 
-def _japanese_stems(words: list[JapaneseWord]) -> Iterator[str]:
+def _japanese_stems(words: list[JapaneseWord]) -> Iterator[tuple[str, JapaneseWord]]:
     """Less the endings for tense and politeness, so that 漏れ, 漏れた and 漏れている are one."""
     before = None
     for word, following in pairwise([*words, None]):
@@ -91,7 +103,7 @@ def _japanese_stems(words: list[JapaneseWord]) -> Iterator[str]:
             or (word.lemma == "為る" and before and before.part_of_speech.startswith("名詞"))
         )
         if not (is_ending and before):
-            yield "ない" if word.inflection == "助動詞-ヌ" else _japanese_stem(word)
+            yield "ない" if word.inflection == "助動詞-ヌ" else _japanese_stem(word), word
         before = word
 
 

@@ -1,0 +1,1 @@
+"""Benchmarks of the answers that Tagloom draws from a tagged archive."""

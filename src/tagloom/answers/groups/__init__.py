@@ -1,0 +1,1 @@
+"""Which wordings count as one phrase: surely, by suggestion, or by the user's choice."""

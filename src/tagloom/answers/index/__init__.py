@@ -1,0 +1,1 @@
+"""Reads a tagged file once, into Parquet tables that questions can be asked of."""

@@ -1,0 +1,203 @@
+"""What stands out: at a column's value, in the latest periods, or among the chosen records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from tagloom.answers.query.archive import Archive, Phrase
+from tagloom.answers.query.columns import Column
+from tagloom.answers.query.counts import Value, cross_table, records_by_value
+from tagloom.answers.query.significance import Numbers, chance_of, discoveries, strength_of
+
+LEAST_RECORDS = 5  # with the phrase, on the side where it is commoner
+LEAST_STRENGTH = 1.1  # In a large archive, a difference can be sure and yet too small to matter.
+# A test's weight follows its phrase's records, since rare phrases are many and can show little.
+# Above this share of all records, a phrase needs no more help.
+_COMMON = 0.02
+_GROWTH = 1.5  # The latest 1, 2, 3, 4, 6, 9... periods are compared with those before.
+_RECENT = 0.6  # A change from before this share of the periods is no longer news.
+_STILL_SHOWN = 0.4  # of a change
+
+Direction = Literal["above", "rising", "falling"]
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    name: str  # a value, or the first period
+    last: str  # the last period
+    having: int  # records with the phrase
+    records: int
+
+    @property
+    def share(self) -> float:
+        return self.having / self.records
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    phrase: Phrase
+    column: Column | None  # None where the chosen records are compared with all others
+    direction: Direction
+    here: Side  # the value, or the latest periods
+    rest: Side
+    strength: float
+
+
+@dataclass(frozen=True)
+class _Tests:
+    """Arrays with an item for each test. A `part` is a value's number, or a cut's."""
+
+    phrase: Any
+    part: Any
+    inside: Numbers
+    size: Numbers
+    whole: Numbers
+    weight: Numbers
+
+    def found(self, records: int) -> list[tuple[int, float]]:
+        """The place and the strength of each test that passes, the strongest first."""
+        chances = chance_of(self.inside, self.size, self.whole, records)
+        passing = np.flatnonzero(discoveries(chances, self.weight))
+        inside, size = self.inside[passing], self.size[passing]
+        # Half a record keeps a phrase that is nowhere else from seeming endlessly rare there.
+        expected = size * (self.whole[passing] - inside + 0.5) / (records - size)
+        strengths = strength_of(inside, expected)
+        order = np.lexsort((self.part[passing], self.phrase[passing], -strengths))
+        return [(passing[at], strengths[at]) for at in order if strengths[at] >= LEAST_STRENGTH]
+
+
+def _tests(archive: Archive, crossed: str, parts: str, records: int) -> _Tests:
+    """`crossed` has `phrase`, `part`, `inside` and `whole`; `parts` has `part`, `size` and `share`."""
+    arrays = archive.database.run(
+        f"""WITH crossed AS MATERIALIZED (FROM ({crossed}) ANTI JOIN asked USING (phrase)),
+        weights AS (
+            SELECT phrase, least(whole, {max(LEAST_RECORDS, _COMMON * records)}) AS own,
+                own / sum(own) OVER () AS weight
+            FROM (SELECT DISTINCT phrase, whole FROM crossed WHERE whole >= {LEAST_RECORDS})
+        )
+        SELECT phrase, part, inside::DOUBLE, size::DOUBLE, whole::DOUBLE, (weight * share)::DOUBLE
+        FROM crossed JOIN ({parts}) USING (part) JOIN weights USING (phrase)
+        WHERE inside >= {LEAST_RECORDS} AND inside::DOUBLE * {records} > size::DOUBLE * whole"""
+    ).fetchnumpy()
+    return _Tests(*map(np.asarray, arrays.values()))
+
+
+def _findings(
+    archive: Archive, tests: _Tests, records: int, column: Column | None, most: int
+) -> list[tuple[int, Finding]]:
+    """Each with its part. The sides have no names yet.
+
+    Every phrase's strongest comes before any second one, so that one phrase cannot fill a list.
+    """
+    found = tests.found(records)
+    strongest = {tests.phrase[at]: at for at, _ in reversed(found)}
+    found = sorted(found, key=lambda each: strongest[tests.phrase[each[0]]] != each[0])[:most]
+    phrases = archive.phrases(tests.phrase[at] for at, _ in found)
+    return [
+        (
+            int(tests.part[at]),
+            Finding(
+                phrases[tests.phrase[at]],
+                column,
+                "above",
+                Side("", "", inside, size),
+                Side("", "", whole - inside, records - size),
+                float(strength),
+            ),
+        )
+        for at, strength in found
+        for inside, size, whole in [map(int, (tests.inside[at], tests.size[at], tests.whole[at]))]
+    ]
+
+
+def standing_out(column: Column, most: int) -> list[Finding]:
+    """Phrases that are commoner at one value than at the others. Blanks are on neither side."""
+    archive, (by_record, values) = column.archive, column.tables
+    filled = f"FROM {by_record} SEMI JOIN chosen USING (record) WHERE value <> -1"
+    if not (records := archive.database.value(f"SELECT count(*) {filled}")):
+        return []
+    tests = _tests(
+        archive,
+        f"""SELECT phrase, value AS part, records AS inside,
+            sum(records) OVER (PARTITION BY phrase) AS whole
+        FROM ({cross_table(column, None)})
+        WHERE value <> -1 AND phrase IN (SELECT phrase FROM counted WHERE records >= {LEAST_RECORDS})""",
+        f"SELECT value AS part, count(*) AS size, size / {records} AS share {filled} GROUP BY value",
+        records,
+    )
+    found = _findings(archive, tests, records, column, most)
+    sql = f"SELECT value, name FROM {values} WHERE value IN (SELECT unnest($parts::INT[]))"
+    names = dict(archive.database.rows(sql, parts=[part for part, _ in found]))
+    return [replace(each, here=replace(each.here, name=names[part])) for part, each in found]
+
+
+def changing(column: Column, values: Sequence[Value], most: int) -> list[Finding]:
+    """Phrases whose share of the latest periods differs from their share of those before."""
+    archive, periods = column.archive, [each for each in values if each.name and each.records]
+    records, cuts, latest = sum(each.records for each in periods), [], 1
+    full = [at for at, each in enumerate(periods) if not each.is_thin]
+    full = full if full[1:] else [*range(len(periods))]
+    while latest <= _RECENT * len(full):
+        cuts.append(full[-latest])
+        latest = max(latest + 1, int(latest * _GROWTH))
+    # A part is the periods from a cut on or, where its number is negative, those before the cut.
+    sides = {cut: periods[cut:] for cut in cuts} | {-cut: periods[:cut] for cut in cuts}
+    if not sides:
+        return []
+    archive.database.put(
+        "sides",
+        {"part": "int32", "value": "int32", "size": "int64"},
+        [(part, each.number, each.records) for part, own in sides.items() for each in own],
+    )
+    tests = _tests(
+        archive,
+        f"""SELECT phrase, part, sum(records) AS inside, any_value(whole) AS whole FROM (
+            SELECT phrase, value, records, sum(records) OVER (PARTITION BY phrase) AS whole
+            FROM ({cross_table(column, None)}) WHERE value <> -1
+                AND phrase IN (SELECT phrase FROM counted WHERE records >= {LEAST_RECORDS})
+        ) JOIN sides USING (value) GROUP BY phrase, part""",
+        f"SELECT part, sum(size) AS size, 1 / {len(sides)} AS share FROM sides GROUP BY part",
+        records,
+    )
+    found: dict[Phrase, Finding] = {}
+    passing = _findings(archive, tests, records, column, most * len(sides))
+    having = records_by_value(column, (each.phrase for _, each in passing))
+    for part, each in passing:
+        late, early = (each.here, each.rest) if part > 0 else (each.rest, each.here)
+        own = periods[abs(part) :]
+        # A spike that has passed is no rise, so the later half of the periods must bear it out.
+        own_full = [at for at in full if at >= abs(part)]
+        half = periods[own_full[len(own_full) // 2] :]
+        lately = sum(having.get((each.phrase.number, period.number), 0) for period in half)
+        change = lately / sum(period.records for period in half) - early.share
+        if change / (late.share - early.share) >= _STILL_SHOWN:
+            found.setdefault(
+                each.phrase,
+                replace(
+                    each,
+                    direction="rising" if part > 0 else "falling",
+                    here=replace(late, name=own[0].name, last=own[-1].name),
+                    rest=replace(early, name=periods[0].name, last=periods[abs(part) - 1].name),
+                ),
+            )
+    return sorted(found.values(), key=lambda each: each.direction != "rising")[:most]
+
+
+def among_the_chosen(archive: Archive, chosen: int, most: int) -> list[Finding]:
+    """Phrases that are commoner in the chosen records than in the archive's others."""
+    records = archive.about.records
+    if chosen in (0, records):
+        return []
+    everywhere = archive.table(
+        "SELECT phrase, count(*) AS whole FROM found WHERE mentions > 0 GROUP BY phrase"
+    )
+    tests = _tests(
+        archive,
+        f"""SELECT phrase, 0 AS part, coalesce(records, 0) AS inside, whole
+        FROM {everywhere} LEFT JOIN counted USING (phrase)""",
+        f"SELECT 0 AS part, {chosen} AS size, 1 AS share",
+        records,
+    )
+    return [each for _, each in _findings(archive, tests, records, None, most)]
