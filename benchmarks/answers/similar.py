@@ -108,7 +108,7 @@ def main(work: Work) -> None:
         peer = queries.shares(queries.test, score(queries.test))
         with Source.plain(tagged_file(work, name)).opened() as archive:
             Answer(archive, Question())
-            found = (matches(archive, queries.texts[each], 100) for each in queries.test)
+            found = (matches(archive, queries.texts[each], 200) for each in queries.test)
             ranked = (np.array([each.record for each in own], int) for own in found)
             own = np.array(list(map(queries.share, queries.test, ranked)))
         margin = 1.96 * (own - peer).std() / TEST**0.5

@@ -5,8 +5,9 @@ cells     record, field, cell
 mentions  mention, record, start, stop, sentence, denied, label, wording
 wordings  wording, label, spelling, key, words, mentions; the best name for a phrase is first
 links     record, head, tail, relation
-postings  term, record, times, marked (how many of those are in spans), length (the record's)
-terms     term, records, marked (how many of those have it in a span)
+postings  term, record, weight (its share of the record's terms)
+terms     term, postings, and in a sample: records, marked (that have it in a span).
+          The empty term gives the sample's size.
 """
 
 import gc
@@ -39,8 +40,8 @@ from tagloom.text.likeness import Likeness
 TABLES = ("records", "cells", "mentions", "wordings", "links", "postings", "terms")
 MOST_COLUMNS = 2_000
 _BATCH_RECORDS, _BATCH_CHARACTERS = 10_000, 2_000_000
-_SAMPLED_CELLS = 200
-_RECORDS_A_GROUP = 2_048  # Showing one record reads its whole group.
+_SAMPLED_CELLS, _SAMPLED_BATCHES = 200, 5
+_RECORDS_A_GROUP = 512  # Showing one record reads its whole group.
 
 _TYPES = {
     "records": {"record": "int32", "id": "string", "text": "string", "plain": "string"}
@@ -150,7 +151,7 @@ def build_index(
             last.result()
     finally:
         gc.enable()
-    for name in ("records", "cells", "links", "written", "postings"):
+    for name in ("records", "cells", "links", "written", "postings", "terms"):
         database.view(f"{name}_parts", parts, f"{name}-*.parquet")
     with ThreadPoolExecutor(1) as pool:
         joining = pool.submit(_join_parts, database.beside(), folder)
@@ -181,14 +182,22 @@ def _write_batch(database: Database, batch: dict[str, Any], parts: Path, number:
         table.select(["record", "plain"]).append_column("marked", pa.repeat(marked, len(table)))
         for table, marked in ((batch["records"], False), (batch["written"], True))
     )
+    counted = """SELECT term, record, count(*) AS times, bool_or(marked) AS marked
+        FROM ({}) GROUP BY term, record"""
     with database.lent(texts):
-        postings = f"""
-            SELECT term, record, count(*) FILTER (NOT marked)::INT AS times,
-                count(*) FILTER (marked)::INT AS marked,
-                (sum(times) OVER (PARTITION BY record))::INT AS length
-            FROM ({terms_sql("FROM lent")}) GROUP BY term, record
-        """
-        database.save(postings, parts / f"postings-{number:06}.parquet")
+        database.save(
+            f"""SELECT term, record, sqrt(times / sum(times) OVER (PARTITION BY record))::FLOAT AS weight
+            FROM ({counted.format(terms_sql("FROM lent", with_kanji=False))})""",
+            parts / f"postings-{number:06}.parquet",
+        )
+        # Ever fewer records are sampled, so a long archive costs little and all of it counts.
+        sample = f"FROM lent WHERE record % {1 + number // _SAMPLED_BATCHES * 4} = 0"
+        database.save(
+            f"""SELECT term, count(*) AS records, count(*) FILTER (marked) AS marked
+            FROM ({counted.format(terms_sql(sample, with_kanji=True))}) GROUP BY term
+            UNION ALL SELECT '', count(*), 0 FROM ({sample}) WHERE NOT marked""",
+            parts / f"terms-{number:06}.parquet",
+        )
 
 
 def _join_parts(database: Database, folder: Path) -> None:
@@ -197,8 +206,11 @@ def _join_parts(database: Database, folder: Path) -> None:
     database.save("FROM links_parts", folder / "links.parquet")
     database.save("FROM postings_parts ORDER BY term", folder / "postings.parquet")
     database.save(
-        """SELECT term, count(*) AS records, count(*) FILTER (marked > 0) AS marked,
-            sum(times)::BIGINT AS times FROM postings_parts GROUP BY term ORDER BY term""",
+        """SELECT term, coalesce(postings, 0) AS postings, coalesce(records, 0)::INT AS records,
+            coalesce(marked, 0)::INT AS marked
+        FROM (SELECT term, sum(records) AS records, sum(marked) AS marked FROM terms_parts GROUP BY term)
+        FULL JOIN (SELECT term, count(*) AS postings FROM postings_parts GROUP BY term) USING (term)
+        ORDER BY term""",
         folder / "terms.parquet",
     )
 

@@ -12,7 +12,7 @@ from tagloom.answers.query.counts import Value, cross_table, records_by_value
 from tagloom.answers.query.significance import Numbers, chance_of, discoveries, strength_of
 
 LEAST_RECORDS = 5  # with the phrase, on the side where it is commoner
-LEAST_STRENGTH = 1.1  # In a large archive, a difference can be sure and yet too small to matter.
+LEAST_RATIO = 1.25  # In a large archive, a difference can be sure and yet too small to matter.
 # A test's weight follows its phrase's records, since rare phrases are many and can show little.
 # Above this share of all records, a phrase needs no more help.
 _COMMON = 0.02
@@ -65,7 +65,9 @@ class _Tests:
         expected = size * (self.whole[passing] - inside + 0.5) / (records - size)
         strengths = strength_of(inside, expected)
         order = np.lexsort((self.part[passing], self.phrase[passing], -strengths))
-        return [(passing[at], strengths[at]) for at in order if strengths[at] >= LEAST_STRENGTH]
+        return [
+            (passing[at], strengths[at]) for at in order if inside[at] >= LEAST_RATIO * expected[at]
+        ]
 
 
 def _tests(archive: Archive, crossed: str, parts: str, records: int) -> _Tests:

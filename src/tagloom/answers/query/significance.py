@@ -6,12 +6,10 @@ from scipy.special import bdtrc, gammaincinv
 
 Numbers = NDArray[np.float64]
 
-# The expected share of one column's findings that are due to chance. A site and a date together
-# then give a finding from no cause in at most one archive of twenty.
-FALSE_SHARE = 0.025
+FALSE_SHARE = 0.05  # the most of one column's findings that are expected to be due to chance
 # Shrinkage adds this many records to those seen and to those expected, so that six records where
 # one was expected do not outrank sixty where twenty were.
-_PRIOR_RECORDS = 5
+_PRIOR_RECORDS = 10
 _SURE = 0.05  # The strength is the ratio that the true one exceeds but for this chance.
 
 

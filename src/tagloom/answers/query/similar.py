@@ -1,14 +1,18 @@
 """Finds the past reports that are most like a new one, and what they say of causes and actions.
 
-Reports are ranked by BM25, in which a term counts for more where the tagger marked it. A term of
-the new text counts for more the more often the archive has it marked, so that text needs no tagger.
+Likeness is the cosine of two texts' terms. A term weighs more if it is rare, and if the archive
+mostly has it inside spans. So the tagger's knowledge counts, though the new text is not tagged.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
 
 from tagloom.answers.index.cells import plain
-from tagloom.answers.index.database import listed
+from tagloom.answers.index.database import Database, listed
 from tagloom.answers.index.terms import terms_sql
 from tagloom.answers.query.archive import Archive, Phrase
 from tagloom.answers.query.question import How, Roles
@@ -17,17 +21,13 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 
 MOST_CHARACTERS = 5_000
-MOST_TERMS = 60  # of the new text. The rest say least, and would take longest to look up.
-
-
-@dataclass(frozen=True)
-class Weights:
-    saturation: float = 1.2  # BM25's k1
-    length: float = 0.75  # BM25's b
-    marked: float = 2.0  # what a term's place in a span adds to its count in a report
-    asked: float = 4.0  # what a term of the new text gains, if the archive always has it marked
-    rarity: float = 1.0  # the power of a term's inverse frequency
-    repeats: float = 0.5  # the power of its count in the new text
+_CANDIDATES = 300  # that the postings offer, and that are then compared in full
+_MOST_POSTINGS = 4_000_000  # The terms that would go past this say least for their cost.
+# These were chosen on the dev queries of benchmarks/answers/similar.py.
+_RARITY, _MARKED = 0.4, 4
+_NEIGHBOURS = 10
+_WEIGHT = f"""pow(ln(1 + (sampled - records + 0.5) / (records + 0.5)), {_RARITY})
+    * (1 + {_MARKED} * marked / (records + 1))"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,36 +45,67 @@ class Lead:
     linked: int  # of those, where a relation ties it to a trouble
 
 
-def matches(archive: Archive, text: str, most: int, weights: Weights = Weights()) -> list[Match]:
+def matches(archive: Archive, text: str, most: int) -> list[Match]:
     """Among the chosen records, the likest first."""
     if not text.strip() or len(text) > MOST_CHARACTERS:
         cause = tr("Describe the new trouble in words, with at most {limit:,} characters.")
         raise TagloomError(cause.format(limit=MOST_CHARACTERS))
-    database, records = archive.database, archive.about.records
-    own = terms_sql("SELECT 0 AS record, $text AS plain, false AS marked")
-    wanted = database.rows(
-        f"""SELECT term, pow(ln(1 + ({records} - records + 0.5) / (records + 0.5)), {weights.rarity})
-            * pow(repeats, {weights.repeats}) * (1 + {weights.asked} * marked / (records + 1)) AS weight
-        FROM terms JOIN (SELECT term, count(*) AS repeats FROM ({own}) GROUP BY term) USING (term)
-        ORDER BY weight DESC, term LIMIT {MOST_TERMS}""",
-        text=plain(text).lower(),
+    weights = archive.table(
+        f"""SELECT term, postings, {_WEIGHT} AS weight
+        FROM terms, (SELECT records AS sampled FROM terms WHERE term = '')"""
     )
-    if not wanted:
+    wanted = plain(text).lower()
+    if not (candidates := _candidates(archive.database, weights, wanted)):
         return []
-    usual = database.value(f"FROM {archive.table('SELECT sum(times) FROM terms')}") / records
+    vectors = _vectors(archive.database, weights, wanted, candidates)
+    likeness = (vectors @ vectors.T).toarray()
+    scores, between = likeness[0, 1:], likeness[1:, 1:]
+    # A report gains if those most like it are like the new one too. It is then a typical case, and
+    # no chance match of a few words.
+    np.fill_diagonal(between, 0)
+    between *= between >= np.sort(between)[:, [-min(_NEIGHBOURS, len(between))]]
+    typical = between @ scores / (between.sum(1) + 1)
+    scores = (scores + typical * (1 - scores)).round(9)
+    return [Match(candidates[at], scores[at]) for at in np.argsort(-scores, kind="stable")[:most]]
+
+
+def _candidates(database: Database, weights: str, text: str) -> list[int]:
+    """In the file's order."""
+    own = terms_sql("SELECT 0 AS record, false AS marked, $text AS plain", with_kanji=False)
+    wanted = database.rows(
+        f"""SELECT term, weight FROM {weights} SEMI JOIN ({own}) USING (term) WHERE postings > 0
+        QUALIFY sum(postings) OVER (ORDER BY postings / weight ** 4, term) - postings < {_MOST_POSTINGS}""",
+        text=text,
+    )
+    database.put("wanted", {"term": "string", "own": "float64"}, wanted)
     terms = {f"t{at}": term for at, (term, _) in enumerate(wanted)}
-    database.put("wanted", {"term": "string", "weight": "float64"}, wanted)
     rows = database.rows(
-        f"""SELECT record, round(sum(weight * counted / (counted + {weights.saturation})), 9) AS score
-        FROM (
-            SELECT record, term, (times + {weights.marked} * marked)
-                / (1 + {weights.length} * (length / {usual} - 1)) AS counted
-            FROM postings WHERE term IN ({", ".join(f"${each}" for each in terms)})
-        ) JOIN wanted USING (term) SEMI JOIN chosen USING (record)
-        GROUP BY record ORDER BY score DESC, record LIMIT {most}""",
+        f"""SELECT record FROM (
+            FROM postings WHERE term IN ({", ".join(f"${each}" for each in terms) or "NULL"})
+        ) JOIN wanted USING (term) SEMI JOIN chosen USING (record) GROUP BY record
+        ORDER BY round(sum(weight * own * own), 6) DESC, record LIMIT {_CANDIDATES}""",
         **terms,
     )
-    return [Match(*row) for row in rows]
+    return sorted(record for (record,) in rows)
+
+
+def _vectors(database: Database, weights: str, text: str, records: list[int]) -> Any:
+    """A sparse row of length 1 for the text, and then one for each record."""
+    among = f"record IN ({listed(records)})"
+    texts = f"""SELECT -1 AS record, false AS marked, $text AS plain
+        UNION ALL SELECT record, false, left(plain, {4 * MOST_CHARACTERS}) FROM records WHERE {among}"""
+    cells = database.run(
+        f"""SELECT record, dense_rank() OVER (ORDER BY term) AS place,
+            value / sqrt(sum(value * value) OVER (PARTITION BY record)) AS value
+        FROM (
+            SELECT record, term, sqrt(count(*)) * any_value(weight) AS value
+            FROM ({terms_sql(texts, with_kanji=True)}) JOIN {weights} USING (term) GROUP BY record, term
+        )""",
+        text=text,
+    ).fetchnumpy()
+    rows = np.searchsorted([-1, *records], cells["record"])
+    shape = len(records) + 1, cells["place"].max() + 1
+    return csr_array((cells["value"], (rows, cells["place"])), shape)
 
 
 def leads(
