@@ -13,13 +13,21 @@ import typer
 
 from benchmarks.settings import FILES
 from benchmarks.suite import cut_after, tagloom
-from tagloom.answers.run import Question, count
+from tagloom.answers.opening import Source
+from tagloom.answers.query.answer import Answer
+from tagloom.answers.query.counts import Row
+from tagloom.answers.query.question import Question
 from tagloom.core.layout import Layout
-from tagloom.formats.options import ReadOptions
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.text.parts import excerpt
 
 TOP = 10
+
+
+def commonest(file: Path, labels: list[str]) -> dict[str, list[Row]]:
+    with Source.plain(file).opened() as archive:
+        answer = Answer(archive, Question())
+        return {label: answer.rows(label, 100 * TOP) for label in labels}
 
 
 def main(
@@ -36,11 +44,11 @@ def main(
     write_corpus(gold, (replace(each, id=number) for number, each in enumerate(rest, 1)))
     if not tagged.exists():
         tagloom("tag", Layout(work / name / "project").model(model), gold, "-o", tagged)
-    truth, found = (count(each, ReadOptions(), Question(), None) for each in (gold, tagged))
+    truth, found = (commonest(each, labels) for each in (gold, tagged))
     for label in labels:
-        rows = truth.rows(label)
-        top = {row.phrase for row in rows if row.documents >= rows[TOP - 1].documents}
-        wrong = [row.name for row in found.rows(label, most=TOP) if row.phrase not in top]
+        rows = truth[label]
+        top = {row.phrase.key for row in rows if row.records >= rows[TOP - 1].records}
+        wrong = [row.phrase.name for row in found[label][:TOP] if row.phrase.key not in top]
         print(f"| {name} | {label} | {model} | {TOP - len(wrong)} | {', '.join(wrong)} |")
 
 

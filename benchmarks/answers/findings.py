@@ -64,7 +64,7 @@ def plant(
 
 def usual_rows(archive: Archive) -> list[Row]:
     answer = Answer(archive, Question())
-    labels = [label for label, each in answer.labels.items() if 5 * each.records > answer.records]
+    labels = [label for label, each in answer.labels.items() if 5 * each.mentions > answer.records]
     rows = (row for label in labels for row in answer.rows(label, 200))
     return [row for row in rows if 0.007 <= row.records / answer.records <= 0.014]
 

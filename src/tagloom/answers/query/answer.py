@@ -84,7 +84,7 @@ class Answer:
 
     def values(self, column: Column) -> list[Value]:
         if column not in self._values:
-            self._values[column] = counts.values_of(column, self.amounts, MOST_VALUES)
+            self._values[column] = counts.values_of(column, MOST_VALUES)
         return self._values[column]
 
     def points(self, column: Column, phrases: Iterable[Phrase]) -> dict[Phrase, list[Point]]:
@@ -97,7 +97,7 @@ class Answer:
     def spread(self, column: Column) -> list[Point]:
         """The chosen records' share of each value, where the filters ask for phrases or words."""
         having = {each.number: each.records for each in self.values(column)}
-        values = counts.values_of(column, None, MOST_VALUES, among="base")
+        values = counts.values_of(column, MOST_VALUES, among="base")
         return [Point(each, having.get(each.number, 0)) for each in values if each.name]
 
     @cached_property

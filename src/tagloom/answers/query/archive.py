@@ -18,7 +18,7 @@ from tagloom.answers.index.store import Index
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
 
-_MOST_MADE = 12  # tables for columns and facts, each with a row or so for every record
+_MOST_MADE = 24  # tables for columns and facts, each with a row or so for every record
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +41,7 @@ class Archive:
         self.forms = Forms(self.about.language)
         self._made: dict[object, str] = {}  # the last to be used is last
         self._count = 0
+        self.selection: object = None  # what decided the records that are now chosen
         self.regroup(entries)
 
     def regroup(self, entries: Sequence[Entry]) -> None:
@@ -102,6 +103,10 @@ class Archive:
             self.database.run(f"CREATE TABLE {name} AS {sql}", **values)
         self._made[key] = name
         return name
+
+    def chosen_table(self, sql: str) -> str:
+        """As `table`, for a query about the chosen records."""
+        return self.table(sql, selection=self.selection)
 
     def tidy(self) -> None:
         """Call it between questions, since one question may need any number of tables."""

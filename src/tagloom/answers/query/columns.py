@@ -195,11 +195,11 @@ class Column:
         """Those of the chosen records that count as blank, the commonest first."""
         if self.part is None:
             return []
-        return self.archive.database.rows(
-            f"""SELECT cell, count(*) FROM ({_cells(self.field)}) SEMI JOIN chosen USING (record)
-            SEMI JOIN (FROM {self.tables[0]} WHERE value = -1) USING (record)
-            GROUP BY cell ORDER BY count(*) DESC, cell"""
+        table = self.archive.chosen_table(
+            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)}) SEMI JOIN chosen USING (record)
+            SEMI JOIN (FROM {self.tables[0]} WHERE value = -1) USING (record) GROUP BY cell"""
         )
+        return self.archive.database.rows(f"FROM {table} ORDER BY records DESC, cell")
 
 
 @dataclass(frozen=True)
@@ -226,10 +226,11 @@ class Amounts:
         return table
 
     def unread_cells(self) -> list[tuple[str, int]]:
-        return self.archive.database.rows(
-            f"""SELECT cell, count(*) FROM ({_cells(self.field)}) SEMI JOIN chosen USING (record)
-            ANTI JOIN {self.table} USING (record) GROUP BY cell ORDER BY count(*) DESC, cell"""
+        table = self.archive.chosen_table(
+            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)}) SEMI JOIN chosen USING (record)
+            ANTI JOIN {self.table} USING (record) GROUP BY cell"""
         )
+        return self.archive.database.rows(f"FROM {table} ORDER BY records DESC, cell")
 
 
 def date_fields(archive: Archive) -> list[int]:

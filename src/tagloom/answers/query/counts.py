@@ -26,7 +26,6 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class LabelCounts:
-    records: int
     mentions: int
     phrases: int
     once: int  # phrases that have one mention
@@ -39,7 +38,6 @@ class Value:
     number: int | None  # None for a period that has no record
     name: str
     records: int
-    total: float | None = None
     is_thin: bool = False
 
 
@@ -47,14 +45,14 @@ def count_phrases(archive: Archive, amounts: Amounts | None) -> None:
     """Makes the table `counted`, which the functions below read."""
     with_amounts = f"LEFT JOIN {amounts.table} USING (record)" if amounts else ""
     amount = "amount" if amounts else "NULL::DOUBLE"
-    archive.database.run(
-        f"""CREATE OR REPLACE TABLE counted AS
-        SELECT phrase, label, count(*) FILTER (mentions > 0) AS records,
+    table = archive.chosen_table(
+        f"""SELECT phrase, label, count(*) FILTER (mentions > 0) AS records,
             sum(mentions)::BIGINT AS mentions, count(*) FILTER (denied > 0) AS denied,
             round(fsum({amount}) FILTER (mentions > 0), 6) AS total,
             max({amount}) FILTER (mentions > 0) AS largest
         FROM hits {with_amounts} GROUP BY phrase, label"""
     )
+    archive.database.run(f"CREATE OR REPLACE VIEW counted AS FROM {table}")
 
 
 # By records and not mentions, so that one long report cannot lead.
@@ -64,14 +62,15 @@ ORDER = "total DESC NULLS LAST, records DESC, mentions DESC, denied DESC, phrase
 def label_counts(archive: Archive) -> dict[str, LabelCounts]:
     """The commonest label is first."""
     rows = archive.database.rows(
-        """SELECT name, records, mentions, phrases, once FROM labels
-        JOIN (SELECT label, count(DISTINCT record) FILTER (mentions > 0) AS records FROM hits GROUP BY label)
-            USING (label)
-        JOIN (SELECT label, sum(mentions)::BIGINT AS mentions, count(*) AS phrases,
-            count(*) FILTER (mentions = 1) AS once FROM counted GROUP BY label) USING (label)
-        ORDER BY records DESC, name"""
+        """SELECT name, sum(mentions)::BIGINT, count(*), count(*) FILTER (mentions = 1)
+        FROM counted JOIN labels USING (label) GROUP BY name ORDER BY sum(records) DESC, name"""
     )
     return {name: LabelCounts(*counts) for name, *counts in rows}
+
+
+def records_with_label(archive: Archive, label: str) -> int:
+    sql = "SELECT count(DISTINCT record) FROM hits WHERE mentions > 0 AND label = $label"
+    return int(archive.database.value(sql, label=archive.label_number(label)))
 
 
 def phrase_rows(
@@ -105,42 +104,34 @@ def spellings(
     return found
 
 
-def values_of(
-    column: Column, amounts: Amounts | None, most: int, among: str = "chosen"
-) -> list[Value]:
+def sizes_table(column: Column, among: str = "chosen") -> str:
+    """Each `value`, and its `records`."""
+    return column.archive.chosen_table(
+        f"""SELECT value, count(*) AS records FROM {column.tables[0]}
+        SEMI JOIN {among} USING (record) GROUP BY value"""
+    )
+
+
+def values_of(column: Column, most: int, among: str = "chosen") -> list[Value]:
     """Every period in order, or the values with most records. Any blank is last."""
-    by_record, values = column.tables
-    with_amounts = f"LEFT JOIN {amounts.table} USING (record)" if amounts else ""
     rows = column.archive.database.rows(
-        f"""SELECT value, name, records, total FROM (
-            SELECT value, count(*) AS records, {"round(fsum(amount), 6)" if amounts else "NULL"} AS total
-            FROM {by_record} SEMI JOIN {among} USING (record) {with_amounts} GROUP BY value
-        ) JOIN {values} USING (value) ORDER BY value = -1, records DESC, name
+        f"""SELECT value, name, records FROM {sizes_table(column, among)}
+        JOIN {column.tables[1]} USING (value) ORDER BY value = -1, records DESC, name
         {"" if column.part else f"LIMIT {most}"}"""
     )
     if column.part is None or not (dated := {r[1]: r for r in rows if r[1] != BLANK}):
         return [Value(*row) for row in rows]
     usual = median(row[2] for row in dated.values())
     least = min(usual / 2, max(_LEAST_IN_A_PERIOD, _PART_OF_USUAL * usual))
-    periods = (dated.get(p, (None, p, 0, None)) for p in periods_between(min(dated), max(dated)))
+    periods = (dated.get(p, (None, p, 0)) for p in periods_between(min(dated), max(dated)))
     return [
-        *(Value(n, name, size, total, 0 < size < least) for n, name, size, total in periods),
+        *(Value(n, name, size, 0 < size < least) for n, name, size in periods),
         *(Value(*row) for row in rows if row[1] == BLANK),
     ]
 
 
 def value_count(column: Column) -> int:
-    sql = f"SELECT count(DISTINCT value) FROM {column.tables[0]} SEMI JOIN chosen USING (record)"
-    return int(column.archive.database.value(sql))
-
-
-def cross_table(column: Column, amounts: Amounts | None) -> str:
-    """A query for each value's phrases, with the columns of `counted`."""
-    with_amounts = f"LEFT JOIN {amounts.table} USING (record)" if amounts else ""
-    return f"""SELECT value, phrase, label, count(*) AS records, sum(mentions)::BIGINT AS mentions,
-            0 AS denied, {"round(fsum(amount), 6)" if amounts else "NULL::DOUBLE"} AS total
-        FROM hits JOIN {column.tables[0]} USING (record) {with_amounts}
-        WHERE mentions > 0 GROUP BY value, phrase, label"""
+    return int(column.archive.database.value(f"SELECT count(*) FROM {sizes_table(column)}"))
 
 
 def records_by_value(
@@ -163,7 +154,11 @@ def commonest_by_value(
     wanted = listed(each.number for each in values if each.number is not None)
     rows = archive.database.rows(
         f"""SELECT value, arg_min((phrase, records), (-records, -mentions, phrase), {most})
-        FROM ({cross_table(column, None)}) WHERE value IN ({wanted}) GROUP BY value, label"""
+        FROM (
+            SELECT value, label, phrase, count(*) AS records, sum(mentions) AS mentions
+            FROM hits JOIN {column.tables[0]} USING (record)
+            WHERE mentions > 0 AND value IN ({wanted}) GROUP BY ALL
+        ) GROUP BY value, label"""
     )
     phrases = archive.phrases(number for _, leading in rows for number, _ in leading)
     return {

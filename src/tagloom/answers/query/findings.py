@@ -8,7 +8,7 @@ import numpy as np
 
 from tagloom.answers.query.archive import Archive, Phrase
 from tagloom.answers.query.columns import Column
-from tagloom.answers.query.counts import Value, cross_table, records_by_value
+from tagloom.answers.query.counts import Value, records_by_value, sizes_table
 from tagloom.answers.query.significance import Numbers, chance_of, discoveries, strength_of
 
 LEAST_RECORDS = 5  # with the phrase, on the side where it is commoner
@@ -70,20 +70,39 @@ class _Tests:
         ]
 
 
-def _tests(archive: Archive, crossed: str, parts: str, records: int) -> _Tests:
-    """`crossed` has `phrase`, `part`, `inside` and `whole`; `parts` has `part`, `size` and `share`."""
+def _tests(archive: Archive, wholes: str, crossed: str, parts: str, records: int) -> _Tests:
+    """The queries give each `phrase` its `whole`; each `phrase` and `part` their `inside`; and
+    each `part` its `size`, and its `share` of the weight.
+    """
     arrays = archive.database.run(
-        f"""WITH crossed AS MATERIALIZED (FROM ({crossed}) ANTI JOIN asked USING (phrase)),
-        weights AS (
-            SELECT phrase, least(whole, {max(LEAST_RECORDS, _COMMON * records)}) AS own,
+        f"""WITH weights AS (
+            SELECT phrase, whole, least(whole, {max(LEAST_RECORDS, _COMMON * records)}) AS own,
                 own / sum(own) OVER () AS weight
-            FROM (SELECT DISTINCT phrase, whole FROM crossed WHERE whole >= {LEAST_RECORDS})
+            FROM ({wholes}) ANTI JOIN asked USING (phrase) WHERE whole >= {LEAST_RECORDS}
         )
         SELECT phrase, part, inside::DOUBLE, size::DOUBLE, whole::DOUBLE, (weight * share)::DOUBLE
-        FROM crossed JOIN ({parts}) USING (part) JOIN weights USING (phrase)
+        FROM ({crossed}) JOIN ({parts}) USING (part) JOIN weights USING (phrase)
         WHERE inside >= {LEAST_RECORDS} AND inside::DOUBLE * {records} > size::DOUBLE * whole"""
     ).fetchnumpy()
     return _Tests(*map(np.asarray, arrays.values()))
+
+
+def _crossed(column: Column, steps: str) -> str:
+    """A query for each `phrase`, `step` and `inside`. `steps` puts each `value` in a `step`."""
+    return f"""SELECT phrase, step, count(*) AS inside
+        FROM hits JOIN (SELECT record, step FROM {column.tables[0]} JOIN ({steps}) USING (value))
+            USING (record)
+        WHERE mentions > 0 AND phrase IN (SELECT phrase FROM counted WHERE records >= {LEAST_RECORDS})
+        GROUP BY phrase, step"""
+
+
+def _filled(column: Column) -> str:
+    """A query for each `phrase` and its `whole`: its records, less those whose value is blank."""
+    return f"""SELECT phrase, records - coalesce(blanks, 0) AS whole FROM counted LEFT JOIN (
+        SELECT phrase, count(*) AS blanks FROM hits
+        SEMI JOIN (FROM {column.tables[0]} WHERE value = -1) USING (record)
+        WHERE mentions > 0 GROUP BY phrase
+    ) USING (phrase)"""
 
 
 def _findings(
@@ -116,17 +135,16 @@ def _findings(
 
 def standing_out(column: Column, most: int) -> list[Finding]:
     """Phrases that are commoner at one value than at the others. Blanks are on neither side."""
-    archive, (by_record, values) = column.archive, column.tables
-    filled = f"FROM {by_record} SEMI JOIN chosen USING (record) WHERE value <> -1"
-    if not (records := archive.database.value(f"SELECT count(*) {filled}")):
+    archive, values = column.archive, column.tables[1]
+    sizes = f"FROM {sizes_table(column)} WHERE value <> -1"
+    if not (records := archive.database.value(f"SELECT sum(records) {sizes}")):
         return []
+    steps = f"SELECT value, value AS step {sizes} AND records >= {LEAST_RECORDS}"
     tests = _tests(
         archive,
-        f"""SELECT phrase, value AS part, records AS inside,
-            sum(records) OVER (PARTITION BY phrase) AS whole
-        FROM ({cross_table(column, None)})
-        WHERE value <> -1 AND phrase IN (SELECT phrase FROM counted WHERE records >= {LEAST_RECORDS})""",
-        f"SELECT value AS part, count(*) AS size, size / {records} AS share {filled} GROUP BY value",
+        _filled(column),
+        f"SELECT phrase, step AS part, inside FROM ({_crossed(column, steps)})",
+        f"SELECT value AS part, records AS size, records / {records} AS share {sizes}",
         records,
     )
     found = _findings(archive, tests, records, column, most)
@@ -148,19 +166,20 @@ def changing(column: Column, values: Sequence[Value], most: int) -> list[Finding
     sides = {cut: periods[cut:] for cut in cuts} | {-cut: periods[:cut] for cut in cuts}
     if not sides:
         return []
-    archive.database.put(
-        "sides",
-        {"part": "int32", "value": "int32", "size": "int64"},
-        [(part, each.number, each.records) for part, own in sides.items() for each in own],
-    )
+    # Periods between two cuts are on the same side of every cut, so they are counted together.
+    steps = [
+        (each.number, max((cut for cut in cuts if cut <= at), default=0))
+        for at, each in enumerate(periods)
+    ]
+    sizes = [(part, sum(each.records for each in own)) for part, own in sides.items()]
+    archive.database.put("steps", {"value": "int32", "step": "int32"}, steps)
+    archive.database.put("sides", {"part": "int32", "size": "int64"}, sizes)
     tests = _tests(
         archive,
-        f"""SELECT phrase, part, sum(records) AS inside, any_value(whole) AS whole FROM (
-            SELECT phrase, value, records, sum(records) OVER (PARTITION BY phrase) AS whole
-            FROM ({cross_table(column, None)}) WHERE value <> -1
-                AND phrase IN (SELECT phrase FROM counted WHERE records >= {LEAST_RECORDS})
-        ) JOIN sides USING (value) GROUP BY phrase, part""",
-        f"SELECT part, sum(size) AS size, 1 / {len(sides)} AS share FROM sides GROUP BY part",
+        _filled(column),
+        f"""SELECT phrase, part, sum(inside) AS inside FROM ({_crossed(column, "FROM steps")}), sides
+        WHERE (step >= abs(part)) = (part > 0) GROUP BY phrase, part""",
+        f"SELECT part, size, 1 / {len(sides)} AS share FROM sides",
         records,
     )
     found: dict[Phrase, Finding] = {}
@@ -197,8 +216,8 @@ def among_the_chosen(archive: Archive, chosen: int, most: int) -> list[Finding]:
     )
     tests = _tests(
         archive,
-        f"""SELECT phrase, 0 AS part, coalesce(records, 0) AS inside, whole
-        FROM {everywhere} LEFT JOIN counted USING (phrase)""",
+        f"FROM {everywhere}",
+        "SELECT phrase, 0 AS part, records AS inside FROM counted",
         f"SELECT 0 AS part, {chosen} AS size, 1 AS share",
         records,
     )

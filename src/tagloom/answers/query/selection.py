@@ -50,6 +50,7 @@ def select(archive: Archive, question: Question) -> int:
         f"CREATE OR REPLACE VIEW hits AS FROM found{' SEMI JOIN chosen USING (record)' * bool(filters)}"
     )
     asked = " UNION ".join(["SELECT phrase FROM phrases WHERE false", *wanted])
+    archive.selection = *by_column, *passing
     run(f"CREATE OR REPLACE TABLE asked AS {asked}")
     return int(archive.database.value("SELECT count(*) FROM chosen"))
 

@@ -22,7 +22,7 @@ from tagloom.core.translation import tr
 
 MOST_CHARACTERS = 5_000
 _CANDIDATES = 300  # that the postings offer, and that are then compared in full
-_MOST_POSTINGS = 4_000_000  # The terms that would go past this say least for their cost.
+_MOST_POSTINGS = 2_000_000  # The terms that would go past this say least for their cost.
 # These were chosen on the dev queries of benchmarks/answers/similar.py.
 _RARITY, _MARKED = 0.4, 4
 _NEIGHBOURS = 10

@@ -67,6 +67,7 @@ def tally_page(answer: Answer) -> str:
             for column in answer.columns
             if column.part
         },
+        records_with=partial(counts.records_with_label, answer.archive),
         share_scale=share_scale,
         by_value=[
             (c, own, counts.commonest_by_value(c, own, _AT_A_VALUE), counts.value_count(c))

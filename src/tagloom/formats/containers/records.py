@@ -85,7 +85,10 @@ class Record:
         return value or []
 
     def parts(self, key: str) -> list["Record"]:
-        return [self.part(item, tr('each of "{key}"', key=key)) for item in self.items(key)]
+        items = self.items(key)
+        # Looking up the wording for every span would take a fifth of the time to read a file.
+        what = "" if all(type(each) is dict for each in items) else tr('each of "{key}"', key=key)
+        return [self.part(item, what) for item in items]
 
     def id(self) -> str | int:
         given = self.fields.get(KEPT_ID, self.fields.get("id"))
