@@ -51,7 +51,8 @@ def measure(name: str, file: Path, seen: int) -> None:
             archive.regroup([row.entry for row in rows])
             covered = archive.database.value(
                 f"""SELECT sum(mentions) FROM (
-                    SELECT count(*) AS mentions FROM spans GROUP BY phrase ORDER BY 1 DESC LIMIT {TOP}
+                    SELECT count(*) AS mentions FROM spans GROUP BY phrase ORDER BY 1 DESC
+                    LIMIT {TOP}
                 )"""
             )
             joins = [
@@ -60,7 +61,7 @@ def measure(name: str, file: Path, seen: int) -> None:
                 if r.why and (r.entry.label, r.entry.term.lower()) not in known
             ]
             sample = random.Random(0).sample(joins, min(SAMPLED, len(joins)))
-            marks = [mark_of(each.term, each.preferred) for each in sample]
+            marks = [mark_of(*sorted((each.term, each.preferred))) for each in sample]
             for mark, each in zip(marks, sample, strict=True):
                 if mark not in verdicts:
                     print(f"  {mark} {each.term} -> {each.preferred}")

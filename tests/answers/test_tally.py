@@ -1,120 +1,21 @@
 import csv
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from tagloom.answers.columns import Column, periods
-from tagloom.answers.counting import WHOLE, Tally
-from tagloom.answers.forms import Forms
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import write_json
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.tagging.manifest import read_manifest
 from tagloom.text.document import Document, Span
+from tests.answers.records import plant_records, record
 from tests.projects import SAMPLES
 from tests.tagging.conftest import STORED_MODEL
-
-ENGLISH = Forms("en")
-
-
-def record(text, /, meta=None, **phrases):
-    spans = [
-        Span(text.index(each), text.index(each) + len(each), label)
-        for label, listed in phrases.items()
-        for each in listed.split(",")
-    ]
-    return Document(text, text, meta=meta or {}, guesses=tuple(sorted(spans)))
-
-
-@pytest.mark.parametrize(
-    ("language", "forms", "other"),
-    [
-        ("en", ["leak", "Leaks", "LEAKING", "ｌｅａｋｅｄ"], "leakage"),
-        ("en", ["wheel bearing", "Wheel  bearings", "wheel-bearing"], "wheel"),
-        ("ja", ["ポンプ", "ﾎﾟﾝﾌﾟ"], "ランプ"),
-        ("ja", ["油が漏れる", "油が漏れ", "油がもれる"], "水が漏れる"),
-        ("en", ["change out", "changeout", "Changed out", "change\u2011out"], "change"),
-        ("en", ["won't start", "wont start", "won’t start"], "start"),
-        ("en", ["V-belt", "V\u2013belt", "v belts", "V-\u200bbelt"], "belt"),
-        ("en", ["-5 V", "\u22125 V", "-5V"], "5 V"),
-        ("en", ["ER- tumour", "ER\u2013 tumours"], "ER tumour"),
-        ("en", ["pins 1-2", "pin 1\u20132"], "pin 12"),
-        ("en", ["LED", "LEDs", "led"], "lead"),
-        ("en", ["AIDS"], "aid"),
-        ("en", ["windings", "winding"], "wind"),
-        ("en", ["not able"], "notable"),
-        ("ja", ["漏れ", "漏れた", "漏れている", "もれていました"], "漏れていない"),
-        ("ja", ["緩み", "緩んだ", "緩んでいる", "ゆるむ"], "緩まない"),
-        ("ja", ["作動しない", "作動しません", "作動しなかった"], "作動した"),
-        ("ja", ["破損", "破損した", "破損する"], "破断"),
-        ("ja", ["大飯発電所"], "大井発電所"),
-        ("ja", ["-20℃", "－２０℃"], "20℃"),
-        ("und", ["Ｘ７", "x7"], "x8"),
-    ],
-)
-def test_forms_of_one_phrase_are_grouped_and_no_others(language, forms, other):
-    keys = [Forms(language).key("A", each) for each in (*forms, other)]
-    assert len(set(keys[:-1])) == 1
-    assert keys[-1] != keys[0]
-
-
-@given(
-    st.lists(st.tuples(st.sampled_from("NS"), st.lists(st.sampled_from(["fan", "Fans", "hub"]))))
-)
-def test_counts_are_those_of_plain_counting(rows):
-    tally = Tally("en", ENGLISH, [Column(("site",))], [])
-    for site, words in rows:
-        spans = [Span(5 * at, 5 * at + len(word), "A") for at, word in enumerate(words)]
-        tally.add(Document(1, "".join(f"{w:5}" for w in words), tuple(spans), meta={"site": site}))
-    for group in (WHOLE, (0, "N"), (0, "S")):
-        own = [[("A", w.lower()[:3]) for w in words] for site, words in rows if group[1] in site]
-        assert tally.groups[group].mentions == Counter(each for words in own for each in words)
-        assert tally.groups[group].documents == Counter(
-            each for words in own for each in set(words)
-        )
-
-
-@pytest.mark.parametrize(
-    "cell",
-    [
-        "2024-03-05",
-        "2024/3/5 10:00",
-        "２０２４年３月５日",
-        "20240305",
-        "令和6年3月5日",
-        "R6.3.5",
-        "5 Mar 2024",
-        "March 2024",
-        "March 5th, 2024 10:30",
-        "05-MAR-24",
-        "25/03/2024",
-        "45356",
-    ],
-)
-def test_a_dates_year_and_month(cell):
-    document = Document(1, "", meta={"on": cell})
-    found = [Column(("on",), part).value(document) for part in ("year", "month")]
-    assert found == ["2024", "2024-03"]
-
-
-def test_a_date_that_reads_two_ways_needs_its_form():
-    document = Document(1, "", meta={"on": "05/03/2024"}, file="t.csv", line=7)
-    with pytest.raises(TagloomError, match=r"t\.csv, line 7: .* --date-format"):
-        Column(("on",), "month").value(document)
-    assert Column(("on",), "year").value(document) == "2024"
-    assert Column(("on",), "month", "%m/%d/%Y").value(document) == "2024-05"
-    assert periods(["2024-02", "", "2023-11"]) == ["2023-11", "2023-12", "2024-01", "2024-02"]
-    assert periods(["2024", "North"]) is None
-
-
-def test_a_text_in_capitals_has_no_acronyms():
-    assert ENGLISH.key("A", "FANS", among_capitals=True) == ENGLISH.key("A", "fan")
 
 
 def test_cells_that_are_no_dates_are_set_aside_and_the_trend_stays(command):
@@ -152,8 +53,8 @@ def test_every_output_of_tag_gives_the_same_counts_without_what_is_denied(comman
     command("tag", model, "in.csv", "-o", *output.split())
     said = command("tally", output.split()[0])
     assert "Records: 5." in said
-    assert "not counted: 1. They include 'tripped' (1)" in said
-    assert "        3         3  tripped\n" in said
+    assert "counted apart: 1. They include 'tripped' (Trouble)" in said
+    assert "        3         3    60.0%  tripped\n" in said
 
 
 def test_pairs_say_how_they_met(command, sheet):
@@ -163,12 +64,12 @@ def test_pairs_say_how_they_met(command, sheet):
         record("A fan and a belt were noisy.", Part="fan,belt", Fault="noisy"),
     ]
     write_corpus(Path("t.jsonl"), records)
-    said = command("tally", "t.jsonl", "--pair", "Part,Fault")
-    assert "3 sentences have both Part and Fault. In 1, one lies inside" in said
-    assert sheet("Part + Fault") == [
+    said = command("tally", "t.jsonl", "--pair", "part, FAULT")
+    assert "Such nearness is no proof" in said
+    assert [row[:5] for row in sheet("Part + Fault")] == [
         ("fan", "noisy", 0, 1, 1),
-        ("belt", "noisy", 0, 0, 1),
         ("oil seal", "oil seal leaks", 1, 0, 0),
+        ("belt", "noisy", 0, 0, 1),
     ]
 
 
@@ -187,29 +88,12 @@ def test_synonyms_join_under_their_preferred_form_and_text_stays_text(command, s
     assert [row[2] for row in sheet("Grouped forms")] == ["A/C", "aircons"]
 
 
-@pytest.mark.parametrize(
-    ("phrases", "expected"),
-    [
-        (
-            ["The seal was leaking", "2 leaks at a valve"],
-            [("leaking", 2), ("seal", 1), ("valve", 1)],
-        ),
-        (["油が漏れた", "水の漏れ"], [("漏れ", 2), ("水", 1), ("油", 1)]),
-    ],
-)
-def test_long_phrases_can_be_counted_by_their_words(command, sheet, phrases, expected):
-    write_corpus(Path("t.jsonl"), [record(f"{each} X", Fault=each) for each in phrases])
-    assert "--words may tell more" in command("tally", "t.jsonl")
-    command("tally", "t.jsonl", "--words")
-    assert [row[1:3] for row in sheet("Phrases")] == expected
-
-
 def test_trends_on_the_samples_plant_and_year(command, sheet):
     sample = read_corpus(SAMPLES / "reports.jsonl").documents
     command("tally", SAMPLES / "reports.jsonl", "--by", "plant", "--by", "Year", "-o", "t-tally")
     for column in ("plant", "year"):
         found = Counter()
-        for value, label, _, _, mentions, _ in sheet(f"By {column}"):
+        for value, label, _, _, mentions, *_ in sheet(f"By {column}"):
             found[value, label] += mentions
         spans = ((d, s) for d in sample for s in d.spans if "denied" not in s.attributes)
         assert found == Counter((str(d.meta[column]), s.label) for d, s in spans)
@@ -237,16 +121,25 @@ def test_a_changed_file_loses_its_model_until_that_is_named(command):
 
 
 def test_refusals_name_their_cause_and_replace_nothing(command):
-    write_corpus(Path("t.jsonl"), [record(f"fan {n}", {"n": n}, Part="fan") for n in range(1001)])
+    write_corpus(Path("t.jsonl"), [record(f"fan {n}", {"n": n}, Part="fan") for n in range(3)])
     Path("orders.xlsx").write_text("mine")
+    Path("plain.csv").write_text(
+        "seen,done\nThe fan was noisy all night.,We changed the old belt.\n"
+    )
     write_corpus(Path("plain.jsonl"), [Document(1, "fan")])
     for arguments, cause in [
         (["t.jsonl", "--by", "site"], "no such column. They have: n"),
         (["t.jsonl", "--by", "n:year", "--date-format", "dd/mm/yyyy"], "write %d for the day"),
-        (["t.jsonl", "--by", "n"], "over 1,000 different values"),
+        (["t.jsonl", "--where", "n"], "write the column, = and the value"),
+        (["t.jsonl", "--where", "n=x"], "no record has that value. The commonest are '0'"),
+        (["t.jsonl", "--with", "pump"], "no tagged phrase has those words"),
+        (["t.jsonl", "--since", "2022"], "Name it with --date"),
+        (["t.jsonl", "--cause", "Why"], "no such label or relation. There are: Part"),
+        (["t.jsonl", "--groups", "absent.xlsx"], "no such file"),
+        (["plain.csv"], "run `tagloom tag` on it"),
         (["t.jsonl", "--pair", "Part,Fault"], "The labels are: Part"),
         (["t.jsonl", "-o", "orders"], "orders.xlsx may hold your work"),
-        (["plain.jsonl"], "no tagged records"),
+        (["plain.jsonl"], "(?i)run `tagloom tag` on it"),
     ]:
         with pytest.raises(TagloomError, match=cause):
             command("tally", *arguments)
@@ -305,7 +198,7 @@ def test_the_page_works_offline_on_a_phone_and_in_japanese(command, browser):
     page.on("console", lambda message: messages.append(message.text))
     page.goto(Path("t-tally.html").resolve().as_uri())
     row = page.locator("section:has(h2:text-is('部品'), h2 bdi:text-is('部品')) > .line").first
-    assert row.locator("summary .n").all_inner_texts() == ["3", "3"]
+    assert row.locator("summary .n").all_inner_texts() == ["3", "75.0%", "3"]
     assert not row.locator("mark").first.is_visible()
     row.locator("summary").click()
     assert row.locator("mark").all_inner_texts() == ["ﾎﾟﾝﾌﾟ", "ポンプ", "ポンプ"]
@@ -316,3 +209,83 @@ def test_the_page_works_offline_on_a_phone_and_in_japanese(command, browser):
         [],
     )
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_findings_come_first_and_every_output_gives_the_same_figures(command, sheet):
+    write_corpus(Path("t.jsonl"), plant_records())
+    said, page = command("tally", "t.jsonl"), Path("t-tally.html").read_text()
+    for sentence in (
+        "“pump seal” (Part) stands out where site is North.",
+        "It is in 21.0% of those records (63 of 300), and 1.0% of the others (6 of 600).",
+        "“belt” (Part) is rising.",
+        "of the records in 2023 to 2024 (70 of 300), and 2.0% in 2019 to 2022 (12 of 600).",
+    ):
+        assert said.index(sentence) < said.index("records  mentions")
+        assert page.index(sentence) < page.index("The commonest phrases")
+    assert ("site", "North", "Part", "pump seal", 63, 300, 0.21, 6, 0.01) in [
+        row[1:] for row in sheet("Findings")
+    ]
+
+
+def test_one_command_asks_for_a_parts_troubles_at_a_site_since_a_date(command, sheet):
+    records = plant_records()
+    write_corpus(Path("t.jsonl"), records)
+    asked = ["--with", "Pumps", "--where", "Site=north", "--since", "2022-04-15", "--sum", "cost"]
+    said = command("tally", "t.jsonl", *asked)
+    own = [
+        each
+        for each in records
+        if "pump" in each.text and each.meta["site"] == "North" and each.meta["day"] >= "2022-04-15"
+    ]
+    total = sum(int(each.meta["cost"][1]) * 1000 for each in own)
+    assert f"Records: {len(own)} of 900." in said
+    assert {row[0] for row in sheet("Records")} == {each.id for each in own}
+    assert {(row[1], row[2], row[7]) for row in sheet("Phrases")} == {
+        (name, len(own), total) for name in ("pump seal", "leaking")
+    }
+
+
+def test_a_sheet_by_a_column_adds_up_however_many_values_it_has(command, sheet, monkeypatch):
+    monkeypatch.setattr("tagloom.answers.shown.workbook.MOST_CROSSED", 1_150)
+    monkeypatch.setattr("tagloom.answers.query.answer.MOST_VALUES", 1_100)
+    parts = ["fan"] * 1_200 + [f"valve{n}" for n in range(200)]
+    records = [record(f"{p} #{n}", {"tag": f"T{n % 1200}"}, Part=p) for n, p in enumerate(parts)]
+    write_corpus(Path("t.jsonl"), records)
+    command("tally", "t.jsonl", "--by", "tag")
+    rows = sheet("By tag")
+    assert sum(row[4] for row in rows) == 1_400
+    assert sum(row[3] for row in rows if row[2] == "fan") == 1_200
+    assert {"(other values)", "(other phrases)"} <= {cell for row in rows for cell in row}
+
+
+def test_a_thin_year_does_not_set_a_charts_scale(command):
+    last = record("A belt.", {"day": "2025-01-02"}, Part="belt")
+    write_corpus(Path("t.jsonl"), [*plant_records(), last])
+    assert "These periods have few records: 2025." in command("tally", "t.jsonl", "--by", "day")
+    chart = Path("t-tally.html").read_text().partition("“belt” (Part) is rising")[2]
+    chart = chart.partition("</figure>")[0]
+    assert re.findall(r">(\d+%)</text>", chart) == ["0%", "10%", "20%", "30%"]
+    assert chart.count('class="thin"') == 1
+
+
+@pytest.mark.parametrize(
+    ("option", "missed"),
+    [("--min-precision=0.9", "misses 70% of"), ("--min-score=0.25", "misses 70% to 100% of")],
+)
+def test_after_a_threshold_the_errors_are_those_of_what_was_kept(command, option, missed):
+    model = shutil.copytree(STORED_MODEL, Path("model"))
+    steps = [{"score": 0.1, "right": 80, "bound": 0.6}, {"score": 0.2, "right": 30, "bound": 0.9}]
+    held_out = {
+        "Trouble": {"gold": 100, "right": 80, "steps": steps},
+        "Absent": {"gold": 9, "right": 0, "steps": []},
+    }
+    manifest = read_manifest(model).model_dump(mode="json") | {"held_out": held_out}
+    write_json(model / "model.json", manifest)
+    texts = [
+        each.text.replace("\n", " ") for each in read_corpus(SAMPLES / "reports.jsonl").documents
+    ]
+    Path("in.txt").write_text("\n".join(["The feed pump tripped."] * 3_000 + texts[:5]))
+    command("tag", model, "in.txt", option, "--workers=1", "-o", "t.jsonl")
+    said = command("tally", "t.jsonl", "--model", model)
+    assert f"{missed} the Trouble phrases" in said
+    assert "these labels have none left: Absent." in said

@@ -20,19 +20,23 @@ NO_ENCODER = "none"
 def suggested_rows(
     archive: Archive, offered: set[str], encoder: SentenceEncoder | None, *, is_broad: bool
 ) -> Iterator[NewRow]:
-    """Group by group, the largest first. No phrase moves that was ever in the sheet or a glossary."""
+    """Group by group. No phrase is moved that was ever in the sheet or a glossary."""
     for number, label in enumerate(archive.about.labels):
         rows = archive.database.rows(
-            f"""SELECT name, key, mentions, key IN (
+            f"""SELECT name, usual, key, mentions, key IN (
                 SELECT unnest([key, group_key]) FROM rules WHERE label = {number}
             ) FROM phrases JOIN (
-                SELECT phrase, sum(mentions) AS mentions FROM wordings JOIN members USING (wording)
-                GROUP BY phrase
-            ) USING (phrase) WHERE label = {number} ORDER BY mentions DESC, phrase LIMIT {MOST_PHRASES}"""
+                SELECT phrase, arg_min(spelling, wording) AS usual, sum(mentions) AS mentions
+                FROM wordings JOIN members USING (wording) GROUP BY phrase
+            ) USING (phrase) WHERE label = {number} ORDER BY mentions DESC, phrase
+            LIMIT {MOST_PHRASES}"""
         )
         own = {
-            Group(name, mentions, is_ruled or mark_of(label, key) in offered): (key, mentions)
-            for name, key, mentions, is_ruled in rows
+            Group(name, mentions, is_ruled or mark_of(label, key) in offered, wording): (
+                key,
+                mentions,
+            )
+            for name, wording, key, mentions, is_ruled in rows
         }
         for group in suggested(list(own), archive.forms, encoder, is_broad=is_broad):
             is_new = group.joined and group in own and not group.is_settled

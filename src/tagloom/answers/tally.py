@@ -41,6 +41,7 @@ def tally_file(source: Source, question: Question, to: Path | None) -> Iterator[
     yield "\n" + tr("Wrote {page} and {book}.", page=typed(page), book=typed(book))
     if archive.kept_in:
         yield tr(
-            "{folder} holds a copy of the records, to make the next question quick. You may delete it.",
+            "{folder} holds a copy of the records, so that the next question is quick. You may "
+            "delete it.",
             folder=typed(archive.kept_in),
         )

@@ -33,7 +33,7 @@ def tally(
     asked: dict[str, Any],
     opening: dict[str, Any],
 ) -> None:
-    """Say what stands out and what is rising, count the phrases, and write a page and a workbook."""
+    """Say what stands out and what is rising, count phrases, and write a page and a workbook."""
     from tagloom.answers.tally import tally_file
 
     question = question_of(asked, pairs=tuple(pairs or ()), total=total, top=top)

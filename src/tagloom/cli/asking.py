@@ -92,7 +92,9 @@ def source_of(tagged: Path, opening: dict[str, Any], *, makes_sheet: bool = Fals
 def question_of(asked: dict[str, Any], **own: Any) -> "Question":
     from tagloom.answers.query.question import Filters, Question, Roles
 
-    several = {name: tuple(asked[name] or ()) for name in ("by", "where", "words", "search")}
+    several: dict[str, Any] = {
+        name: tuple(asked[name] or ()) for name in ("by", "where", "words", "search")
+    }
     by, dates = several.pop("by"), {name: asked[name] for name in ("since", "until", "date")}
     return Question(
         by=by,

@@ -129,7 +129,7 @@ def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Iterable[ob
 
 
 def write_sheets(path: Path, sheets: Sheets) -> None:
-    """A workbook to read: its columns fit their first rows, and its headers stay in view and filter."""
+    """A workbook to read: columns fit their first rows, and headers stay in view, with filters."""
     from openpyxl.utils import get_column_letter
 
     with new_workbook(path) as book:

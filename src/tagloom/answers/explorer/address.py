@@ -1,4 +1,4 @@
-"""A view's address, which holds all that the view depends on. Its keys are the command's options."""
+"""A view's address, which holds all that it depends on. The keys are the command's options."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass

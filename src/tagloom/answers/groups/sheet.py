@@ -87,7 +87,9 @@ class GroupSheet:
                         _fill(sheet, number, {preferred: row.entry.preferred, why: row.why})
                         done.add(row)
             for number, row in enumerate((each for each in rows if each not in done), last + 1):
-                entry = dict(zip((term, label, preferred), row.entry, strict=True))
+                entry: dict[int | None, str] = dict(
+                    zip((term, label, preferred), row.entry, strict=True)
+                )
                 _fill(sheet, number, {**entry, mentions: row.mentions, why: row.why})
                 book[_OFFERED].append([mark_of(row.entry.label, row.key)])
             sheet.auto_filter.ref = f"A{header}:{sheet.cell(sheet.max_row, len(names)).coordinate}"

@@ -14,18 +14,18 @@ _CLEARLY = 0.8  # of the candidates' mentions, that one must have
 def corrections(words: Iterable[tuple[Word, int]], language: str) -> dict[str, str]:
     """By stem, from words and their mentions. A name or a dictionary's word is never changed."""
     counts, stems, names = Counter[str](), dict[str, str](), set[str]()
-    for word, mentions in words:
-        if (lower := word.written.lower()).isalpha():
+    for given, mentions in words:
+        if (lower := given.written.lower()).isalpha():
             counts[lower] += mentions
-            stems[lower] = word.stem
-            names.update([lower] * (word.is_name or word.written.istitle()))
+            stems[lower] = given.stem
+            names.update([lower] * (given.is_name or given.written.istitle()))
     known = sorted(each for each in counts if _is_known(each, language))
     near = defaultdict(list)
     for word in known:
         for shorter in {word, *_less_a_letter(word)}:
             near[shorter].append(word)
     found = {}
-    for word in counts.keys() - names - set(known):
+    for word in sorted(counts.keys() - names - set(known)):
         meant = set[str]()
         if len(word) >= _LEAST_TO_MISSPELL:
             alike = (each for key in (word, *_less_a_letter(word)) for each in near.get(key, ()))
@@ -37,7 +37,7 @@ def corrections(words: Iterable[tuple[Word, int]], language: str) -> dict[str, s
         for each in meant:
             by_stem[stems[each]] += counts[each] * (not may_be_opposites(word, each))
         for stem, mentions in by_stem.most_common(1):
-            if mentions >= max(1, _CLEARLY * by_stem.total()):
+            if mentions >= max(1, _CLEARLY * by_stem.total()) and stem != stems[word]:
                 found[stems[word]] = stem
     return found
 

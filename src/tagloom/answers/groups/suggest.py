@@ -40,6 +40,7 @@ class Group:
     name: str
     mentions: int
     is_settled: bool  # by the user. Others may join it, but it joins none.
+    wording: str = ""  # its commonest, if the user has given it another name
     telling: Telling = field(init=False)
     joined: list[tuple["Group", str]] = field(default_factory=list)  # each with the reason
 
@@ -53,14 +54,16 @@ def suggested(
 ) -> list[Group]:
     """`phrases` has the commonest first, and so has the result."""
     for each in phrases:
-        each.telling = telling_words(each.name, forms)
+        each.telling = telling_words(each.wording or each.name, forms)
     groups = _by_words(list(phrases), forms, SAME_WORDS)
     words = ((word, each.mentions) for each in groups for word in each.telling.words)
     meant = corrections(words, forms.language)
-    for each in groups:
+    corrected = {each for each in groups if not meant.keys().isdisjoint(each.telling.stems)}
+    for each in corrected:
         own = (replace(word, stem=meant.get(word.stem, word.stem)) for word in each.telling.words)
         each.telling = replace(each.telling, words=tuple(own))
-    groups = _by_words(groups, forms, SPELLING)
+    # The first of a group names it, so the wordings that needed no correction go first.
+    groups = _by_words(sorted(groups, key=lambda each: each in corrected), forms, SPELLING)
     if encoder:
         groups = _by_meaning(groups, encoder)
     return _by_main_words(groups, forms.language) if is_broad else groups
@@ -118,8 +121,8 @@ def _differing(first: Telling, second: Telling) -> tuple[str, str] | None:
 
 
 def _by_meaning(groups: list[Group], encoder: SentenceEncoder) -> list[Group]:
-    """An encoder finds "bolt broke" much like "nut broke", so it judges the words that differ too."""
-    vectors, pairs = encoder.vectors([each.name for each in groups]), []
+    """An encoder finds "bolt broke" much like "nut broke", so the odd words must agree too."""
+    vectors, pairs = encoder.vectors([each.wording or each.name for each in groups]), []
     for start in range(0, len(groups), _ROWS_AT_ONCE):
         likeness = vectors[start : start + _ROWS_AT_ONCE] @ vectors[:_MOST_LEADERS].T
         for at, row in enumerate(likeness, start):

@@ -186,7 +186,8 @@ def _write_batch(database: Database, batch: dict[str, Any], parts: Path, number:
         FROM ({}) GROUP BY term, record"""
     with database.lent(texts):
         database.save(
-            f"""SELECT term, record, sqrt(times / sum(times) OVER (PARTITION BY record))::FLOAT AS weight
+            f"""SELECT term, record, sqrt(times / sum(times) OVER (PARTITION BY record))::FLOAT
+                AS weight
             FROM ({counted.format(terms_sql("FROM lent", with_kanji=False))})""",
             parts / f"postings-{number:06}.parquet",
         )
@@ -208,7 +209,8 @@ def _join_parts(database: Database, folder: Path) -> None:
     database.save(
         """SELECT term, coalesce(postings, 0) AS postings, coalesce(records, 0)::INT AS records,
             coalesce(marked, 0)::INT AS marked
-        FROM (SELECT term, sum(records) AS records, sum(marked) AS marked FROM terms_parts GROUP BY term)
+        FROM (SELECT term, sum(records) AS records, sum(marked) AS marked FROM terms_parts
+        GROUP BY term)
         FULL JOIN (SELECT term, count(*) AS postings FROM postings_parts GROUP BY term) USING (term)
         ORDER BY term""",
         folder / "terms.parquet",
@@ -238,7 +240,8 @@ def _write_mentions(database: Database, folder: Path) -> None:
     database.view("forms", folder.parent, "forms.parquet")
     database.save(
         """SELECT (row_number() OVER (ORDER BY sum(mentions) DESC, any_value(is_odd),
-                spelling <> lower(spelling), length(spelling), spelling, label, key))::INT AS wording,
+                spelling <> lower(spelling), length(spelling), spelling, label, key))::INT
+                    AS wording,
             label, spelling, key, min(words) AS words, sum(mentions)::INT AS mentions
         FROM forms GROUP BY label, spelling, key ORDER BY wording""",
         folder / "wordings.parquet",

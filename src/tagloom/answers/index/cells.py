@@ -15,6 +15,7 @@ NAMES_A_TIME = re.compile(
 _MOSTLY = 0.8
 _SIGNS = r"[$€£¥円]|USD|EUR|JPY|GBP|AUD| "
 _NUMBER = re.compile(rf"({_SIGNS}|[-(])*\d[\d.,]*({_SIGNS}|\))*")
+_POINTED = r"[-+]?(\d{1,3}(,\d{3})+|\d{0,30})(\.\d*)?([eE][-+]?\d\d?)?"
 
 
 def plain(text: str) -> str:
@@ -60,12 +61,13 @@ def amounts_sql(cells: str) -> str:
             FROM ({cells})
         ), marks AS (
             SELECT count(*) FILTER (regexp_full_match(cell, '-?[\d.]+,(\d\d?|\d{{4,}})'))
-                > count(*) FILTER (regexp_full_match(cell, '-?[\d,]+\.(\d\d?|\d{{4,}})')) AS is_comma
+                > count(*) FILTER (regexp_full_match(cell, '-?[\d,]+\.(\d\d?|\d{{4,}})'))
+                    AS is_comma
             FROM bare
         ), pointed AS (
             SELECT record, CASE WHEN is_comma THEN translate(cell, '.,', ',.') ELSE cell END AS cell
             FROM bare, marks
         )
         SELECT record, TRY_CAST(replace(cell, ',', '') AS DOUBLE) AS amount FROM pointed
-        WHERE regexp_full_match(cell, '[-+]?(\d{{1,3}}(,\d{{3}})+|\d{{0,30}})(\.\d*)?([eE][-+]?\d\d?)?')
+        WHERE regexp_full_match(cell, '{_POINTED}')
     """

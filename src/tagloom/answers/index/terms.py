@@ -19,8 +19,10 @@ def terms_sql(texts: str, *, with_kanji: bool) -> str:
         FROM runs WHERE is_unspaced AND length(run) > 1"""
     return rf"""
         WITH runs AS (
-            SELECT *, strlen(run) > length(run) AND regexp_matches(run, '^[{_UNSPACED}]') AS is_unspaced
-            FROM (SELECT record, marked, unnest(regexp_extract_all(plain, '{_RUN}')) AS run FROM ({texts}))
+            SELECT *, strlen(run) > length(run)
+                AND regexp_matches(run, '^[{_UNSPACED}]') AS is_unspaced
+            FROM (SELECT record, marked, unnest(regexp_extract_all(plain, '{_RUN}')) AS run
+            FROM ({texts}))
         )
         SELECT record, marked, left(run, {_LETTERS_KEPT}) AS term FROM runs WHERE NOT is_unspaced
         UNION ALL SELECT record, marked, substr(run, unnest(range(1, greatest(2, length(run)))), 2)

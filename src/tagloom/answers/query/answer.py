@@ -51,7 +51,8 @@ class Answer:
         """Of the column that is added up, over the chosen records."""
         if self.amounts is None:
             return 0.0
-        sql = f"SELECT round(fsum(amount), 6) FROM {self.amounts.table} SEMI JOIN chosen USING (record)"
+        own = f"{self.amounts.table} SEMI JOIN chosen USING (record)"
+        sql = f"SELECT round(fsum(amount), 6) FROM {own}"
         return float(self.archive.database.value(sql) or 0.0)
 
     @cached_property

@@ -58,10 +58,12 @@ class Archive:
         self.database.put("labels", {"label": "int32", "name": "string"}, [*enumerate(numbers)])
         run(
             """CREATE OR REPLACE TABLE grouped AS
-            SELECT wording, w.label, w.spelling, coalesce(own.group_key, by_key.group_key, w.key) AS key,
+            SELECT wording, w.label, w.spelling, coalesce(own.group_key, by_key.group_key, w.key)
+                AS key,
                 nullif(coalesce(own.name, by_key.name), '') AS preferred
             FROM wordings w
-            LEFT JOIN (FROM rules QUALIFY place = max(place) OVER (PARTITION BY label, spelling, key)) own
+            LEFT JOIN (FROM rules QUALIFY place = max(place)
+                OVER (PARTITION BY label, spelling, key)) own
                 ON own.label = w.label AND own.spelling = lower(w.spelling) AND own.key = w.key
             LEFT JOIN (FROM rules QUALIFY place = max(place) OVER (PARTITION BY label, key)) by_key
                 ON by_key.label = w.label AND by_key.key = w.key"""
@@ -116,7 +118,8 @@ class Archive:
     def phrases(self, numbers: Iterable[int | None]) -> dict[int, Phrase]:
         wanted = listed({each for each in numbers if each is not None})
         rows = self.database.rows(
-            f"SELECT phrase, label, name, key FROM phrases WHERE phrase IN (SELECT unnest([{wanted}]))"
+            f"""SELECT phrase, label, name, key FROM phrases
+            WHERE phrase IN (SELECT unnest([{wanted}]))"""
         )
         return {n: Phrase(n, self.about.labels[label], name, key) for n, label, name, key in rows}
 

@@ -18,6 +18,7 @@ Part = Literal["year", "month"]
 _PARTS: dict[str, Part] = {"year": "year", "month": "month", "年": "year", "月": "month"}
 _FEW_VALUES = 60  # A column with more is not compared unless it is asked for.
 _LEAST_YEARS = 3  # Dates that cover fewer are counted by month.
+_TIME_OF_DAY = r"[ T]+\d{1,2}:\d\d[\d:.+Z -]*([AP]M)?\z"
 _PERIOD = re.compile(r"(19|20)\d\d(-\d\d)?")
 
 
@@ -62,7 +63,7 @@ class Dates:
     def table(self) -> str:
         """`record`, `first`, `last` and `is_ambiguous`, for each record that has a date."""
         # Without their times of day, a million cells are a few thousand.
-        days = rf"""SELECT record, regexp_replace(cell, '[ T]+\d{{1,2}}:\d\d[\d:.+Z -]*([AP]M)?\z', '')
+        days = f"""SELECT record, regexp_replace(cell, '{_TIME_OF_DAY}', '')
             AS day FROM ({_cells(self.field)})"""
         form = self.form and re.sub(r"[ T]+%[HI].*", "", self.form)
 
@@ -181,7 +182,8 @@ class Column:
         by_record = self.archive.table(
             f"""SELECT record::INT AS record, coalesce(value, -1) AS value
             FROM range({self.archive.about.records}) every(record)
-            LEFT JOIN (SELECT record, value FROM ({cells}) JOIN {values} USING (key)) USING (record)"""
+            LEFT JOIN (SELECT record, value FROM ({cells})
+            JOIN {values} USING (key)) USING (record)"""
         )
         return by_record, values
 
@@ -196,7 +198,8 @@ class Column:
         if self.part is None:
             return []
         table = self.archive.chosen_table(
-            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)}) SEMI JOIN chosen USING (record)
+            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)})
+            SEMI JOIN chosen USING (record)
             SEMI JOIN (FROM {self.tables[0]} WHERE value = -1) USING (record) GROUP BY cell"""
         )
         return self.archive.database.rows(f"FROM {table} ORDER BY records DESC, cell")
@@ -227,7 +230,8 @@ class Amounts:
 
     def unread_cells(self) -> list[tuple[str, int]]:
         table = self.archive.chosen_table(
-            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)}) SEMI JOIN chosen USING (record)
+            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)})
+            SEMI JOIN chosen USING (record)
             ANTI JOIN {self.table} USING (record) GROUP BY cell"""
         )
         return self.archive.database.rows(f"FROM {table} ORDER BY records DESC, cell")

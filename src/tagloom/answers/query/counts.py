@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
 from tagloom.answers.index.database import listed
 from tagloom.answers.query.archive import Archive, Phrase
@@ -169,7 +170,7 @@ def commonest_by_value(
 
 def whole_cross_table(
     column: Column, amounts: Amounts | None, values: Sequence[Value], most: int
-) -> list[tuple[int | None, str, Phrase | None, int, int, float | None]]:
+) -> list[tuple[Any, ...]]:
     """A value's number, a label, a phrase, and its records, mentions and total.
 
     A phrase is listed for all its values or for none, so that a missing row means none. Phrases
@@ -184,8 +185,10 @@ def whole_cross_table(
             FROM hits JOIN {column.tables[0]} USING (record) WHERE mentions > 0
         ), kept AS (
             SELECT phrase AS kept, records AS overall FROM (
-                SELECT *, row_number() OVER (PARTITION BY label ORDER BY {ORDER}) AS place FROM counted
-            ) JOIN (SELECT phrase, count(*) AS size FROM (SELECT DISTINCT phrase, value FROM own) GROUP BY ALL)
+                SELECT *, row_number() OVER (PARTITION BY label ORDER BY {ORDER}) AS place
+                FROM counted
+            ) JOIN (SELECT phrase, count(*) AS size FROM (SELECT DISTINCT phrase, value FROM own)
+            GROUP BY ALL)
             USING (phrase) QUALIFY sum(size) OVER (ORDER BY place, label) <= {most}
         )
         SELECT value, label, kept, count(*) AS records, sum(mentions) AS mentions,

@@ -92,7 +92,8 @@ def _crossed(column: Column, steps: str) -> str:
     return f"""SELECT phrase, step, count(*) AS inside
         FROM hits JOIN (SELECT record, step FROM {column.tables[0]} JOIN ({steps}) USING (value))
             USING (record)
-        WHERE mentions > 0 AND phrase IN (SELECT phrase FROM counted WHERE records >= {LEAST_RECORDS})
+        WHERE mentions > 0 AND phrase IN (SELECT phrase FROM counted
+        WHERE records >= {LEAST_RECORDS})
         GROUP BY phrase, step"""
 
 
@@ -177,8 +178,8 @@ def changing(column: Column, values: Sequence[Value], most: int) -> list[Finding
     tests = _tests(
         archive,
         _filled(column),
-        f"""SELECT phrase, part, sum(inside) AS inside FROM ({_crossed(column, "FROM steps")}), sides
-        WHERE (step >= abs(part)) = (part > 0) GROUP BY phrase, part""",
+        f"""SELECT phrase, part, sum(inside) AS inside FROM ({_crossed(column, "FROM steps")})
+        CROSS JOIN sides WHERE (step >= abs(part)) = (part > 0) GROUP BY phrase, part""",
         f"SELECT part, size, 1 / {len(sides)} AS share FROM sides",
         records,
     )

@@ -1,4 +1,4 @@
-"""What is asked of an archive, in the user's own words. The command line and the explorer make it."""
+"""What is asked of an archive, in the user's own words."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum

@@ -46,9 +46,8 @@ def select(archive: Archive, question: Question) -> int:
     for name, start, queries in (("base", every, by_column), ("chosen", "base", passing)):
         joins = "".join(f" SEMI JOIN (SELECT record {each}) USING (record)" for each in queries)
         run(f"CREATE OR REPLACE TABLE {name} AS FROM {start}{joins}")
-    run(
-        f"CREATE OR REPLACE VIEW hits AS FROM found{' SEMI JOIN chosen USING (record)' * bool(filters)}"
-    )
+    only_chosen = "SEMI JOIN chosen USING (record)" if filters else ""
+    run(f"CREATE OR REPLACE VIEW hits AS FROM found {only_chosen}")
     asked = " UNION ".join(["SELECT phrase FROM phrases WHERE false", *wanted])
     archive.selection = *by_column, *passing
     run(f"CREATE OR REPLACE TABLE asked AS {asked}")

@@ -1,4 +1,4 @@
-"""Whether a phrase's share of some records differs from its share of the rest by more than chance."""
+"""Whether a phrase's share of some records exceeds its share of the rest by more than chance."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ def discoveries(chances: Numbers, weights: Numbers) -> NDArray[np.bool_]:
     weighted = chances / weights
     ordered = np.sort(weighted)
     passing = ordered[ordered <= FALSE_SHARE * np.arange(1, len(ordered) + 1)]
-    return weighted <= passing.max(initial=-1)
+    return np.asarray(weighted <= passing.max(initial=-1))
 
 
 def strength_of(seen: Numbers, expected: Numbers) -> Numbers:

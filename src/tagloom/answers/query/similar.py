@@ -74,7 +74,8 @@ def _candidates(database: Database, weights: str, text: str) -> list[int]:
     own = terms_sql("SELECT 0 AS record, false AS marked, $text AS plain", with_kanji=False)
     wanted = database.rows(
         f"""SELECT term, weight FROM {weights} SEMI JOIN ({own}) USING (term) WHERE postings > 0
-        QUALIFY sum(postings) OVER (ORDER BY postings / weight ** 4, term) - postings < {_MOST_POSTINGS}""",
+        QUALIFY sum(postings) OVER (ORDER BY postings / weight ** 4, term) - postings
+            < {_MOST_POSTINGS}""",
         text=text,
     )
     database.put("wanted", {"term": "string", "own": "float64"}, wanted)
@@ -93,13 +94,15 @@ def _vectors(database: Database, weights: str, text: str, records: list[int]) ->
     """A sparse row of length 1 for the text, and then one for each record."""
     among = f"record IN ({listed(records)})"
     texts = f"""SELECT -1 AS record, false AS marked, $text AS plain
-        UNION ALL SELECT record, false, left(plain, {4 * MOST_CHARACTERS}) FROM records WHERE {among}"""
+        UNION ALL SELECT record, false, left(plain, {4 * MOST_CHARACTERS}) FROM records
+        WHERE {among}"""
     cells = database.run(
         f"""SELECT record, dense_rank() OVER (ORDER BY term) AS place,
             value / sqrt(sum(value * value) OVER (PARTITION BY record)) AS value
         FROM (
             SELECT record, term, sqrt(count(*)) * any_value(weight) AS value
-            FROM ({terms_sql(texts, with_kanji=True)}) JOIN {weights} USING (term) GROUP BY record, term
+            FROM ({terms_sql(texts, with_kanji=True)}) JOIN {weights} USING (term)
+            GROUP BY record, term
         )""",
         text=text,
     ).fetchnumpy()
@@ -113,7 +116,7 @@ def leads(
 ) -> Iterator[tuple[str, str | None, list[Lead]]]:
     """Each role, or each label if there are no roles: its name, the role, and its phrases.
 
-    A phrase ranks by the reports in which it is linked, and then by the likeness of all that have it.
+    A phrase ranks by the reports that link it, and then by the likeness of all that have it.
     """
     archive.database.put(
         "matched", {"record": "int32", "score": "float64"}, [(e.record, e.score) for e in found]
@@ -121,8 +124,8 @@ def leads(
     roles, labels = settled(archive, given), archive.about.labels
     among = f"record IN ({listed(each.record for each in found)})"
     named = {"cause": roles.cause, "action": roles.action} if has_chains(archive, roles) else {}
-    parts = [(name, role) for role, name in named.items() if name] or [(e, None) for e in labels]
-    for name, role in parts:
+    parts: list[tuple[str, str | None]] = [(name, role) for role, name in named.items() if name]
+    for name, role in parts or [(each, None) for each in labels]:
         sources = []
         if role:
             steps = archive.table(steps_sql(archive, name, roles.trouble))
@@ -135,7 +138,8 @@ def leads(
         rows = archive.database.rows(
             f"""SELECT phrase, list(record ORDER BY score DESC, record),
                 count(*) FILTER (how = {How.LINKED}) AS linked
-            FROM (SELECT record, phrase, min(how) AS how FROM ({" UNION ALL ".join(sources)}) GROUP BY ALL)
+            FROM (SELECT record, phrase, min(how) AS how FROM ({" UNION ALL ".join(sources)})
+            GROUP BY ALL)
             JOIN matched USING (record)
             GROUP BY phrase ORDER BY linked DESC, round(sum(score), 6) DESC, phrase LIMIT {most}"""
         )

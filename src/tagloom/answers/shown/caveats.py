@@ -85,6 +85,11 @@ def general_caveats(answer: Answer) -> Iterator[str]:
     if about.guessed and about.receipt is None:
         yield tr("To show how often that model is wrong, name its folder with --model.")
     yield from likeness_lines(about.likeness)
+    if about.receipt and (lost := sorted(about.receipt.kept_recall.keys() - about.labels)):
+        yield tr(
+            "Unsure spans were left out, and these labels have none left: {labels}.",
+            labels=", ".join(lost),
+        )
     if archive.sheet.exists():
         yield tr(
             "Wordings are grouped as in {sheet}, where suggested rows are guesses.",

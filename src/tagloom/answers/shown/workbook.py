@@ -42,8 +42,9 @@ def tally_sheets(answer: Answer) -> Iterator[Sheet]:
 
 def notes_sheet(answer: Answer, filters: Sequence[str] = ()) -> Sheet:
     limits = tr(
-        "Sheets list up to {phrases:,} phrases of a label, and {records:,} records. In a sheet by a "
-        "column, a listed phrase has a row for every value that has it, and rarer phrases are pooled.",
+        "Sheets list up to {phrases:,} phrases of a label, and {records:,} records. In a sheet by "
+        "a column, a listed phrase has a row for every value that has it, and rarer phrases are "
+        "pooled.",
         phrases=MOST_ROWS,
         records=MOST_RECORDS,
     )
@@ -128,8 +129,16 @@ def column_sheet(answer: Answer, column: Column) -> Sheet:
     header = [column.title, tr("Label"), tr("Phrase"), tr("Records"), tr("Mentions")]
     header += [tr("All records"), tr("Share"), *_total_title(answer)]
     rows = (
-        [name, label, phrase.name if phrase else tr("(other phrases)"), records, mentions]
-        + [size, _share(records, size), *([total] if answer.amounts else [])]
+        [
+            name,
+            label,
+            phrase.name if phrase else tr("(other phrases)"),
+            records,
+            mentions,
+            size,
+            _share(records, size),
+            *([total] if answer.amounts else []),
+        ]
         for value, label, phrase, records, mentions, total in crossed
         for name, size in [named[value]]
     )
@@ -188,8 +197,13 @@ def similar_sheets(answer: Answer, text: str) -> Iterator[Sheet]:
     records = fetch(answer.archive, (each.record for each in found))
     yield records_sheet(answer, records.values())
     rows = [
-        [sentences.leads_title(name, role), lead.phrase.name, len(lead.records), lead.linked]
-        + [", ".join(records[each].id for each in lead.records)]
+        [
+            sentences.leads_title(name, role),
+            lead.phrase.name,
+            len(lead.records),
+            lead.linked,
+            ", ".join(records[each].id for each in lead.records),
+        ]
         for name, role, leads in similar.leads(
             answer.archive, found, answer.question.roles, MOST_ROWS
         )
