@@ -3,7 +3,8 @@
 python -m benchmarks.answers.similar --work FOLDER
 
 The queries are records that the model did not learn from, and no record with a query's own text
-counts. BM25's terms, k1 and b are chosen for each archive on the dev queries, which are also those
+counts. Copies count once.
+BM25's terms, k1 and b are chosen for each archive on the dev queries, which are also those
 that Tagloom's one set of weights was chosen on. Both are then scored on other queries.
 """
 
@@ -46,6 +47,7 @@ class Queries:
         self.dev, self.test = chosen[:DEV], chosen[DEV:]
 
     def share(self, query: int, ranked: np.ndarray) -> float:
+        ranked = ranked[np.sort(np.unique(self.copies[ranked], return_index=True)[1])]
         others = ranked[self.copies[ranked] != self.copies[query]][:TOP]
         return (self.codes[others] == self.codes[query]).sum() / TOP
 

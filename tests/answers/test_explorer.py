@@ -106,8 +106,10 @@ def test_it_works_by_keyboard_and_says_why_a_search_finds_nothing(page, address)
     while page.evaluate("document.activeElement.name") != "q":
         page.keyboard.press("Tab")
     with page.expect_navigation():
-        page.keyboard.type("turbine\n")
-    assert "no tagged phrase has those words" in page.get_by_role("alert").inner_text()
+        page.keyboard.type("turbine")
+        for key in ("Tab", "ArrowDown", "Tab", "Enter"):
+            page.keyboard.press(key)
+    assert "No tagged phrase has “turbine”" in page.get_by_role("alert").inner_text()
     with page.expect_navigation():
         page.locator(".chip").press("Enter")
     assert shown(page) == "Records: 901."

@@ -85,3 +85,10 @@ def test_blanks_are_on_neither_side():
 def test_filtered_records_are_compared_with_the_rest_but_not_for_what_was_asked():
     found = findings(plant_records(), "cost", filters=Filters(words=("belt",)))
     assert [(each.phrase.name, each.column) for each in found] == [("slipping", None)]
+
+
+def test_a_rise_that_has_stopped_is_not_rising():
+    years = dict.fromkeys(range(2012, 2021), (0, 600)) | {2021: (20, 600), 2022: (12, 600)}
+    assert "rising" in [each.direction for each in findings(having("seal", years), "year")]
+    stopped = findings(having("seal", years | {2023: (0, 600)}), "year")
+    assert "rising" not in [each.direction for each in stopped]

@@ -48,7 +48,18 @@ APART = {
         *("pump A", "pump B", "valve 12", "valve 21", "at Sendai", "at Sandai", "HER2+", "HER2-"),
         *("oil filter", "filter oil"),
     ],
-    "ja": ["圧力が上昇", "圧力が低下", "適切", "不適切", "作動する", "作動しない", "川内", "仙台"],
+    "ja": [
+        "圧力が上昇",
+        "圧力が低下",
+        "適切",
+        "不適切",
+        "作動する",
+        "作動しない",
+        "川内",
+        "仙台",
+        "給水管",
+        "汚水管",
+    ],
 }
 
 
@@ -96,11 +107,13 @@ def test_a_users_edits_last_and_win(command, sheet):
     table.cell(row_of["oil leak"], 3, "Oil loss")
     table.cell(row_of["oil leak"], 6, "asked the fitters")
     table.delete_rows(row_of["wont start"])
-    table.append(["=misc", "fault", "-"])
+    table.append(["=misc", "fault", "ー"])
     table.cell(table.max_row, 1).data_type = "s"
+    table.append(["oil laek", "Fault", "Oil loss"])
     book.save(SHEET)
     edited = {"Oil loss": 5, "no start": 1, "wont start": 1}
     assert counts(command, sheet) == edited
+    assert "match nothing here: 1. They include 'oil laek'" in command("tally", "t.jsonl")
 
     write_corpus(Path("t.jsonl"), [*records, record("The oil has leaked", Fault="oil has leaked")])
     Path("terms.csv").write_text("term,label,preferred\nleaking oil,Fault,drip\n")

@@ -2,6 +2,7 @@ import csv
 import re
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -48,9 +49,15 @@ def test_codes_are_no_years_and_a_nested_value_is_one_in_any_case(command):
 def test_every_output_of_tag_gives_the_same_counts_without_what_is_denied(command, output):
     model = shutil.copytree(STORED_MODEL, Path("model"))
     write_json(model / "model.json", read_manifest(model).model_dump(mode="json") | {"cues": {}})
-    texts = ["The feed pump tripped."] * 3 + ["Not tripped.", "All quiet."]
-    Path("in.csv").write_text("record,text\n" + "".join(f"x,{each}\n" for each in texts))
-    command("tag", model, "in.csv", "-o", *output.split())
+    texts = ["The feed pump tripped."] * 2 + [
+        "- The feed pump tripped.",
+        "Not tripped.",
+        "All quiet.",
+    ]
+    # The user's own columns quote the text, are longer than it, and are named as a span's are.
+    rows = (f"x,{each},{each.split()[0]},{'A longer remark. ' * 3},7\n" for each in texts)
+    Path("in.csv").write_text("record,story,name,text,start\n" + "".join(rows))
+    command("tag", model, "in.csv", "--column", "story", "-o", *output.split())
     said = command("tally", output.split()[0])
     assert "Records: 5." in said
     assert "counted apart: 1. They include 'tripped' (Trouble)" in said
@@ -132,7 +139,8 @@ def test_refusals_name_their_cause_and_replace_nothing(command):
         (["t.jsonl", "--by", "n:year", "--date-format", "dd/mm/yyyy"], "write %d for the day"),
         (["t.jsonl", "--where", "n"], "write the column, = and the value"),
         (["t.jsonl", "--where", "n=x"], "no record has that value. The commonest are '0'"),
-        (["t.jsonl", "--with", "pump"], "no tagged phrase has those words"),
+        (["t.jsonl", "--with", "pump"], "No tagged phrase has “pump”"),
+        (["t.jsonl", "--with", "Item=fan"], "no label Item"),
         (["t.jsonl", "--since", "2022"], "Name it with --date"),
         (["t.jsonl", "--cause", "Why"], "no such label or relation. There are: Part"),
         (["t.jsonl", "--groups", "absent.xlsx"], "no such file"),
@@ -270,7 +278,7 @@ def test_a_thin_year_does_not_set_a_charts_scale(command):
 
 @pytest.mark.parametrize(
     ("option", "missed"),
-    [("--min-precision=0.9", "misses 70% of"), ("--min-score=0.25", "misses 70% to 100% of")],
+    [("--min-precision=0.9", "misses 70% of"), ("--min-score=0.55", "misses 70% to 100% of")],
 )
 def test_after_a_threshold_the_errors_are_those_of_what_was_kept(command, option, missed):
     model = shutil.copytree(STORED_MODEL, Path("model"))
@@ -284,8 +292,17 @@ def test_after_a_threshold_the_errors_are_those_of_what_was_kept(command, option
     texts = [
         each.text.replace("\n", " ") for each in read_corpus(SAMPLES / "reports.jsonl").documents
     ]
-    Path("in.txt").write_text("\n".join(["The feed pump tripped."] * 3_000 + texts[:5]))
+    Path("in.txt").write_text("\n".join(["The feed pump tripped."] * 3_000 + texts[:20]))
     command("tag", model, "in.txt", option, "--workers=1", "-o", "t.jsonl")
     said = command("tally", "t.jsonl", "--model", model)
     assert f"{missed} the Trouble phrases" in said
     assert "these labels have none left: Absent." in said
+
+
+def test_copies_of_one_text_are_counted_and_said_to_be_copies(command):
+    fire = record("A fire broke out.", {"site": "East"}, Fault="fire")
+    write_corpus(Path("t.jsonl"), [*plant_records(), *(replace(fire, id=n) for n in range(30))])
+    said = command("tally", "t.jsonl")
+    assert "(0 of 600). 30 records with it have the same text." in said
+    assert "repeat another's text, and are all counted: 29." in said
+    assert command("similar", "t.jsonl", "fire").count("A fire broke out.") == 1

@@ -73,6 +73,8 @@ def suggest_groups(
         yield tr("There are no new groups to suggest.")
     if not is_broad:
         yield tr("If most phrases are long and rare, --broad gathers them under their main words.")
+    if encoder:
+        yield tr("Meanings were compared with {name}.", name=name)
     if encoder is None and encoder_name is None:
         yield tr("To compare meanings too, add --encoder {name}, which downloads it.", name=usual)
 

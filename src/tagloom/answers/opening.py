@@ -26,13 +26,11 @@ class Source:
     def plain(cls, tagged: Path) -> "Source":
         return cls(tagged, GroupSheet.beside(tagged, None))
 
-    def entries(self) -> list[Entry]:
-        """The sheet's come last, and so win."""
-        return [*self.glossary, *self.sheet.entries()]
-
     @contextmanager
     def opened(self) -> Iterator[Archive]:
-        entries = self.entries()
+        entries = self.sheet.entries()
         with opened_index(self.tagged, self.options, self.receipt) as index:
             name = name_of(self.tagged.resolve().name)
-            yield Archive(index, name, self.sheet.path, entries)
+            archive = Archive(index, name, self.sheet.path)
+            archive.regroup(entries, self.glossary)
+            yield archive

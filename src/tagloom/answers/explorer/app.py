@@ -55,7 +55,7 @@ class Explorer:
             view = View(self._archive, address)
             try:
                 if (state := self._state_of_sheet()) != self._sheet_state:
-                    self._archive.regroup(self._source.entries())
+                    self._archive.regroup(self._source.sheet.entries(), self._source.glossary)
                     self._sheet_state = state
                 response = respond(view)
             except (TagloomError, OSError) as error:

@@ -1,11 +1,13 @@
 """Applies the user's groups: rows of a term, its label and the form that it counts as."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tagloom.answers.groups.forms import Forms, tidy
 
 DROPPED = "-"  # as a preferred form: the phrase is left out of every count
+_DASHES = re.compile("^[-‐‑–—―−ーｰ－]+$")  # which Excel or a Japanese keyboard makes of it
 
 
 class Entry(NamedTuple):
@@ -24,7 +26,9 @@ class Rule(NamedTuple):
 
 def rules_of(entries: Iterable[Entry], forms: Forms) -> Iterator[Rule]:
     """A later entry wins. A preferred form that is itself a term leads on to that term's."""
-    given = [each._replace(preferred=tidy(each.preferred)) for each in entries]
+    given = [
+        each._replace(preferred=_DASHES.sub(DROPPED, tidy(each.preferred))) for each in entries
+    ]
     leads_to = {(each.label, forms.key(each.term)): each.preferred for each in given}
     for term, label, preferred in given:
         preferred = _final_form(preferred, label, leads_to, forms)

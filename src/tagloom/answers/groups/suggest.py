@@ -111,13 +111,12 @@ def _differing(first: Telling, second: Telling) -> tuple[str, str] | None:
     if len(pairs) != 1 or may_be_opposites(*(word.stem for word in pairs[0])):
         return None
     own, other = (word.written for word in pairs[0])
-    # To a multilingual encoder, all Japanese names of parts are alike. Words of one meaning mostly
-    # share a kanji, as 変化 and 変動 do, and a second word shows that they are used alike.
-    if _JAPANESE.search(own + other) and not (
-        first.words[1:] and set(_KANJI.findall(own)) & set(other)
-    ):
-        return None
-    return own, other
+    if not _JAPANESE.search(own + other):
+        return own, other
+    # To a multilingual encoder, all Japanese names of parts are alike. So it judges only a clause's
+    # last word, and only if the two share a kanji, as 進展 and 進行 do.
+    is_predicate = pairs[0][0] is first.words[-1] and first.words[1:] and not pairs[0][0].is_bound
+    return (own, other) if is_predicate and set(_KANJI.findall(own)) & set(other) else None
 
 
 def _by_meaning(groups: list[Group], encoder: SentenceEncoder) -> list[Group]:

@@ -5,6 +5,7 @@ cells     record, field, cell
 mentions  mention, record, start, stop, sentence, denied, label, wording
 wordings  wording, label, spelling, key, words, mentions; the best name for a phrase is first
 links     record, head, tail, relation
+copies    record, original (the first with its text), where several records have one text
 postings  term, record, weight (its share of the record's terms)
 terms     term, postings, and in a sample: records, marked (that have it in a span).
           The empty term gives the sample's size.
@@ -37,7 +38,7 @@ from tagloom.text.denial.meaning import is_denied
 from tagloom.text.document import Document
 from tagloom.text.likeness import Likeness
 
-TABLES = ("records", "cells", "mentions", "wordings", "links", "postings", "terms")
+TABLES = ("records", "cells", "mentions", "wordings", "links", "copies", "postings", "terms")
 MOST_COLUMNS = 2_000
 _BATCH_RECORDS, _BATCH_CHARACTERS = 10_000, 2_000_000
 _SAMPLED_CELLS, _SAMPLED_BATCHES = 200, 5
@@ -204,6 +205,12 @@ def _write_batch(database: Database, batch: dict[str, Any], parts: Path, number:
 def _join_parts(database: Database, folder: Path) -> None:
     database.save("FROM records_parts", folder / "records.parquet", _RECORDS_A_GROUP)
     database.save("FROM cells_parts ORDER BY field, record", folder / "cells.parquet", 30_720)
+    database.save(
+        """SELECT record, min(record) OVER same AS original
+        FROM (SELECT record, md5_number(plain) AS digest FROM records_parts)
+        WINDOW same AS (PARTITION BY digest) QUALIFY count(*) OVER same > 1""",
+        folder / "copies.parquet",
+    )
     database.save("FROM links_parts", folder / "links.parquet")
     database.save("FROM postings_parts ORDER BY term", folder / "postings.parquet")
     database.save(

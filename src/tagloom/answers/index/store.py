@@ -119,8 +119,8 @@ def _built(
 
 
 def _with_own_advice(error: TagloomError, source: Path) -> TagloomError:
-    """A reader may offer options that only the commands which read corpora have."""
-    values = error.values.values() if isinstance(error, InputError) else ()
+    """A reader that cannot tell a file's layout offers options that only other commands have."""
+    values = error.values.values() if isinstance(error, InputError) and error.line < 3 else ()
     offered = (each for v in values for each in (v if isinstance(v, list | tuple) else [v]))
     if not any(isinstance(each, Option) and each.key != "encoding" for each in offered):
         return error

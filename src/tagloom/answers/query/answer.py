@@ -60,6 +60,14 @@ class Answer:
         """Records that a filter on dates can neither take nor rule out."""
         return undated_records(self.archive, self.question)
 
+    @cached_property
+    def copies(self) -> int:
+        """Chosen records whose text an earlier one of them has."""
+        table = self.archive.chosen_table(
+            "SELECT count(*) - count(DISTINCT original) FROM copies SEMI JOIN chosen USING (record)"
+        )
+        return int(self.archive.database.value(f"FROM {table}"))
+
     def rows(self, label: str, most: int, skip: int = 0, *, denied_too: bool = False) -> list[Row]:
         where = f"label = {self.archive.label_number(label)}" + " AND records > 0" * (
             not denied_too
@@ -107,7 +115,7 @@ class Answer:
         found: dict[Column | None, list[Finding]] = {}
         if 0 < self.records < self.archive.about.records:
             found[None] = findings.among_the_chosen(self.archive, self.records, MOST_FINDINGS)
-        for column in self.columns:
+        for column in self.columns if self.labels else ():
             if sum(bool(each.name and each.records) for each in self.values(column)) < 2:
                 continue
             if column.part:

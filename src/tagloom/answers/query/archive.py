@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagloom.answers.groups.forms import Forms
+from tagloom.answers.groups.forms import Forms, tidy
 from tagloom.answers.groups.rules import DROPPED, Entry, rules_of
 from tagloom.answers.index.cells import plain
 from tagloom.answers.index.database import listed
@@ -35,21 +35,21 @@ class Phrase:
 
 
 class Archive:
-    def __init__(self, index: Index, name: str, sheet: Path, entries: Sequence[Entry]) -> None:
+    def __init__(self, index: Index, name: str, sheet: Path) -> None:
         self.kept_in, self.sheet = index.folder, sheet
         self.database, self.about, self.name = index.database, index.about, name
         self.forms = Forms(self.about.language)
         self._made: dict[object, str] = {}  # the last to be used is last
         self._count = 0
         self.selection: object = None  # what decided the records that are now chosen
-        self.regroup(entries)
 
-    def regroup(self, entries: Sequence[Entry]) -> None:
+    def regroup(self, entries: Sequence[Entry], glossary: Sequence[Entry] = ()) -> None:
+        """Call it before the first question. The sheet's `entries` win over the glossary's."""
         run, numbers = self.database.run, {name: n for n, name in enumerate(self.about.labels)}
         by_fold = {name.casefold(): name for name in numbers} | {name: name for name in numbers}
         known = (
             each._replace(label=label)
-            for each in entries
+            for each in (*glossary, *entries)
             if (label := by_fold.get(each.label) or by_fold.get(each.label.casefold()))
         )
         rules = [(n, numbers[r.label], *r[1:]) for n, r in enumerate(rules_of(known, self.forms))]
@@ -68,6 +68,17 @@ class Archive:
             LEFT JOIN (FROM rules QUALIFY place = max(place) OVER (PARTITION BY label, key)) by_key
                 ON by_key.label = w.label AND by_key.key = w.key"""
         )
+        used = self.database.rows(
+            """SELECT DISTINCT lower(labels.name), spelling
+            FROM (FROM rules SEMI JOIN wordings USING (label, key)) JOIN labels USING (label)"""
+        )
+        names = {
+            *used,
+            *((e.label.lower(), e.preferred.lower()) for e in entries if e.term != e.preferred),
+        }
+        self.unused_entries = [
+            each for each in entries if (each.label.lower(), tidy(each.term).lower()) not in names
+        ]
         self.dropped: int = self.database.value(
             """SELECT coalesce(sum(mentions), 0) FROM wordings
             SEMI JOIN (FROM grouped WHERE preferred = $dropped) USING (wording)""",

@@ -110,6 +110,10 @@ class Dates:
         )
         raise bad_input(file, line, cause)
 
+    def has_only_years(self) -> bool:
+        sql = f"SELECT bool_and(first % 10000 = 101 AND last % 10000 = 1231) FROM {self.table}"
+        return bool(self.archive.database.value(sql))
+
     def usual_part(self) -> Part:
         ((years, has_months),) = self.archive.database.rows(
             f"""SELECT count(DISTINCT first // 10000), bool_and(first // 100 = last // 100)
@@ -169,6 +173,9 @@ class Column:
         else:
             dates = Dates(self.archive, self.field, self.date_format)
             dates.check(needs_month=self.part == "month")
+            if self.part == "month" and dates.has_only_years():
+                cause = tr("The column {name} holds only years, so it cannot be counted by month.")
+                raise TagloomError(cause.format(name=self.name))
             unit = 10_000 if self.part == "year" else 100
             name = (
                 "key::TEXT" if self.part == "year" else "printf('%d-%02d', key // 100, key % 100)"
@@ -244,11 +251,14 @@ def date_fields(archive: Archive) -> list[int]:
 def usual_columns(archive: Archive, form: str | None) -> list[Column]:
     """For a question that names none: the first column of a few values, and the first of dates."""
 
+    names = {each.name.lower() for each in archive.about.columns}
+
     def has_few(facts: ColumnFacts) -> bool:
         is_filled = 2 * facts.filled > archive.about.records
         is_time = facts.kind == "date" or NAMES_A_TIME.search(facts.name)
         is_few = 2 <= facts.different <= min(_FEW_VALUES, facts.filled // 2)
-        return is_filled and is_few and not is_time and not facts.name.startswith("tagloom_")
+        is_code = (name := facts.name.lower()).replace("code", "name") in names - {name}
+        return is_filled and is_few and not (is_time or is_code or name.startswith("tagloom_"))
 
     fields = [n for n, each in enumerate(archive.about.columns) if has_few(each)]
     columns = [Column(archive, field) for field in fields[:1]]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from tagloom.answers.index.database import listed
 from tagloom.answers.query.archive import Archive, Phrase
 from tagloom.answers.query.columns import Column
 from tagloom.answers.query.counts import Value, records_by_value, sizes_table
@@ -17,7 +18,8 @@ LEAST_RATIO = 1.25  # In a large archive, a difference can be sure and yet too s
 # Above this share of all records, a phrase needs no more help.
 _COMMON = 0.02
 _GROWTH = 1.5  # The latest 1, 2, 3, 4, 6, 9... periods are compared with those before.
-_RECENT = 0.6  # A change from before this share of the periods is no longer news.
+# A change is news if it came in the last few periods, or in this share of them all.
+_ALWAYS_RECENT, _RECENT = 3, 0.4
 _STILL_SHOWN = 0.4  # of a change
 
 Direction = Literal["above", "rising", "falling"]
@@ -43,6 +45,7 @@ class Finding:
     here: Side  # the value, or the latest periods
     rest: Side
     strength: float
+    copies: int = 0  # the most records with the phrase that have one and the same text
 
 
 @dataclass(frozen=True)
@@ -160,7 +163,7 @@ def changing(column: Column, values: Sequence[Value], most: int) -> list[Finding
     records, cuts, latest = sum(each.records for each in periods), [], 1
     full = [at for at, each in enumerate(periods) if not each.is_thin]
     full = full if full[1:] else [*range(len(periods))]
-    while latest <= _RECENT * len(full):
+    while latest < len(full) and latest <= max(_ALWAYS_RECENT, _RECENT * len(full)):
         cuts.append(full[-latest])
         latest = max(latest + 1, int(latest * _GROWTH))
     # A part is the periods from a cut on or, where its number is negative, those before the cut.
@@ -186,14 +189,18 @@ def changing(column: Column, values: Sequence[Value], most: int) -> list[Finding
     found: dict[Phrase, Finding] = {}
     passing = _findings(archive, tests, records, column, most * len(sides))
     having = records_by_value(column, (each.phrase for _, each in passing))
+    # Only a phrase's strongest cut in each direction is judged, as that is where it changed.
+    strongest = {(each.phrase, part > 0): part for part, each in reversed(passing)}
     for part, each in passing:
+        if strongest[each.phrase, part > 0] != part:
+            continue
         late, early = (each.here, each.rest) if part > 0 else (each.rest, each.here)
         own = periods[abs(part) :]
-        # A spike that has passed is no rise, so the later half of the periods must bear it out.
+        # A spike that has passed is no rise, so the last third of the periods must bear it out.
         own_full = [at for at in full if at >= abs(part)]
-        half = periods[own_full[len(own_full) // 2] :]
-        lately = sum(having.get((each.phrase.number, period.number), 0) for period in half)
-        change = lately / sum(period.records for period in half) - early.share
+        last = periods[own_full[2 * len(own_full) // 3] :]
+        lately = sum(having.get((each.phrase.number, period.number), 0) for period in last)
+        change = lately / sum(period.records for period in last) - early.share
         if change / (late.share - early.share) >= _STILL_SHOWN:
             found.setdefault(
                 each.phrase,
@@ -223,3 +230,18 @@ def among_the_chosen(archive: Archive, chosen: int, most: int) -> list[Finding]:
         records,
     )
     return [each for _, each in _findings(archive, tests, records, None, most)]
+
+
+def with_copies(archive: Archive, found: Sequence[Finding]) -> list[Finding]:
+    """One event may have many records, as an accident has one for each victim."""
+    wanted = listed(each.phrase.number for each in found)
+    copies = dict(
+        archive.database.rows(
+            f"""SELECT phrase, max(records) FROM (
+                SELECT phrase, count(*) AS records FROM hits JOIN copies USING (record)
+                WHERE mentions > 0 AND phrase IN (SELECT unnest([{wanted}]))
+                GROUP BY phrase, original
+            ) GROUP BY phrase"""
+        )
+    )
+    return [replace(each, copies=copies.get(each.phrase.number, 0)) for each in found]

@@ -108,6 +108,14 @@ def first_records(
     return defaultdict(list, rows)
 
 
+def largest_records(amounts: Amounts, phrase: Phrase, most: int) -> list[int]:
+    rows = amounts.archive.database.rows(
+        f"""SELECT record FROM hits JOIN {amounts.table} USING (record)
+        WHERE mentions > 0 AND phrase = {phrase.number} ORDER BY amount DESC, record LIMIT {most}"""
+    )
+    return [record for (record,) in rows]
+
+
 def ids_of(archive: Archive, numbers: Iterable[int]) -> dict[int, str]:
     sql = "SELECT record, id FROM records WHERE record IN (SELECT unnest($numbers::INT[]))"
     return dict(archive.database.rows(sql, numbers=list(set(numbers))))

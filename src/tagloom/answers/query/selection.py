@@ -81,13 +81,16 @@ def holding_table(archive: Archive, given: str) -> str:
 def _holding(archive: Archive, given: str) -> str:
     table = holding_table(archive, given)
     if not archive.database.value(f"SELECT count(*) FROM {table}"):
+        label, *words = _EQUALS.split(given, maxsplit=1)
+        if words and not named(label, archive.about.labels):
+            cause = tr("There is no label {label}. The labels are: {labels}.")
+            raise TagloomError(
+                cause.format(label=label, labels=", ".join(archive.about.labels[:50]))
+            )
         cause = tr(
-            "--with {given}: no tagged phrase has those words. --search looks in the whole text. "
-            "The labels are: {labels}.",
-            given=given,
-            labels=", ".join(archive.about.labels[:50]),
+            "No tagged phrase has “{words}”. Try one word at a time, or search the whole text."
         )
-        raise TagloomError(cause)
+        raise TagloomError(cause.format(words=given))
     return f"SELECT phrase FROM {table}"
 
 
@@ -150,9 +153,7 @@ def _by_dates(archive: Archive, question: Question) -> str:
         raise TagloomError(tr("--since is later than --until. Change them over."))
     splits_a_year = first % 10_000 > 101 or last % 10_000 != 1231
     dates.check(needs_month=splits_a_year)
-    if splits_a_year and archive.database.value(
-        f"SELECT bool_and(last - first = 1130) FROM {dates.table}"
-    ):
+    if splits_a_year and dates.has_only_years():
         cause = tr("The column {name} holds only years. Give --since and --until as years too.")
         raise TagloomError(cause.format(name=dates.name))
     return f"FROM {dates.table} WHERE first >= {first} AND last <= {last}"

@@ -70,7 +70,7 @@ def matches(archive: Archive, text: str, most: int) -> list[Match]:
 
 
 def _candidates(database: Database, weights: str, text: str) -> list[int]:
-    """In the file's order."""
+    """In the file's order. Of records with the same text, only the first is offered."""
     own = terms_sql("SELECT 0 AS record, false AS marked, $text AS plain", with_kanji=False)
     wanted = database.rows(
         f"""SELECT term, weight FROM {weights} SEMI JOIN ({own}) USING (term) WHERE postings > 0
@@ -81,10 +81,11 @@ def _candidates(database: Database, weights: str, text: str) -> list[int]:
     database.put("wanted", {"term": "string", "own": "float64"}, wanted)
     terms = {f"t{at}": term for at, (term, _) in enumerate(wanted)}
     rows = database.rows(
-        f"""SELECT record FROM (
+        f"""WITH scored AS (SELECT record, round(sum(weight * own * own), 6) AS score FROM (
             FROM postings WHERE term IN ({", ".join(f"${each}" for each in terms) or "NULL"})
-        ) JOIN wanted USING (term) SEMI JOIN chosen USING (record) GROUP BY record
-        ORDER BY round(sum(weight * own * own), 6) DESC, record LIMIT {_CANDIDATES}""",
+        ) JOIN wanted USING (term) SEMI JOIN chosen USING (record) GROUP BY record)
+        SELECT min(record) AS first FROM scored LEFT JOIN copies USING (record)
+        GROUP BY coalesce(original, record) ORDER BY max(score) DESC, first LIMIT {_CANDIDATES}""",
         **terms,
     )
     return sorted(record for (record,) in rows)

@@ -80,6 +80,8 @@ def fact_caveat(kind: FactKind, answer: Answer) -> str:
 
 def general_caveats(answer: Answer) -> Iterator[str]:
     archive, about = answer.archive, answer.archive.about
+    if not about.labels:
+        yield tr("No record has a tagged phrase, so there is nothing to count.")
     if about.guessed:
         yield tr("The spans are a model's guesses, so the counts are estimates.")
     if about.guessed and about.receipt is None:
@@ -94,6 +96,18 @@ def general_caveats(answer: Answer) -> Iterator[str]:
         yield tr(
             "Wordings are grouped as in {sheet}, where suggested rows are guesses.",
             sheet=archive.sheet.name,
+        )
+    if unused := archive.unused_entries:
+        yield tr(
+            "Rows of that sheet whose term and label match nothing here: {count:,}. They include "
+            "{rows}.",
+            count=len(unused),
+            rows=", ".join(f"{shown(each.term)} ({each.label})" for each in unused[:3]),
+        )
+    if answer.copies:
+        yield tr(
+            "Records that repeat another's text, and are all counted: {count:,}.",
+            count=answer.copies,
         )
     if archive.dropped:
         yield tr(

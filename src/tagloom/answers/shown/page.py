@@ -8,7 +8,7 @@ from tagloom.answers.query import counts
 from tagloom.answers.query.answer import Answer, Point
 from tagloom.answers.query.archive import Phrase
 from tagloom.answers.query.findings import Finding
-from tagloom.answers.query.records import Excerpt, fetch, first_records
+from tagloom.answers.query.records import Excerpt, fetch, first_records, largest_records
 from tagloom.answers.shown import caveats, sentences
 from tagloom.core.pages.render import render
 from tagloom.core.pages.scales import Scale, linear_scale
@@ -39,6 +39,11 @@ def _finding_examples(answer: Answer, finding: Finding) -> list[Excerpt]:
     return _excerpts(answer, firsts[finding.phrase.number], [finding.phrase])
 
 
+def _largest_records(answer: Answer, phrase: Phrase) -> list[int]:
+    assert answer.amounts is not None
+    return largest_records(answer.amounts, phrase, EXAMPLES)
+
+
 def tally_page(answer: Answer) -> str:
     rows = {label: answer.rows(label, answer.top) for label in answer.labels}
     sections = list(sentences.finding_sections(answer, max(1, answer.top // 2)))
@@ -57,7 +62,8 @@ def tally_page(answer: Answer) -> str:
         caveats=caveats,
         rows=rows,
         sections=sections,
-        largest=answer.largest(max(1, answer.top // 4)),
+        largest=answer.largest(max(1, answer.top // 3)),
+        largest_records=partial(_largest_records, answer),
         forms=answer.other_forms(phrases, _FORMS),
         examples={p: [records[n].excerpt([p.number]) for n in firsts[p.number]] for p in phrases},
         excerpts=partial(_excerpts, answer),

@@ -8,7 +8,7 @@ from tagloom.answers.query.archive import Phrase
 from tagloom.answers.query.columns import Column
 from tagloom.answers.query.counts import Row
 from tagloom.answers.query.facts import Fact, FactKind
-from tagloom.answers.query.findings import Finding, Side
+from tagloom.answers.query.findings import Finding, Side, with_copies
 from tagloom.answers.query.question import Filters, How
 from tagloom.answers.query.similar import Lead
 from tagloom.core.translation import marked, tr, trn
@@ -65,6 +65,13 @@ def some_of(having: int, records: int) -> str:
 
 
 def evidence(finding: Finding) -> str:
+    said, commoner = _shares(finding), max(finding.here, finding.rest, key=lambda side: side.share)
+    if 2 * finding.copies < commoner.having:
+        return said
+    return f"{said} " + tr("{count:,} records with it have the same text.", count=finding.copies)
+
+
+def _shares(finding: Finding) -> str:
     here, rest = (some_of(side.having, side.records) for side in (finding.here, finding.rest))
     shares = {"share": percent(finding.here.share), "other": percent(finding.rest.share)}
     if finding.direction == "above":
@@ -121,7 +128,7 @@ def finding_sections(answer: Answer, most: int) -> Iterator[Section]:
         if column and (thin := [each.name for each in answer.values(column) if each.is_thin]):
             listed = ", ".join(thin[-8:]) if thin[8:] == [] else f"…, {', '.join(thin[-8:])}"
             notes.append(tr("These periods have few records: {periods}.", periods=listed))
-        yield Section(title, column, own, " ".join(notes))
+        yield Section(title, column, own and with_copies(answer.archive, own), " ".join(notes))
 
 
 def fact_title(kind: FactKind) -> str:

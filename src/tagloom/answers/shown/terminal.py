@@ -85,7 +85,7 @@ def tally_lines(answer: Answer) -> Iterator[str]:
 
 def _finding_lines(answer: Answer) -> Iterator[str]:
     most = max(1, answer.top // 2)
-    if answer.amounts and (rows := answer.largest(max(1, most // 2))):
+    if answer.amounts and (rows := answer.largest(max(1, answer.top // 3))):
         yield "\n" + tr("Where {column} is largest", column=answer.amounts.name)
         yield from ("  - " + " ".join(sentences.total_sentences(row, answer)) for row in rows)
     for section in sentences.finding_sections(answer, most):

@@ -8,6 +8,7 @@ from typing import Any
 from tagloom.core.translation import tr
 from tagloom.formats.clues import is_span_key, role_of, text_rank, whole_number, words_of
 from tagloom.formats.containers.records import GUESSED, Record, Records
+from tagloom.formats.containers.table import unguarded
 from tagloom.formats.mapping.span_items import LINE
 from tagloom.formats.mapping.span_lists import PHRASE_GAP
 from tagloom.formats.mapping.text_choice import candidates_in, certain, question
@@ -21,6 +22,7 @@ _PLACES = ("start", "end", "length", "range")
 _PHRASE_WORDS = frozenset({"span", "word", "value", "name", "語句", "表現", "用語", "単語"})
 # The first and the last column of what `tag` writes. A number parts them from the user's own.
 _RECORD, _ATTRIBUTES = (re.compile(rf"{name}( \(\d+\))?") for name in ("record", "attributes"))
+_OWN_ROLES = ("label", "phrase", "start", "end", "score")
 _NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]*)?([eE]\+?0?[0-9])?")
 
 
@@ -133,6 +135,30 @@ def _tags_own_keys(fields: Mapping[str, Any]) -> tuple[str | None, str | None]:
     return keys[0], next(filter(_ATTRIBUTES.fullmatch, keys[keys.index(GUESSED) :]), None)
 
 
+def _tags_own_layout(rows: Rows) -> tuple[str, list[str]] | None:
+    """In a table that `tag` wrote, the key of the text and those of a span.
+
+    The user's own columns come along, and may quote the text or be named as a span's are.
+    """
+    names = list(widest := max(rows, key=len, default={}))
+    if _tags_own_keys(widest)[0] is None or (last := names.index(GUESSED)) <= len(_OWN_ROLES):
+        return None
+    own = names[last - len(_OWN_ROLES) : last]
+    if not all(map(str.startswith, own, _OWN_ROLES)):
+        return None
+    _, phrase, start, end, _ = own
+
+    def quotes(key: str) -> int:
+        places = ([whole_number(_value(e, row.get(e))) for e in (start, end)] for row in rows)
+        cut = (unguarded(row.get(key))[a:b] for row, (a, b) in zip(rows, places, strict=True))
+        return sum(
+            bool(part) and part == row.get(phrase) for part, row in zip(cut, rows, strict=True)
+        )
+
+    text = max(names[1 : names.index(own[0])], key=quotes, default=None)
+    return (text, own) if text is not None and quotes(text) else None
+
+
 def _by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Iterator[Record]:
     """A record for each text, with its rows as spans. A merged cell leaves the next ones blank."""
     given = list(records)
@@ -140,6 +166,11 @@ def _by_text(records: Iterable[Record], text: str, keys: Sequence[str]) -> Itera
         return
     _check_one_span(given[0], keys)
     number, attributes = _tags_own_keys(max((each.fields for each in given), key=len))
+    if number and given[0].file.lower().endswith(".csv"):
+        for record in given:
+            record.fields.update(
+                {k: unguarded(v) for k, v in record.fields.items() if type(v) is str}
+            )
     rows: list[tuple[Record, str, str]] = []
     for record in given:
         if str(record.fields.get(text, "")).strip() or not rows or number:
@@ -177,11 +208,15 @@ def gathered_by_text(
             "Run `tagloom tag` without --by-relation, and use that output."
         )
         raise next(records.peek()).error(cause)
-    text = options.text_key or text_key_of(rows) or "text"
-    keys = [*named, *phrase_keys(rows, text)[:1]] if named else _span_keys(rows, text)
+    own = None if named else _tags_own_layout(rows)
+    text = options.text_key or (own[0] if own else text_key_of(rows)) or "text"
+    if own:
+        keys = own[1]
+    else:
+        keys = [*named, *phrase_keys(rows, text)[:1]] if named else _span_keys(rows, text)
     if not (keys := list(dict.fromkeys(keys))):
         return None
-    if not options.text_key:
+    if not (options.text_key or own):
         _check_text_key(next(records.peek()).file, rows, text, keys)
     fields = ",".join(named) or options.span_fields
     settled = replace(options, text_key=text, spans_key=_ROWS, span_fields=fields)

@@ -59,6 +59,13 @@ function drawLinks(article) {
 for (const text of document.querySelectorAll(".text.linked")) {
   new ResizeObserver(() => drawLinks(text.closest("article"))).observe(text);
 }
+// Saving loads the page again, which would lose a second change. So one name is changed at a time.
+const groupNames = document.querySelectorAll(".group [list]");
+for (const name of groupNames) {
+  name.addEventListener("input", () => {
+    for (const other of groupNames) other.disabled = other !== name && name.value !== name.defaultValue;
+  });
+}
 const charts = document.querySelectorAll(".chart");
 if (charts.length) {
   const drawAll = () => charts.forEach(drawChart);
