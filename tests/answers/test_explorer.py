@@ -169,6 +169,15 @@ def test_links_are_drawn_and_a_record_leads_to_similar_ones(page):
         assert "replaced the oil seal" in page.locator(".spreads").inner_text()
 
 
+def test_a_click_on_a_value_replaces_the_columns_other_values(page):
+    with exploring(SAMPLES / "reports.jsonl", "--where=Year=2021", "--where=year=2025") as address:
+        page.goto(address)
+        value = page.locator("aside .value", has_text="2025")
+        count = value.locator(".n").inner_text()
+        value.click()
+        assert shown(page) == f"Records: {count} of 102."
+
+
 def test_it_has_the_guards_of_serve(address, folder):
     assert status(address, "/?view=records", Host="other.example") == 403
     assert status(address, "/groups", "phrase=Part:fan&to=-&secret=guess") == 400

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tagloom.answers.opening import Source
+from tagloom.core.errors import TagloomError
 from tagloom.formats.registry import write_corpus
 from tests.answers.records import plant_records, record
 
@@ -50,3 +52,12 @@ def test_all_that_is_made_from_a_private_file_is_private(command, large):
     command("tally", TAGGED)
     assert {each.suffix for each in Path().iterdir()} >= {".xlsx", ".html", ".tagloom-index"}
     assert not [each for each in Path().rglob("*") if each.stat().st_mode & 0o077]
+
+
+def test_an_open_index_notices_that_it_was_replaced(command, large):
+    with Source.plain(TAGGED).opened() as archive:
+        archive.index.check_unchanged()
+        write_corpus(TAGGED, plant_records()[:600])
+        command("similar", TAGGED, "belt")
+        with pytest.raises(TagloomError, match="has changed"):
+            archive.index.check_unchanged()

@@ -39,9 +39,9 @@ def tally_file(source: Source, question: Question, to: Path | None) -> Iterator[
                 stream.write(tally_page(answer))
         outputs.publish()
     yield "\n" + tr("Wrote {page} and {book}.", page=typed(page), book=typed(book))
-    if archive.kept_in:
+    if archive.index.folder:
         yield tr(
             "{folder} holds a copy of the records, so that the next question is quick. You may "
             "delete it.",
-            folder=typed(archive.kept_in),
+            folder=typed(archive.index.folder),
         )

@@ -9,6 +9,7 @@ from tagloom.answers.query.columns import Column
 from tagloom.answers.query.facts import Fact, FactKind
 from tagloom.answers.query.findings import Finding
 from tagloom.answers.query.question import FactFilter, Filters, How, Question, Roles
+from tagloom.answers.query.selection import column_and_value
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import LOCALES, current_locale, marked, tr
 
@@ -118,10 +119,13 @@ class Address:
 
     def at_value(self, column: Column, name: str) -> "Address":
         """Several values of a column mean any of them, so this one takes the others' place."""
-        own = f"{column.given}="
-        is_other = (k == "where" and v.casefold().startswith(own.casefold()) for k, v in self.pairs)
-        kept = tuple(pair for pair, other in zip(self.pairs, is_other, strict=True) if not other)
-        return Address(kept).adding("where", own + name)
+        kept = tuple(
+            (key, given)
+            for key, given in self.pairs
+            if key != "where"
+            or column_and_value(column.archive, given, column.date_format)[0] != column
+        )
+        return Address(kept).adding("where", f"{column.given}={name}")
 
     def with_phrase(self, phrase: Phrase, key: str = "phrase") -> "Address":
         return self.showing("records").adding(key, phrase.reference)

@@ -54,6 +54,7 @@ class Explorer:
         with self._turn, in_locale(address.locale):
             view = View(self._archive, address)
             try:
+                self._archive.index.check_unchanged()
                 if (state := self._state_of_sheet()) != self._sheet_state:
                     self._archive.regroup(self._source.sheet.entries(), self._source.glossary)
                     self._sheet_state = state

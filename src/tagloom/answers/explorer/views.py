@@ -78,6 +78,7 @@ class View:
 
     def _filter_name(self, key: str, value: str) -> str:
         with suppress(TagloomError):
+            self.archive.index.check_unchanged()
             if key == "fact":
                 own = (
                     self.archive.referred_to(e).name if e else "?" for e in self.address.all("of")

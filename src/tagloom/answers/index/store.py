@@ -38,6 +38,11 @@ class Index:
     about: About
     folder: Path | None  # where it is kept, if it is
 
+    def check_unchanged(self) -> None:
+        """Another command makes a kept index again once its file has changed."""
+        if self.folder and getattr(_about_in(self.folder), "stamp", None) != self.about.stamp:
+            raise TagloomError(tr("The archive or its index has changed. Start the command again."))
+
 
 @contextmanager
 def opened_index(source: Path, options: ReadOptions, named: Receipt | None) -> Iterator[Index]:

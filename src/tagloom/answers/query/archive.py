@@ -36,7 +36,7 @@ class Phrase:
 
 class Archive:
     def __init__(self, index: Index, name: str, sheet: Path) -> None:
-        self.kept_in, self.sheet = index.folder, sheet
+        self.index, self.sheet = index, sheet
         self.database, self.about, self.name = index.database, index.about, name
         self.forms = Forms(self.about.language)
         self._made: dict[object, str] = {}  # the last to be used is last

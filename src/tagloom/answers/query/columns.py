@@ -141,7 +141,8 @@ class Column:
         if facts.kind == "date" and facts.different > _FEW_VALUES and option == "--by":
             return cls(archive, field, Dates(archive, field, form).usual_part(), form)
         if NAMES_A_TIME.search(facts.name) and facts.kind == "date":
-            cell = archive.database.value(f"SELECT mode(cell) FROM ({_cells(field)})")
+            commonest = archive.table(f"SELECT mode(cell) FROM ({_cells(field)})")
+            cell = archive.database.value(f"FROM {commonest}")
             if _PERIOD.fullmatch(cell):
                 return cls(archive, field, "month" if "-" in cell else "year", form)
         return cls(archive, field, None, form)
