@@ -4,7 +4,8 @@ python -m benchmarks.answers.scale [NAME] --work FOLDER
 
 Its records are drawn from a tagged archive. In three spans of ten, the wording is changed: a letter
 is dropped, or another span of the label is put before it. Sites, dates and costs are random.
-The questions are asked of a real `tagloom explore`, each for the first time, in this order.
+The questions are asked of a real `tagloom explore`, in this order. It readies the findings
+and the pairs as it starts, and meets each other question for the first time.
 """
 
 import random
