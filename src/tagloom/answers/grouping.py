@@ -31,13 +31,10 @@ def suggested_rows(
             ) USING (phrase) WHERE label = {number} ORDER BY mentions DESC, phrase
             LIMIT {MOST_PHRASES}"""
         )
-        own = {
-            Group(name, mentions, is_ruled or mark_of(label, key) in offered, wording): (
-                key,
-                mentions,
-            )
-            for name, wording, key, mentions, is_ruled in rows
-        }
+        own = {}
+        for name, wording, key, mentions, is_ruled in rows:
+            is_settled = is_ruled or mark_of(label, key) in offered
+            own[Group(name, mentions, is_settled, wording)] = key, mentions
         for group in suggested(list(own), archive.forms, encoder, is_broad=is_broad):
             is_new = group.joined and group in own and not group.is_settled
             for each, why in [*[(group, "")] * bool(is_new), *group.joined]:

@@ -49,7 +49,7 @@ def opened_index(source: Path, options: ReadOptions, named: Receipt | None) -> I
     """`named` is for a model that the user named, in place of the note beside the file."""
     kept = source.resolve().with_name(source.resolve().name + SUFFIX)
     with ExitStack() as stack:
-        can_keep = source.exists() and os.access(kept.parent, os.W_OK)
+        can_keep = (source.is_file() or source.is_dir()) and os.access(kept.parent, os.W_OK)
         parent = kept.parent if can_keep else Path(tempfile.gettempdir())
         stack.enter_context(private_as([source], parent))
         scratch = stack.enter_context(scratch_in(parent))

@@ -44,7 +44,6 @@ class Finding:
     direction: Direction
     here: Side  # the value, or the latest periods
     rest: Side
-    strength: float
     copies: int = 0  # the most records with the phrase that have one and the same text
 
 
@@ -59,8 +58,8 @@ class _Tests:
     whole: Numbers
     weight: Numbers
 
-    def found(self, records: int) -> list[tuple[int, float]]:
-        """The place and the strength of each test that passes, the strongest first."""
+    def found(self, records: int) -> list[int]:
+        """The place of each test that passes, the strongest first."""
         chances = chance_of(self.inside, self.size, self.whole, records)
         passing = np.flatnonzero(discoveries(chances, self.weight))
         inside, size = self.inside[passing], self.size[passing]
@@ -68,9 +67,7 @@ class _Tests:
         expected = size * (self.whole[passing] - inside + 0.5) / (records - size)
         strengths = strength_of(inside, expected)
         order = np.lexsort((self.part[passing], self.phrase[passing], -strengths))
-        return [
-            (passing[at], strengths[at]) for at in order if inside[at] >= LEAST_RATIO * expected[at]
-        ]
+        return [passing[at] for at in order if inside[at] >= LEAST_RATIO * expected[at]]
 
 
 def _tests(archive: Archive, wholes: str, crossed: str, parts: str, records: int) -> _Tests:
@@ -95,8 +92,8 @@ def _crossed(column: Column, steps: str) -> str:
     return f"""SELECT phrase, step, count(*) AS inside
         FROM hits JOIN (SELECT record, step FROM {column.tables[0]} JOIN ({steps}) USING (value))
             USING (record)
-        WHERE mentions > 0 AND phrase IN (SELECT phrase FROM counted
-        WHERE records >= {LEAST_RECORDS})
+        WHERE mentions > 0
+            AND phrase IN (SELECT phrase FROM counted WHERE records >= {LEAST_RECORDS})
         GROUP BY phrase, step"""
 
 
@@ -117,9 +114,9 @@ def _findings(
     Every phrase's strongest comes before any second one, so that one phrase cannot fill a list.
     """
     found = tests.found(records)
-    strongest = {tests.phrase[at]: at for at, _ in reversed(found)}
-    found = sorted(found, key=lambda each: strongest[tests.phrase[each[0]]] != each[0])[:most]
-    phrases = archive.phrases(tests.phrase[at] for at, _ in found)
+    strongest = {tests.phrase[at]: at for at in reversed(found)}
+    found = sorted(found, key=lambda at: strongest[tests.phrase[at]] != at)[:most]
+    phrases = archive.phrases(tests.phrase[at] for at in found)
     return [
         (
             int(tests.part[at]),
@@ -129,10 +126,9 @@ def _findings(
                 "above",
                 Side("", "", inside, size),
                 Side("", "", whole - inside, records - size),
-                float(strength),
             ),
         )
-        for at, strength in found
+        for at in found
         for inside, size, whole in [map(int, (tests.inside[at], tests.size[at], tests.whole[at]))]
     ]
 

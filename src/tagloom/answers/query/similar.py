@@ -139,9 +139,10 @@ def leads(
         rows = archive.database.rows(
             f"""SELECT phrase, list(record ORDER BY score DESC, record),
                 count(*) FILTER (how = {How.LINKED}) AS linked
-            FROM (SELECT record, phrase, min(how) AS how FROM ({" UNION ALL ".join(sources)})
-            GROUP BY ALL)
-            JOIN matched USING (record)
+            FROM (
+                SELECT record, phrase, min(how) AS how FROM ({" UNION ALL ".join(sources)})
+                GROUP BY ALL
+            ) JOIN matched USING (record)
             GROUP BY phrase ORDER BY linked DESC, round(sum(score), 6) DESC, phrase LIMIT {most}"""
         )
         phrases = archive.phrases(row[0] for row in rows)
