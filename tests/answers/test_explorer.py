@@ -11,6 +11,7 @@ from http.client import HTTPConnection
 import pytest
 from openpyxl import load_workbook
 
+from tagloom.answers.explorer.address import VIEWS
 from tagloom.formats.registry import write_corpus
 from tests.answers.records import plant_records, record
 from tests.projects import SAMPLES
@@ -115,7 +116,7 @@ def test_it_works_by_keyboard_and_says_why_a_search_finds_nothing(page, address)
     assert shown(page) == "Records: 901."
 
 
-@pytest.mark.parametrize("view", ["findings", "phrases", "facts", "records", "similar", "groups"])
+@pytest.mark.parametrize("view", VIEWS)
 def test_a_view_fits_a_phone_in_the_dark_in_japanese_and_text_stays_text(page, address, view):
     page.set_viewport_size({"width": 390, "height": 800})
     page.emulate_media(color_scheme="dark")
@@ -176,6 +177,13 @@ def test_a_click_on_a_value_replaces_the_columns_other_values(page):
         count = value.locator(".n").inner_text()
         value.click()
         assert shown(page) == f"Records: {count} of 102."
+
+
+def test_an_archive_with_no_spans_has_every_view(folder):
+    write_corpus(folder / "quiet.jsonl", [record("All quiet."), record("Nothing new.")])
+    with exploring(folder / "quiet.jsonl") as address:
+        for view in VIEWS:
+            assert status(address, f"/?view={view}&text=quiet") == 200
 
 
 def test_it_has_the_guards_of_serve(address, folder):
