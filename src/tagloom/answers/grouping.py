@@ -7,7 +7,7 @@ from tagloom.answers.groups.meaning import SentenceEncoder, usual_encoder
 from tagloom.answers.groups.rules import Entry
 from tagloom.answers.groups.sheet import GroupSheet, NewRow, mark_of
 from tagloom.answers.groups.suggest import Group, suggested
-from tagloom.answers.index.database import listed
+from tagloom.answers.index.database import one_of
 from tagloom.answers.query.archive import Archive, Phrase
 from tagloom.core.files import typed
 from tagloom.core.translation import tr, trn
@@ -96,7 +96,7 @@ def wordings_of(
     rows = archive.database.rows(
         f"""SELECT phrase, key, arg_min(spelling, wording), sum(mentions) AS mentions
         FROM wordings JOIN members USING (wording)
-        WHERE phrase IN (SELECT unnest([{listed(each.number for each in phrases)}]))
+        WHERE phrase IN ({one_of(each.number for each in phrases)})
         GROUP BY phrase, key ORDER BY mentions DESC, key"""
     )
     found = defaultdict(list)

@@ -131,10 +131,9 @@ class Address:
         return self.showing("records").adding(key, phrase.reference)
 
     def with_finding(self, finding: Finding) -> "Address":
-        address, column, here = self.with_phrase(finding.phrase), finding.column, finding.here
+        address, column, side = self.with_phrase(finding.phrase), finding.column, finding.commoner
         if column is None or column.part is None:
-            return address.at_value(column, here.name) if column else address
-        side = finding.rest if finding.direction == "falling" else here
+            return address.at_value(column, side.name) if column else address
         return address.at_value(column, f"{side.name}..{side.last}")
 
     def with_fact(self, kind: FactKind, fact: Fact, how: How) -> "Address":

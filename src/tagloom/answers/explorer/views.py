@@ -128,9 +128,6 @@ class View:
         count = self.archive.database.value(f"SELECT count(*) FROM counted WHERE {where}")
         return counts.phrase_rows(self.archive, where, A_PAGE, self.skip), count
 
-    def value_count(self, column: Column) -> int:
-        return counts.value_count(column)
-
     def finding_charts(self, section: sentences.Section) -> list[dict[str, Any]]:
         column = section.column
         if column is None or column.part is None:

@@ -22,10 +22,8 @@ from tagloom.core.translation import marked
 SAME_WORDS, SPELLING = marked("suggested: the same words"), marked("suggested: spelling")
 MEANING, BROAD = marked("suggested: close in meaning"), marked("suggested: the same main words")
 
-LEAST_LIKENESS, LEAST_WORD_LIKENESS = (
-    0.85,
-    0.78,
-)  # of two phrases, and of the words where they differ
+LEAST_LIKENESS = 0.85  # of two phrases
+LEAST_WORD_LIKENESS = 0.78  # of the words in which they differ
 _MOST_LEADERS, _CANDIDATES, _ROWS_AT_ONCE = 3_000, 5, 1_000
 _KANJI, _JAPANESE = re.compile("[一-鿿]"), re.compile("[ぁ-鿿]")
 # A broad group needs this share of its label's mentions, and takes in only rarer phrases.

@@ -6,192 +6,27 @@ from dataclasses import dataclass
 from tagloom.answers.groups.forms import Forms
 from tagloom.text.breaks import JapaneseWord
 
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 NOT = "not"
-_LIGHT = frozenset(
-    [
-        "the",
-        "a",
-        "an",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "been",
-        "being",
-        "has",
-        "have",
-        "had",
-        "its",
-        "his",
-        "her",
-        "their",
-        "of",
-    ]
-)
-_NEGATIONS = frozenset(
-    [
-        "no",
-        "not",
-        "never",
-        "wont",
-        "cant",
-        "cannot",
-        "dont",
-        "doesnt",
-        "didnt",
-        "isnt",
-        "wasnt",
-        "wouldnt",
-    ]
-)
-_HELPING = frozenset(
-    ["will", "would", "does", "did", "do", "can", "could"]
-)  # light beside a negation
-PREPOSITIONS = frozenset(
-    [
-        "from",
-        "to",
-        "by",
-        "on",
-        "in",
-        "at",
-        "into",
-        "onto",
-        "with",
-        "for",
-        "during",
-        "after",
-        "while",
-        "near",
-    ]
-)
+_LIGHT = _words("the a an is are was were be been being has have had its his her their of")
+_NEGATIONS = _words("no not never wont cant cannot dont doesnt didnt isnt wasnt wouldnt")
+_HELPING = _words("will would does did do can could")  # light beside a negation
+PREPOSITIONS = _words("from to by on in at into onto with for during after while near")
 # An encoder finds opposites much alike, so two phrases are never joined unless these agree.
-_POLAR = frozenset(
-    [
-        "left",
-        "right",
-        "lh",
-        "rh",
-        "lhs",
-        "rhs",
-        "front",
-        "rear",
-        "back",
-        "forward",
-        "reverse",
-        "top",
-        "bottom",
-        "up",
-        "down",
-        "upper",
-        "lower",
-        "inner",
-        "outer",
-        "inside",
-        "outside",
-        "inlet",
-        "outlet",
-        "input",
-        "output",
-        "internal",
-        "external",
-        "in",
-        "out",
-        "on",
-        "off",
-        "over",
-        "under",
-        "above",
-        "below",
-        "high",
-        "low",
-        "hot",
-        "cold",
-        "open",
-        "close",
-        "shut",
-        "start",
-        "stop",
-        "loose",
-        "tight",
-        "loosen",
-        "tighten",
-        "rise",
-        "fall",
-        "drop",
-        "increase",
-        "decrease",
-        "raise",
-        "reduce",
-        "gain",
-        "lose",
-        "loss",
-        "more",
-        "less",
-        "fast",
-        "slow",
-        "wet",
-        "dry",
-        "full",
-        "empty",
-        "long",
-        "short",
-        "large",
-        "small",
-        "big",
-        "new",
-        "old",
-        "positive",
-        "negative",
-        "male",
-        "female",
-        "north",
-        "south",
-        "east",
-        "west",
-        "first",
-        "second",
-        "last",
-        "before",
-        "after",
-        "early",
-        "late",
-        "good",
-        "bad",
-        "pass",
-        "fail",
-        "with",
-        "without",
-        "install",
-        "remove",
-        "add",
-        "push",
-        "pull",
-        "load",
-        "charge",
-        "extend",
-        "retract",
-        "import",
-        "export",
-        "min",
-        "max",
-        "primary",
-        "secondary",
-        "acute",
-        "chronic",
-        "benign",
-        "malignant",
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "single",
-        "double",
-        "both",
-        "all",
-    ]
+_POLAR = _words(
+    "left right lh rh lhs rhs front rear back forward reverse top bottom up down upper "
+    "lower inner outer inside outside inlet outlet input output internal external in out on "
+    "off over under above below high low hot cold open close shut start stop loose tight "
+    "loosen tighten rise fall drop increase decrease raise reduce gain lose loss more less "
+    "fast slow wet dry full empty long short large small big new old positive negative male "
+    "female north south east west first second last before after early late good bad pass "
+    "fail with without install remove add push pull load charge extend retract import "
+    "export min max primary secondary acute chronic benign malignant one two three four "
+    "five single double both all"
 )
 _NEGATING_PREFIX = re.compile("(un|non|dis|de|anti|mis|in|im|ir|ab|hyper|hypo|over|under)(?=...)")
 _POLAR_KANJI = re.compile(
@@ -199,31 +34,10 @@ _POLAR_KANJI = re.compile(
     "加縮伸緩締新旧軽重厚薄濃広狭深浅硬軟良悪点消始停東西南北縦横進退昇降乗主副一二三四]"
     "|フロント|リ[アヤ]|アッパ|ロ[アワ]|インナ|アウタ|プラス|マイナス|オン|オフ"
 )
-_JAPANESE_LIGHT = frozenset(
-    [
-        "当該",
-        "等",
-        "成り",
-        "為る",
-        "至り",
-        "生じ",
-        "生ずる",
-        "発生",
-        "状態",
-        "場合",
-        "事",
-        "物",
-        "此の",
-        "其の",
-        "有り",
-        "だ",
-        "られる",
-        "れる",
-    ]
+_JAPANESE_LIGHT = _words(
+    "当該 等 成り 為る 至り 生じ 生ずる 発生 状態 場合 事 物 此の 其の 有り だ られる れる"
 )
-_JAPANESE_ROLES = frozenset(
-    ["が", "の", "を", "に", "と", "は", "も", "で", "て"]
-)  # Other particles give a direction.
+_JAPANESE_ROLES = _words("が の を に と は も で て")  # Other particles give a direction.
 _SMALL_KANA = str.maketrans("ァィゥェォヴ", "アイウエオブ", "・")
 _MEANING_MARKS = frozenset("+-<>%±≤≥")
 

@@ -138,7 +138,7 @@ def build_index(
 ) -> About:
     """Writes the tables in `folder`, and uses the folder above it for their parts."""
     rows, parts = _Rows(language, receipt), folder.parent
-    # The rows hold no cycles, and looking for some would take a fifth of the time.
+    # The rows hold no cycles, so the collector need look only once a batch.
     gc.disable()
     try:
         with ThreadPoolExecutor(1) as pool, progress_bar(tr("Reading"), None, tr("texts")) as bar:
@@ -175,10 +175,8 @@ def build_index(
 
 
 def _write_batch(database: Database, batch: dict[str, Any], parts: Path, number: int) -> None:
-    batch["cells"] = batch["cells"].sort_by("field")  # so that reading one column skips the rest
     for name, table in batch.items():
-        size = max(1, len(batch["records"])) if name == "cells" else None
-        pq.write_table(table, parts / f"{name}-{number:06}.parquet", row_group_size=size)
+        pq.write_table(table, parts / f"{name}-{number:06}.parquet")
     texts = pa.concat_tables(
         table.select(["record", "plain"]).append_column("marked", pa.repeat(marked, len(table)))
         for table, marked in ((batch["records"], False), (batch["written"], True))
@@ -204,6 +202,7 @@ def _write_batch(database: Database, batch: dict[str, Any], parts: Path, number:
 
 def _join_parts(database: Database, folder: Path) -> None:
     database.save("FROM records_parts", folder / "records.parquet", _RECORDS_A_GROUP)
+    # In this order, reading one column skips the rest.
     database.save("FROM cells_parts ORDER BY field, record", folder / "cells.parquet", 30_720)
     database.save(
         """SELECT record, min(record) OVER same AS original

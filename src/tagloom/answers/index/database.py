@@ -1,7 +1,6 @@
 """DuckDB, kept within a laptop's memory and off the network."""
 
 import glob
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import Any
 import duckdb
 
 from tagloom.core.errors import TagloomError
+from tagloom.core.machine import core_count
 from tagloom.core.translation import tr
 from tagloom.text.breaks import masked
 
@@ -77,11 +77,16 @@ def listed(numbers: Any) -> str:
     return ", ".join(str(int(each)) for each in numbers) or "NULL"
 
 
+def one_of(numbers: Any) -> str:
+    """As `listed`, but a query, for a table that is in memory."""
+    return f"SELECT unnest([{listed(numbers)}])"
+
+
 @contextmanager
 def database_in(scratch: Path) -> Iterator[Database]:
     settings: dict[str, Any] = {
         "memory_limit": MEMORY,
-        "threads": min(_MOST_THREADS, os.cpu_count() or 1),
+        "threads": min(_MOST_THREADS, core_count()),
         "temp_directory": str(scratch / "spill"),
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,

@@ -13,7 +13,7 @@ from pathlib import Path
 from tagloom.answers.groups.forms import Forms, tidy
 from tagloom.answers.groups.rules import DROPPED, Entry, rules_of
 from tagloom.answers.index.cells import plain
-from tagloom.answers.index.database import listed
+from tagloom.answers.index.database import one_of
 from tagloom.answers.index.store import Index
 from tagloom.core.errors import TagloomError
 from tagloom.core.translation import tr
@@ -127,10 +127,10 @@ class Archive:
             self.database.run(f"DROP TABLE {self._made.pop(next(iter(self._made)))}")
 
     def phrases(self, numbers: Iterable[int | None]) -> dict[int, Phrase]:
-        wanted = listed({each for each in numbers if each is not None})
+        wanted = one_of({each for each in numbers if each is not None})
         rows = self.database.rows(
             f"""SELECT phrase, label, name, key FROM phrases
-            WHERE phrase IN (SELECT unnest([{wanted}]))"""
+            WHERE phrase IN ({wanted})"""
         )
         return {n: Phrase(n, self.about.labels[label], name, key) for n, label, name, key in rows}
 

@@ -42,9 +42,25 @@ def _cells(field: int) -> str:
 
 
 @dataclass(frozen=True)
-class Dates:
+class _Field:
     archive: Archive
     field: int
+
+    @property
+    def name(self) -> str:
+        return self.archive.about.columns[self.field].name
+
+    def _cells_among(self, join: str) -> list[tuple[str, int]]:
+        """Those of the chosen records that the join keeps, with their counts, commonest first."""
+        table = self.archive.chosen_table(
+            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)})
+            SEMI JOIN chosen USING (record) {join} USING (record) GROUP BY cell"""
+        )
+        return self.archive.database.rows(f"FROM {table} ORDER BY records DESC, cell")
+
+
+@dataclass(frozen=True)
+class Dates(_Field):
     form: str | None
 
     def __post_init__(self) -> None:
@@ -54,10 +70,6 @@ class Dates:
                 "year, as in %d/%m/%Y."
             )
             raise TagloomError(cause.format(given=self.form))
-
-    @property
-    def name(self) -> str:
-        return self.archive.about.columns[self.field].name
 
     @cached_property
     def table(self) -> str:
@@ -123,9 +135,7 @@ class Dates:
 
 
 @dataclass(frozen=True)
-class Column:
-    archive: Archive
-    field: int
+class Column(_Field):
     part: Part | None = None
     date_format: str | None = None
 
@@ -146,10 +156,6 @@ class Column:
             if _PERIOD.fullmatch(cell):
                 return cls(archive, field, "month" if "-" in cell else "year", form)
         return cls(archive, field, None, form)
-
-    @property
-    def name(self) -> str:
-        return self.archive.about.columns[self.field].name
 
     @property
     def given(self) -> str:
@@ -205,24 +211,12 @@ class Column:
         """Those of the chosen records that count as blank, the commonest first."""
         if self.part is None:
             return []
-        table = self.archive.chosen_table(
-            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)})
-            SEMI JOIN chosen USING (record)
-            SEMI JOIN (FROM {self.tables[0]} WHERE value = -1) USING (record) GROUP BY cell"""
-        )
-        return self.archive.database.rows(f"FROM {table} ORDER BY records DESC, cell")
+        return self._cells_among(f"SEMI JOIN (FROM {self.tables[0]} WHERE value = -1)")
 
 
 @dataclass(frozen=True)
-class Amounts:
+class Amounts(_Field):
     """A column to add up, such as a cost."""
-
-    archive: Archive
-    field: int
-
-    @property
-    def name(self) -> str:
-        return self.archive.about.columns[self.field].name
 
     @cached_property
     def table(self) -> str:
@@ -237,12 +231,14 @@ class Amounts:
         return table
 
     def unread_cells(self) -> list[tuple[str, int]]:
-        table = self.archive.chosen_table(
-            f"""SELECT cell, count(*) AS records FROM ({_cells(self.field)})
-            SEMI JOIN chosen USING (record)
-            ANTI JOIN {self.table} USING (record) GROUP BY cell"""
-        )
-        return self.archive.database.rows(f"FROM {table} ORDER BY records DESC, cell")
+        return self._cells_among(f"ANTI JOIN {self.table}")
+
+
+def with_amounts(amounts: Amounts | None) -> str:
+    """A join that gives each record its `amount`, which is NULL if nothing is added up."""
+    if amounts is None:
+        return "CROSS JOIN (SELECT NULL::DOUBLE AS amount)"
+    return f"LEFT JOIN {amounts.table} USING (record)"
 
 
 def date_fields(archive: Archive) -> list[int]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from tagloom.answers.index.database import listed
+from tagloom.answers.index.database import listed, one_of
 from tagloom.answers.query.archive import Archive, Phrase
-from tagloom.answers.query.columns import BLANK, Amounts, Column, periods_between
+from tagloom.answers.query.columns import BLANK, Amounts, Column, periods_between, with_amounts
 
 # A period is thin if it has fewer records than this, or than this part of a usual period's.
 # In a small archive, it must also have under half of a usual period's.
@@ -44,14 +44,12 @@ class Value:
 
 def count_phrases(archive: Archive, amounts: Amounts | None) -> None:
     """Makes the table `counted`, which the functions below read."""
-    with_amounts = f"LEFT JOIN {amounts.table} USING (record)" if amounts else ""
-    amount = "amount" if amounts else "NULL::DOUBLE"
     table = archive.chosen_table(
         f"""SELECT phrase, label, count(*) FILTER (mentions > 0) AS records,
             sum(mentions)::BIGINT AS mentions, count(*) FILTER (denied > 0) AS denied,
-            round(fsum({amount}) FILTER (mentions > 0), 6) AS total,
-            max({amount}) FILTER (mentions > 0) AS largest
-        FROM hits {with_amounts} GROUP BY phrase, label"""
+            round(fsum(amount) FILTER (mentions > 0), 6) AS total,
+            max(amount) FILTER (mentions > 0) AS largest
+        FROM hits {with_amounts(amounts)} GROUP BY phrase, label"""
     )
     archive.database.run(f"CREATE OR REPLACE VIEW counted AS FROM {table}")
 
@@ -93,7 +91,7 @@ def spellings(
     rows = archive.database.rows(
         f"""SELECT phrase, spelling, sum(times) AS times FROM (
             SELECT phrase, wording, count(*) AS times FROM spans SEMI JOIN chosen USING (record)
-            WHERE NOT denied AND phrase IN (SELECT unnest([{listed(p.number for p in phrases)}]))
+            WHERE NOT denied AND phrase IN ({one_of(p.number for p in phrases)})
             GROUP BY ALL
         ) JOIN wordings USING (wording) GROUP BY phrase, spelling
         QUALIFY row_number() OVER (PARTITION BY phrase ORDER BY sum(times) DESC, spelling) <= {most}
@@ -141,7 +139,7 @@ def records_by_value(
     """By a phrase's number and a value's."""
     rows = column.archive.database.rows(
         f"""SELECT phrase, value, count(*) FROM hits JOIN {column.tables[0]} USING (record)
-        WHERE mentions > 0 AND phrase IN (SELECT unnest([{listed(p.number for p in phrases)}]))
+        WHERE mentions > 0 AND phrase IN ({one_of(p.number for p in phrases)})
         GROUP BY ALL"""
     )
     return {(phrase, value): count for phrase, value, count in rows}
@@ -176,15 +174,14 @@ def whole_cross_table(
     A phrase is listed for all its values or for none, so that a missing row means none. Phrases
     that would take it past `most` rows are pooled as None, and so are values beyond those given.
     """
-    archive, wanted = column.archive, listed(e.number for e in values if e.number is not None)
-    with_amounts = f"LEFT JOIN {amounts.table} USING (record)" if amounts else ""
+    archive, wanted = column.archive, one_of(e.number for e in values if e.number is not None)
     rows = archive.database.rows(
         f"""WITH own AS MATERIALIZED (
             SELECT record, phrase, label, mentions,
-                CASE WHEN value IN (SELECT unnest([{wanted}])) THEN value END AS value
+                CASE WHEN value IN ({wanted}) THEN value END AS value
             FROM hits JOIN {column.tables[0]} USING (record) WHERE mentions > 0
         ), kept AS (
-            SELECT phrase AS kept, records AS overall FROM (
+            SELECT phrase AS kept FROM (
                 SELECT *, row_number() OVER (PARTITION BY label ORDER BY {ORDER}) AS place
                 FROM counted
             ) JOIN (SELECT phrase, count(*) AS size FROM (SELECT DISTINCT phrase, value FROM own)
@@ -192,11 +189,11 @@ def whole_cross_table(
             USING (phrase) QUALIFY sum(size) OVER (ORDER BY place, label) <= {most}
         )
         SELECT value, label, kept, count(*) AS records, sum(mentions) AS mentions,
-            {"round(fsum(amount), 6)" if amounts else "NULL"}
+            round(fsum(amount), 6)
         FROM (
             SELECT value, label, kept, record, sum(mentions) AS mentions
             FROM own LEFT JOIN kept ON kept = phrase GROUP BY ALL
-        ) {with_amounts} GROUP BY value, label, kept
+        ) {with_amounts(amounts)} GROUP BY value, label, kept
         ORDER BY label, kept IS NULL, records DESC, mentions DESC, kept"""
     )
     phrases, places = (

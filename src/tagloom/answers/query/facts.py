@@ -4,13 +4,14 @@ Each kind has a table of `record`, the phrases `first`, `second` and `third`, an
 A fact counts once in a record, in the surest way that it met there.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
 from tagloom.answers.query.archive import Archive, Phrase, named
-from tagloom.answers.query.columns import Amounts
+from tagloom.answers.query.columns import Amounts, with_amounts
 from tagloom.answers.query.question import FactFilter, How, Question, Roles
 from tagloom.answers.query.roles import chains_sql, has_chains, linked_spans, settled
 from tagloom.core.errors import TagloomError
@@ -89,10 +90,10 @@ def meeting_labels(archive: Archive) -> list[tuple[str, str]]:
             WHERE record < {_FIRST_RECORDS} AND NOT denied GROUP BY record, sentence
         ) GROUP BY labels"""
     )
-    met: dict[tuple[str, str], int] = {}
+    met = Counter[tuple[str, str]]()
     for numbers, sentences in archive.database.rows(f"FROM {table}"):
         for pair in combinations(sorted(archive.about.labels[each] for each in numbers), 2):
-            met[pair] = met.get(pair, 0) + sentences
+            met[pair] += sentences
     return sorted(met, key=lambda pair: (-met[pair], pair))
 
 
@@ -150,8 +151,6 @@ def facts_of(archive: Archive, kind: FactKind, amounts: Amounts | None, most: in
     Where a column is added up, those records' totals decide.
     """
     counts = ", ".join(f"count(*) FILTER (how = {how}) AS {how.name}" for how in How)
-    with_amounts = f"LEFT JOIN {amounts.table} USING (record)" if amounts else ""
-    amount = "amount" if amounts else "NULL::DOUBLE"
     own = f"{kind.table} SEMI JOIN chosen USING (record)"
     has_asked = "first IN (FROM asked) OR second IN (FROM asked) OR third IN (FROM asked)"
     if archive.database.value("SELECT count(*) FROM asked") and archive.database.rows(
@@ -161,9 +160,9 @@ def facts_of(archive: Archive, kind: FactKind, amounts: Amounts | None, most: in
     rows = archive.database.rows(
         f"""WITH best AS (
             SELECT first, second, third, {counts},
-                round(fsum({amount}) FILTER (how = {How.LINKED}), 6) AS linked_total,
-                round(fsum({amount}) FILTER (how <> {How.SEVERAL}), 6) AS total
-            FROM {own} {with_amounts} GROUP BY first, second, third
+                round(fsum(amount) FILTER (how = {How.LINKED}), 6) AS linked_total,
+                round(fsum(amount) FILTER (how <> {How.SEVERAL}), 6) AS total
+            FROM {own} {with_amounts(amounts)} GROUP BY first, second, third
             ORDER BY {_ORDER} LIMIT {most}
         )
         FROM (

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tagloom.answers.index.database import listed
+from tagloom.answers.index.database import one_of
 from tagloom.answers.query.archive import Archive, Phrase
 from tagloom.answers.query.columns import Column
 from tagloom.answers.query.counts import Value, records_by_value, sizes_table
@@ -45,6 +45,11 @@ class Finding:
     here: Side  # the value, or the latest periods
     rest: Side
     copies: int = 0  # the most records with the phrase that have one and the same text
+
+    @property
+    def commoner(self) -> Side:
+        """The side whose records show the phrase."""
+        return self.rest if self.direction == "falling" else self.here
 
 
 @dataclass(frozen=True)
@@ -213,8 +218,6 @@ def changing(column: Column, values: Sequence[Value], most: int) -> list[Finding
 def among_the_chosen(archive: Archive, chosen: int, most: int) -> list[Finding]:
     """Phrases that are commoner in the chosen records than in the archive's others."""
     records = archive.about.records
-    if chosen in (0, records):
-        return []
     everywhere = archive.table(
         "SELECT phrase, count(*) AS whole FROM found WHERE mentions > 0 GROUP BY phrase"
     )
@@ -230,12 +233,12 @@ def among_the_chosen(archive: Archive, chosen: int, most: int) -> list[Finding]:
 
 def with_copies(archive: Archive, found: Sequence[Finding]) -> list[Finding]:
     """One event may have many records, as an accident has one for each victim."""
-    wanted = listed(each.phrase.number for each in found)
+    wanted = one_of(each.phrase.number for each in found)
     copies = dict(
         archive.database.rows(
             f"""SELECT phrase, max(records) FROM (
                 SELECT phrase, count(*) AS records FROM hits JOIN copies USING (record)
-                WHERE mentions > 0 AND phrase IN (SELECT unnest([{wanted}]))
+                WHERE mentions > 0 AND phrase IN ({wanted})
                 GROUP BY phrase, original
             ) GROUP BY phrase"""
         )

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from tagloom.answers.index.database import listed
+from tagloom.answers.index.database import listed, one_of
 from tagloom.answers.query.archive import Archive, Phrase
-from tagloom.answers.query.columns import Amounts
+from tagloom.answers.query.columns import Amounts, with_amounts
 
 _CONTEXT = 70  # characters on each side of an example's spans
 
@@ -87,11 +87,9 @@ def chosen_records(
     archive: Archive, amounts: Amounts | None, most: int, skip: int = 0
 ) -> list[Record]:
     """In the file's order or, where a column is added up, the largest first."""
-    order = (
-        f"LEFT JOIN {amounts.table} USING (record) ORDER BY amount DESC," if amounts else "ORDER BY"
-    )
     rows = archive.database.rows(
-        f"SELECT record FROM chosen {order} record LIMIT {most} OFFSET {skip}"
+        f"""SELECT record FROM chosen {with_amounts(amounts)}
+        ORDER BY amount DESC, record LIMIT {most} OFFSET {skip}"""
     )
     return list(fetch(archive, (number for (number,) in rows)).values())
 
@@ -102,7 +100,7 @@ def first_records(
     """By a phrase's number. `among` is a table or a query that has `record`."""
     rows = archive.database.rows(
         f"""SELECT phrase, min(record, {most}) FROM hits SEMI JOIN {among} USING (record)
-        WHERE mentions > 0 AND phrase IN (SELECT unnest([{listed(p.number for p in phrases)}]))
+        WHERE mentions > 0 AND phrase IN ({one_of(p.number for p in phrases)})
         GROUP BY phrase"""
     )
     return defaultdict(list, rows)

@@ -34,7 +34,7 @@ def settled(archive: Archive, given: Roles) -> Roles:
             )
             raise TagloomError(cause)
     roles = Roles(**names)
-    if given != Roles() and not has_chains(archive, roles) and (given.cause or given.action):
+    if (given.cause or given.action) and not has_chains(archive, roles):
         raise TagloomError(tr("Name the troubles' label too, with --trouble."))
     return roles
 

@@ -33,7 +33,7 @@ def _excerpts(
 def _finding_examples(answer: Answer, finding: Finding) -> list[Excerpt]:
     among, column = "chosen", finding.column
     if column:
-        side = finding.rest if finding.direction == "falling" else finding.here
+        side = finding.commoner
         among = column.records_between(side.name, side.last or side.name)
     firsts = first_records(answer.archive, [finding.phrase], EXAMPLES, among)
     return _excerpts(answer, firsts[finding.phrase.number], [finding.phrase])

@@ -65,8 +65,8 @@ def some_of(having: int, records: int) -> str:
 
 
 def evidence(finding: Finding) -> str:
-    said, commoner = _shares(finding), max(finding.here, finding.rest, key=lambda side: side.share)
-    if 2 * finding.copies < commoner.having:
+    said = _shares(finding)
+    if 2 * finding.copies < finding.commoner.having:
         return said
     return f"{said} " + tr("{count:,} records with it have the same text.", count=finding.copies)
 

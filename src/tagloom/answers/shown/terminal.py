@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tagloom.answers.groups.forms import tidy
 from tagloom.answers.query import counts, similar
 from tagloom.answers.query.answer import Answer
 from tagloom.answers.query.columns import BLANK, Column
@@ -35,7 +36,7 @@ def _total(answer: Answer, total: float | None) -> list[str]:
 
 
 def _one_line(text: str) -> str:
-    line = " ".join(text.split())
+    line = tidy(text)
     return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]} …"
 
 
