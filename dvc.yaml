@@ -1,7 +1,8 @@
 # Only `settings` reads params.yaml. It checks every key, then writes each part to a file of its
 # own, and a stage depends on just the parts that it reads. Likewise, the last entry of each
 # `deps` changes when code or a library that the stage imports does. out/made records the
-# versions behind each result. `tagloom run` shows each stage that has a `desc` and is switched on.
+# versions behind each result. `tagloom run` shows a line for each phase, and in it the `desc` of
+# the stage at work. A phase runs from the stage that names it up to the next one that names one.
 # A stage whose switch is off loads no code, and only says why in its output.
 # DVC deletes a stage's outputs before it runs, so each saved model has `persist`: the old one
 # then stays until the new one is whole.
@@ -27,6 +28,7 @@ stages:
     foreach: ${corpus.files}
     do:
       desc: "Read the ${key} file"
+      meta: {phase: Read and check the text}
       cmd: python -m stages read corpus ${key}
       deps:
         - "${item}"
@@ -65,6 +67,7 @@ stages:
 
   crf:
     desc: Train the CRF
+    meta: {phase: Train a quick first model}
     cmd: python -m stages crf
     deps:
       - out/corpus/a
@@ -79,6 +82,7 @@ stages:
       - out/corpus/a
       - out/code/details.json
     outs: [out/details, out/made/details.json]
+
   crf_glossary:
     desc: Train the CRF with the glossary
     cmd: python -m stages crf_glossary
@@ -187,6 +191,7 @@ stages:
 
   probe:
     desc: Choose the encoder
+    meta: {phase: Train the neural models}
     cmd: python -m stages probe
     deps:
       - out/corpus/a
@@ -281,6 +286,7 @@ stages:
 
   teacher:
     desc: Choose the fast model's teacher
+    meta: {phase: Make faster models}
     cmd: python -m stages teacher
     deps:
       - out/corpus/a
@@ -330,6 +336,7 @@ stages:
 
   summary:
     desc: Score and compare
+    meta: {phase: "Score, save and report"}
     cmd: python -m stages summary
     deps:
       - out/corpus/a

@@ -1,10 +1,10 @@
-# Tagloom's settings. docs/parameters.md lists every key.
+# Tagloom's settings. docs/settings.md lists every key.
 
 # Your corpus. Paths are relative to this file; the content decides the format.
 corpus:
   files:
     train: data/reports.jsonl
-    archive: data/maintenance.jsonl   # unlabelled text; any labels in it are passed over
+    archive: data/archive.csv  # unlabelled text
     # dev: data/dev.jsonl      # takes the place of the folds
     # test: data/test.jsonl
   language: auto               # or a code such as en, es, ja

@@ -50,8 +50,8 @@ def _in_calls() -> Iterator[English]:
 
 def _step_titles() -> Iterator[str]:
     for entry in YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].values():
-        if title := entry.get("do", entry).get("desc"):
-            yield title
+        stage = entry.get("do", entry)
+        yield from filter(None, [stage.get("desc"), stage.get("meta", {}).get("phase")])
 
 
 def gathered() -> set[English]:

@@ -30,6 +30,6 @@ def main(project: Layout) -> None:
         archive=word_count(archive),
         altered=word_count(altered),
     )
-    logging.getLogger("tagloom").warning(said)
+    logging.getLogger("tagloom").info(said)
     save_lessons(project.lessons / "archive", archive)
     save_lessons(project.lessons / "altered", altered)

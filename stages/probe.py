@@ -26,8 +26,9 @@ def main(project: Layout) -> None:
         found = probe_scores(names, on_common_labels(corpus.split("train")), project.vectors_in_use)
         scores.update(found)
         listed = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in found.items())
+        logging.getLogger("tagloom").info(tr("F in the probe: {listed}.", listed=listed))
         logging.getLogger("tagloom").warning(
-            tr("Chose {encoder}. Probe's F: {listed}.", encoder=best_encoder(found), listed=listed)
+            tr("The encoder {encoder} suits your labels best.", encoder=best_encoder(found))
         )
         return best_encoder(found)
 

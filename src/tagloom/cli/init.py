@@ -93,6 +93,6 @@ def init(
     typer.echo(
         tr("Made a project in {folder}. Its settings are in params.yaml. Next:", folder=folder)
     )
-    command = "next batch.xlsx" if archive and not train else "run"
+    command = "next batch-1.xlsx" if archive and not train else "run"
     # On two lines, since the PowerShell that comes with Windows does not know &&.
     typer.echo("\n".join([f"  cd {quoted(str(folder))}", f"  tagloom {command}"]))

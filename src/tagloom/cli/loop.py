@@ -60,7 +60,11 @@ def next_batch(
     target_format: BatchFormat = None,
     label: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="Offer labelled documents that were not checked for it."),
+        Option(
+            metavar="A,B",
+            help="Labels to begin with. In a project that has labels, it offers the labelled "
+            "documents that were not checked for these.",
+        ),
     ] = None,
 ) -> None:
     """Pick the archive's documents that are most worth labelling, and write them with guesses."""
@@ -68,10 +72,10 @@ def next_batch(
     from tagloom.labelling.unchecked import write_unchecked
 
     with corpus_at_hand() as state:
-        if label:
+        if label and state.labelled:
             say(write_unchecked(state, target, count, target_format, label))
         else:
-            say(write_next(state, target, count, target_format))
+            say(write_next(state, target, count, target_format, label or ()))
 
 
 @reading.with_layout

@@ -33,7 +33,7 @@ CORRECTS = "tagloom_corrects"  # the metadata that holds the `digest_of_own` of 
 
 def no_labels_yet() -> str:
     return tr(
-        "The project has no labels yet. `tagloom next batch.xlsx` picks texts to label, and "
+        "The project has no labels yet. `tagloom next batch-1.xlsx` picks texts to label, and "
         "`tagloom add` takes the finished work in."
     )
 

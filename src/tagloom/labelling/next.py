@@ -1,5 +1,6 @@
 """`tagloom next`: a batch from the archive, pre-labelled with guesses, for a labelling tool."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import chdir
 from dataclasses import replace
@@ -76,7 +77,30 @@ def renamed(spans: Iterable[Span], name_of: Callable[[str], str]) -> tuple[Span,
     return tuple(dict.fromkeys(span.renamed(name_of(span.label)) for span in spans))
 
 
-def write_next(state: CorpusState, target: Path, count: int, format: str | None) -> Iterator[str]:
+def named_labels(given: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Commas part labels, unless the corpus has a label with that very name."""
+    listed = ([each] if each in known else re.split("[,，、]", each) for each in given)
+    labels = sorted({label.strip() for each in listed for label in each} - {""})
+    if not labels:
+        raise TagloomError(tr("--label needs a label's name."))
+    by_letters = {text_key(label): label for label in known}
+    for label in labels:
+        if label not in known and (meant := by_letters.get(text_key(label))):
+            raise TagloomError(
+                tr("The project spells {label} as {meant}. Use that.", label=label, meant=meant)
+            )
+    return labels
+
+
+def write_next(
+    state: CorpusState,
+    target: Path,
+    count: int,
+    format: str | None,
+    first_labels: Sequence[str],
+) -> Iterator[str]:
+    """`first_labels` are for a project that has no labelled document to show its labels."""
+    asked = named_labels(first_labels, ()) if first_labels else []
     project, corpus = state.project, state.settings
     format, model = checked_format(state, target, format), searching_model(project)
     known = {text_key(each.text) for each in state.labelled} | Offers(project).guessed_keys()
@@ -97,7 +121,7 @@ def write_next(state: CorpusState, target: Path, count: int, format: str | None)
         for each in guessed(found, model, glossary, language)
     ]
     guessing = map(name_of, model.manifest.labels if model else glossary.terms)
-    labels = sorted({*guessing, *state.overlay.labels})
+    labels = sorted({*guessing, *state.overlay.labels, *asked})
     how_to_go_on = hand_out(state, batch, labels, target, format)
     picked = sum(map(only_trains, batch))
     yield tr(

@@ -1,6 +1,5 @@
 """`tagloom next --label`: labelled documents again, for a label that came after them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.files import typed
 from tagloom.core.translation import tr
 from tagloom.labelling.handout import checked_format, hand_out, wrote
-from tagloom.labelling.next import guessed, renamed, searching_model
+from tagloom.labelling.next import guessed, named_labels, renamed, searching_model
 from tagloom.labelling.offers import Offers
 from tagloom.labelling.state import CorpusState
 from tagloom.text.document import Guesses, Span
@@ -21,7 +20,7 @@ def write_unchecked(
 ) -> Iterator[str]:
     """A batch of labelled documents in which nobody has looked for those labels, for them alone."""
     format, model = checked_format(state, target, format), searching_model(state.project)
-    labels = _named(labels, state.overlay.labels)
+    labels = named_labels(labels, state.overlay.labels)
     waiting = Offers(state.project).guessed_keys(only_for=labels)
     unchecked = {
         text_key(each.document.text): each.document
@@ -68,18 +67,3 @@ def write_unchecked(
     if model and any(each.guesses for each in batch):
         yield tr("Their spans are guesses by {model}. Check each one.", model=typed(model.folder))
     yield from how_to_go_on
-
-
-def _named(given: Sequence[str], known: Sequence[str]) -> list[str]:
-    """Commas part labels, unless the corpus has a label with that very name."""
-    listed = ([each] if each in known else re.split("[,，、]", each) for each in given)
-    labels = sorted({label.strip() for each in listed for label in each} - {""})
-    if not labels:
-        raise TagloomError(tr("--label needs a label's name."))
-    by_letters = {text_key(label): label for label in known}
-    for label in labels:
-        if label not in known and (meant := by_letters.get(text_key(label))):
-            raise TagloomError(
-                tr("The project spells {label} as {meant}. Use that.", label=label, meant=meant)
-            )
-    return labels

@@ -26,7 +26,7 @@ from tagloom.project.tools import git, mend_git, require_git
 from tagloom.project.update import SHOW_VERSIONS, write_pipeline
 
 MARKER = Layout().marker.name
-JAPANESE_SAMPLE = f"{DATA}/reports_ja.jsonl"
+JAPANESE_SAMPLE = {"train": f"{DATA}/reports_ja.jsonl", "archive": f"{DATA}/archive_ja.csv"}
 
 CONFIG_FILES = {
     ".dvc/config": (
@@ -69,7 +69,12 @@ def create_project(root: Path, request: Request) -> list[str]:
         if not own_corpus:
             for path in files_under(template_folder() / DATA):
                 copy_in(root, path, path.stem)
-            lines.append(tr("{data}/: the model-labelled sample corpora", data=DATA))
+            lines.append(
+                tr(
+                    "{data}/: the sample's model-labelled reports and made-up archive",
+                    data=DATA,
+                )
+            )
         text = params_text(_choices(request, files), own_corpus=own_corpus)
         Layout(root).params.write_text(text, encoding="utf-8", newline="\n")
         params = load_params(Layout(root).params)
@@ -83,7 +88,9 @@ def create_project(root: Path, request: Request) -> list[str]:
                 )
             )
         mend_git(root)
-        samples = (f"{DATA}/{path.name}" for path in (root / DATA).glob("*.jsonl"))
+        samples = (
+            f"{DATA}/{path.name}" for path in (root / DATA).iterdir() if path.suffix != ".md"
+        )
         track(root, [*(path for paths in files.values() for path in paths.values()), *samples])
         _first_commit(root)
     return lines
@@ -112,7 +119,7 @@ def _choices(request: Request, files: Mapping[str, dict[str, str]]) -> dict[str,
         section: {"files": paths} | request.reading(section) for section, paths in files.items()
     }
     if "corpus" not in files and request.wants_japanese:
-        choices["corpus"] = {"files": {"train": JAPANESE_SAMPLE}, "language": "ja"}
+        choices["corpus"] = {"files": dict(JAPANESE_SAMPLE), "language": "ja"}
     if "corpus" in choices:
         choices.setdefault("other", {"files": {}})
     if request.encoder is not None:

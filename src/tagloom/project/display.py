@@ -1,4 +1,4 @@
-"""Turns DVC's output into a line for each step."""
+"""Turns DVC's output into a line for each phase of a run."""
 
 import re
 import shutil
@@ -9,21 +9,23 @@ from collections.abc import Mapping
 from typing import TextIO
 
 from tagloom.core.events import parse
+from tagloom.core.translation import tr
 from tagloom.core.widths import padded, width_of
+from tagloom.project.steps import Step
 
 _STAGE = re.compile(r"Running stage '(.+)':|Stage '(.+)' (?:didn't change|is cached).*")
-_LOGGED_PROGRESS_SECONDS = 30
+_LOGGED_PROGRESS_SECONDS = 300
 
 
 class Display:
-    def __init__(self, steps: Mapping[str, str | None], log: TextIO, verbose: bool) -> None:
-        self._titles = {name: title for name, title in steps.items() if title}
+    def __init__(self, steps: Mapping[str, Step | None], log: TextIO, verbose: bool) -> None:
+        self._steps = {name: step for name, step in steps.items() if step}
+        self._phases = list(dict.fromkeys(step.phase for step in self._steps.values()))
         self._log, self._verbose = log, verbose
         self._live = sys.stdout.isatty() and not verbose
-        self._step: str | None = None  # the line of the one that is running
-        self._notices: list[str] = []  # shown under that line, once it is done
-        self._started = self._progressed = 0.0
-        self._reached = self.unchanged = 0
+        self._step: Step | None = None  # the last one that DVC reached
+        self._has_worked = False  # whether any step of that phase had to run
+        self._started = self._progressed = time.monotonic()
         self.error: str | None = None
         self.last_lines: deque[str] = deque(maxlen=20)
 
@@ -42,40 +44,45 @@ class Display:
         elif self._verbose:
             print(text)
         elif kind == "notice":
-            self._notices.append(text)
+            # At once, since a phase may go on for an hour.
+            self._redraw("")
+            print(f"  {text}")
         if stage := _STAGE.fullmatch(text):
             self._begin(stage[1] or stage[2], runs=bool(stage[1]))
         elif text:
             self.last_lines.append(text)
 
     def finish(self, how: str | None = None) -> None:
-        """End the running step's line, with its time unless `how` says otherwise."""
+        """End the present phase's line, with its time unless `how` says otherwise."""
         self._redraw("")
         if self._step and not self._verbose:
             minutes, seconds = divmod(round(time.monotonic() - self._started), 60)
-            print(f"{self._step} {how or f'{minutes}:{seconds:02}'}")
-        for notice in self._notices:
-            print(f"  {notice}")
-        self._step, self._notices = None, []
+            took = f"{minutes}:{seconds:02}" if self._has_worked else tr("up to date")
+            title = padded(self._step.phase, max(map(width_of, self._phases)))
+            print(f"{self._place(self._step)} {title}  {how or took}")
+        self._step, self._has_worked = None, False
+
+    def _place(self, step: Step) -> str:
+        return f"[{self._phases.index(step.phase) + 1}/{len(self._phases)}]"
 
     def _begin(self, name: str, *, runs: bool) -> None:
-        self.finish()
         self.last_lines.clear()
-        if name in self._titles:
-            self._reached += 1
-            self.unchanged += not runs
-            if runs:
-                width, total = max(map(width_of, self._titles.values())), str(len(self._titles))
-                title = padded(self._titles[name], width)
-                self._step = f"[{self._reached:{len(total)}}/{total}] {title} "
-                self._started = self._progressed = time.monotonic()
-                self._redraw(self._step)
+        if (step := self._steps.get(name)) is None:
+            return
+        if self._step and self._step.phase != step.phase:
+            self.finish()
+            self._started = self._progressed = time.monotonic()
+        self._step, self._has_worked = step, self._has_worked or runs
+        if runs:
+            self._redraw(f"{self._place(step)} {step.title}")
 
     def _progress(self, text: str) -> None:
-        self._redraw(f"{self._step or ''} {text}")
+        if step := self._step:
+            text = f"{self._place(step)} {step.title}: {text}"
+        self._redraw(text)
         if not self._live and time.monotonic() - self._progressed > _LOGGED_PROGRESS_SECONDS:
             self._progressed = time.monotonic()
-            print(f"{self._step or ''} {text}")
+            print(text)
 
     def _redraw(self, text: str) -> None:
         if self._live:

@@ -62,8 +62,6 @@ def run_pipeline(project: Layout, verbose: bool) -> None:
             log=os.path.relpath(project.log),
         )
         raise TagloomError(f"{cause}\n{advice}")
-    if display.unchanged:
-        print(tr("Steps that were up to date: {unchanged}.", unchanged=display.unchanged))
 
 
 def _open_log(project: Layout) -> TextIO:

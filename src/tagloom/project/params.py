@@ -185,7 +185,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
         ) from error
     if not isinstance(given, dict):
         raise TagloomError(
-            tr("{path} must hold keys such as `corpus:`. See docs/parameters.md.", path=path)
+            tr("{path} must hold keys such as `corpus:`. See docs/settings.md.", path=path)
         )
     return given
 

@@ -6,7 +6,9 @@ sample:
     split: {folds: 0}
   run: [fine-tuned, baseline, cycle, randpad]
   encoder:
-    by_language: {en: sentence-transformers/all-MiniLM-L6-v2}
+    by_language:
+      en: sentence-transformers/all-MiniLM-L6-v2
+      ja: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   train: {projection: 128, hidden: 128, batch_size: 16, learning_rate: 0.003, min_updates: 200}
   crf: {learner: ap}
   ensemble: {enabled: false}

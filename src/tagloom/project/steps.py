@@ -2,7 +2,7 @@
 
 import re
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagloom.core.errors import TagloomError
 from tagloom.core.layout import Layout
@@ -13,8 +13,13 @@ from tagloom.project.params import Params, read_yaml
 _REFERENCE = re.compile(r"\$\{([\w.]+)\}")
 
 
-def planned_steps(project: Layout, params: Params) -> dict[str, str | None]:
-    """Each stage's title. It is None for bookkeeping, and for a stage that is switched off."""
+class Step(NamedTuple):
+    phase: str
+    title: str
+
+
+def planned_steps(project: Layout, params: Params) -> dict[str, Step | None]:
+    """How each stage is shown. None stands for bookkeeping, and for one that is switched off."""
     given = read_yaml(project.params)
 
     def values(reference: Any) -> list[str]:
@@ -35,16 +40,17 @@ def planned_steps(project: Layout, params: Params) -> dict[str, str | None]:
         return list(map(str, value))
 
     switches = switched_stages(project).items()
-    steps, off = {}, {name for name, (switch, _) in switches if params.reasons_off[switch]}
+    off = {name for name, (switch, _) in switches if params.reasons_off[switch]}
+    steps, phase = dict[str, Step | None](), ""
     for name, entry in read_yaml(project.pipeline).get("stages", {}).items():
         stage = entry.get("do", entry)
         axes = {f"item.{axis}": values(each) for axis, each in entry.get("matrix", {}).items()}
         axes |= {"key": values(entry["foreach"])} if "foreach" in entry else {}
-        shown = name not in off
-        desc = stage.get("desc")
+        phase = stage.get("meta", {}).get("phase", phase)
         for chosen in product(*axes.values()):
-            title = tr(desc) if shown and desc else None
+            title = "" if name in off else tr(stage.get("desc", ""))
             for axis, value in zip(axes, chosen, strict=True):
-                title = title and title.replace(f"${{{axis}}}", value)
-            steps[f"{name}@{'-'.join(chosen)}" if axes else name] = title
+                title = title.replace(f"${{{axis}}}", value)
+            key = f"{name}@{'-'.join(chosen)}" if axes else name
+            steps[key] = Step(tr(phase), title) if title else None
     return steps
