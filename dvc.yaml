@@ -54,7 +54,7 @@ stages:
       - out/read
       - out/settings/corpus.json
       - out/settings/other.json
-      - out/code/wording.json
+      - out/code/locale.json
       - out/code/prepare.json
     outs:
       - out/corpus/a
@@ -393,7 +393,7 @@ stages:
       - out/sharing/cross-predict
       - out/settings/crf.json
       - out/settings/review.json
-      - out/code/wording.json
+      - out/code/locale.json
       - out/code/review.json
     outs: [reports/review, out/made/review.json]
 
@@ -405,7 +405,9 @@ stages:
       - reports/corpus
       - reports/sharing
       - reports/review
+      - out/read
       - out/corpus/a
+      - out/corpus/unlabelled.jsonl
       - out/taggers
       - out/ensemble
       - out/made

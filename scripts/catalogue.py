@@ -14,6 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from jinja2.ext import babel_extract
 from ruamel.yaml import YAML
 
+from scripts.reference import every_command
 from tagloom.core.wording import TEMPLATES, TERMS
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -54,8 +55,13 @@ def _step_titles() -> Iterator[str]:
         yield from filter(None, [stage.get("desc"), stage.get("meta", {}).get("phase")])
 
 
+def _help_texts() -> Iterator[str]:
+    for _, command in every_command():
+        yield from (each.help for each in (command, *command.params))
+
+
 def gathered() -> set[English]:
-    return {*_in_calls(), *TEMPLATES.values(), *TERMS, *_step_titles()}
+    return {*_in_calls(), *TEMPLATES.values(), *TERMS, *_step_titles(), *_help_texts()}
 
 
 def stored() -> Catalog:

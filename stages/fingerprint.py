@@ -3,8 +3,7 @@
 Depending on all the source would rerun the encoder at every edit. Listing the files in dvc.yaml
 would swell dvc.lock, which DVC parses and writes again after every stage.
 
-Those hashes ignore wording. A stage that writes words depends on wording.json if they are always
-English, as in CSV files, and on locale.json if they are in the reader's language.
+Those hashes ignore wording. A stage that writes words depends on locale.json too.
 """
 
 from pathlib import Path
@@ -25,7 +24,6 @@ def main(project: Layout) -> None:
     with atomic_folder(project.code) as draft:
         for stage in stages:
             write_json(draft / f"{stage}.json", code_record(f"stages.{stage}"))
-        write_json(draft / "wording.json", wording)
         write_json(
             draft / project.locale.name, wording | {"locale": locale, "catalogue": catalogue}
         )

@@ -2,9 +2,10 @@
 
 import logging
 
+from tagloom.core.files import read_json
 from tagloom.core.layout import Layout
 from tagloom.core.switch import why_off
-from tagloom.core.translation import tr
+from tagloom.core.translation import in_locale, tr
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.review.findings import save_findings
 from tagloom.evaluation.review.inputs import reviewed_split, reviewed_train
@@ -36,7 +37,8 @@ def main(project: Layout) -> None:
     known = [*(document for split in splits.values() for document in split.documents), *picked]
     ranked = rank(splits, tag_set(corpus.labels), known)
     findings = [each for each in ranked if each.score >= review.min_score]
-    save_findings(project.review, findings[: review.max_findings])
+    with in_locale(read_json(project.locale)["locale"]):
+        save_findings(project.review, findings[: review.max_findings])
     if (weaker := len(findings) - review.max_findings) > 0:
         logging.getLogger("tagloom").warning(
             tr("{weaker:,} weaker findings are past `review.max_findings`.", weaker=weaker)

@@ -125,9 +125,20 @@ def test_json_is_the_same_in_both_locales(folder, command):
     assert json.loads(english.stdout) and english.stdout == japanese.stdout
 
 
-def test_a_span_account_stays_english(folder):
+def test_a_span_account_gives_its_reasons_in_japanese_and_keeps_their_codes(folder):
     tagloom(folder, "convert", "train.jsonl", "out.jsonl", "--locale", "ja")
-    assert "white space at its edge" in (folder / "out.jsonl.spans.csv").read_text("utf-8")
+    assert '取り除きました","trimmed"' in (folder / "out.jsonl.spans.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["--locale ja --help", "tally --help --locale ja", "review export --locale ja --help"],
+)
+def test_help_is_in_japanese_and_fits_the_terminal(folder, arguments):
+    shown = tagloom(folder, *arguments.split(), COLUMNS="80").stdout
+    assert shown.startswith("使い方: ")
+    assert not re.search(r"\b(the|of|is|Options|default)\b", shown)
+    assert max(map(width_of, shown.splitlines())) < 80
 
 
 def test_english_needs_no_babel(folder):

@@ -96,9 +96,6 @@ def test_the_student_is_judged_against_its_teacher_on_that_fold_alone(project):
     assert scores["fast"]["scores"][0]["gold"] == sum(len(each.spans) for each in unseen)
     assert verdict["against"] == scores["models"]["model"]["system"] != "fast model"
     assert scores["models"]["model-fast"]["f1"] > 0.9
-    with chdir(project.root):
-        table = [line.split()[0] for line in describe_outcome(project) if line.startswith("out/")]
-    assert table == ["out/model", "out/model-fast", "out/model-crf"]
 
 
 def test_the_command_that_a_run_prints_tags_the_archive_with_the_best_model(project, tmp_path):

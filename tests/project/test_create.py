@@ -34,7 +34,8 @@ def test_a_project_is_configured_like_the_checkout():
 def test_japanese_with_no_files_takes_the_japanese_sample(init):
     assert "cd 'my project'\n  tagloom run" in init("my project", "--language", "ja").stdout
     params = load_params(Path("my project/params.yaml"))
-    assert (params.corpus.files, params.other.files) == ({"train": "data/reports_ja.jsonl"}, {})
+    files = {"train": "data/reports_ja.jsonl", "archive": "data/archive_ja.csv"}
+    assert (params.corpus.files, params.other.files) == (files, {})
     assert "up to date" in init("my project", "--update").stdout
 
 

@@ -5,6 +5,7 @@ import sys
 from tagloom.core.events import LISTENING, parse
 from tagloom.project import display
 from tagloom.project.display import Display
+from tagloom.project.steps import Step
 from tests.projects import bare_environment
 
 SLOW_STAGE = """
@@ -28,12 +29,14 @@ def test_a_stages_progress_and_warnings_reach_the_user_and_the_rest_the_log(caps
     assert parse("plain\n") == ("detail", "plain")
     monkeypatch.setattr(display, "_LOGGED_PROGRESS_SECONDS", -1)
     log = io.StringIO()
-    shown = Display({"crf": "Train the CRF", "vote": None, "train@a-1": "Train a"}, log, False)
-    for line in ["Stage 'crf' didn't change, skipping", *lines.split("\n")]:
+    steps = {"crf": Step("First", "Train the CRF"), "vote": None}
+    steps |= {f"train@{name}-1": Step("Networks", f"Train {name}") for name in "ab"}
+    shown = Display(steps, log, False)
+    for line in ["Stage 'crf' is cached", *lines.split("\n"), "Running stage 'train@b-1':"]:
         shown.take(line)
     shown.finish("done")
-    first, *_, last, notice = capsys.readouterr().out.splitlines()
-    assert first.startswith("[2/2] Train a        training 25%, 00:") and first.endswith(" left")
-    assert (last, notice) == ("[2/2] Train a        done", "  For the user.")
-    assert shown.unchanged == 1
+    first, notice, progress, *_, last = capsys.readouterr().out.splitlines()
+    assert (first, notice) == ("[1/2] First     up to date", "  For the user.")
+    assert progress.startswith("[2/2] Train a: training 25%, 00:") and progress.endswith(" left")
+    assert last == "[2/2] Networks  done"
     assert "A detail." in log.getvalue()

@@ -58,22 +58,16 @@ def steps_in(said):
     return re.findall(r"^\[ ?\d+/\d+\] (.+?) +\d+:\d\d$", said, re.MULTILINE)
 
 
-def test_a_run_shows_a_line_a_step_then_the_result(finished):
+def test_a_run_shows_a_line_a_phase_then_the_result(finished):
     root, said = finished
-    steps = steps_in(said)
-    assert steps[:5] == [
-        "Read the train file",
-        "Split and check the text",
-        "Train the CRF",
-        "Learn relations and attributes",
-        "Save the best CRF",
-    ]
-    assert f"[{len(steps)}/{len(steps)}] Write the report" in said
-    assert len(said.splitlines()) < 28
+    phases = ["Read and check the text", "Train a quick first model", "Score, save and report"]
+    assert steps_in(said) == phases
+    assert "[3/3] Score" in said
+    assert len(said.splitlines()) < 18
     assert not re.search("Share|git add|Running stage", said)
-    assert said.count("verdict, in points of F") == 1
+    assert "The model is saved in out/model." in said
     assert f"{100 * read_json(root / 'reports/summary.json')['crf']['f1']:.1f}" in said
-    assert said.endswith("tagloom tag out/model texts.txt -o tagged.jsonl\n")
+    assert said.splitlines()[-1].startswith("  tagloom ")
     assert "Running stage 'share_train'" in Layout(root).log.read_text()
 
 
@@ -160,7 +154,7 @@ def test_edited_data_is_read_and_a_failing_stage_gives_its_message(copy):
     original = Path(read_json(copy / ".tagloom/origins.json")["data/train.jsonl"]["source"])
     original.write_text("changed")
     said = tagloom("run", cwd=copy, fails=True)
-    assert re.search("Read the train file +failed", said)
+    assert re.search("Read and check the text +failed", said)
     assert "Error: data/train.jsonl, line 31" in said
     assert f"{original} has changed, but the project reads data/train.jsonl" in said
 
@@ -224,7 +218,7 @@ def test_a_run_goes_on_after_dvcs_records_were_torn(copy):
     said = tagloom("run", cwd=copy)
     assert "dvc.lock was damaged" in said
     assert not stale.exists()
-    assert "Train the CRF" not in said
+    assert re.search("Train a quick first model +up to date", said)
     assert "Your version" not in said
     assert (copy / "reports/summary.json").read_bytes() == before
 

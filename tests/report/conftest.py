@@ -12,7 +12,9 @@ from tagloom.evaluation.review.findings import Finding, Quote
 from tagloom.evaluation.summary import Choice, summarise
 from tagloom.models.neural.settings import Variant
 from tagloom.models.systems import System
-from tagloom.project.history.runs import Change
+from tagloom.project.commands import Commands
+from tagloom.project.history.differences import Differences
+from tagloom.project.history.runs import Change, Run
 from tagloom.report.mistakes import find_outcomes
 from tagloom.report.results import Results
 from tagloom.tagging.manifest import HeldOut, Step
@@ -20,10 +22,19 @@ from tagloom.text.document import Document, Sentence, Span
 from tests.models.resamplings import with_dev
 
 CURVE = [{"updates": n, "dev_f1": n / 10, "dev_loss": 1 / n} for n in (1, 2, 3)]
+EARLIER = Run(number=1, time=0, documents=9, spans=9, system="crf", f1=0.1, held_out="")
 
 
-def build_results(word="pump", labels=("Part", "Trouble"), documents=24, language="en"):
-    """A run in which `baseline` makes each kind of error in turn, and `perfect` makes none."""
+def around(score):
+    ends = {"": score, "_low": score - 0.02, "_high": score + 0.02}
+    return {name + end: x for name in ("f1", "precision", "recall") for end, x in ends.items()}
+
+
+def build_results(word="pump", labels=("Part", "Trouble"), documents=24, language="en", f1=None):
+    """A run in which `baseline` makes each kind of error in turn, and `perfect` makes none.
+
+    `f1` takes the place of the headline's scores, which are otherwise those of a weak model.
+    """
     gold, answers = [], []
     for number in range(documents):
         text, size = f"{word} {word} no{number}", len(word)
@@ -56,7 +67,7 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
     ]
     summary = summarise([(each, scores[each.name]) for each in systems], {})
     summary.models = {
-        "model": Choice(system="baseline", run="1"),
+        "model": Choice(system="baseline", run="1", corrected=f1 and around(f1)),
         "model-crf": Choice(system="perfect", run="1"),
     }
     notice = Message("overruled", {"count": 1, "example": word})
@@ -71,7 +82,20 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
         corpora={"a": corpus_counts(corpus, []), "b": None},
         sharing_off=None,
         joint_labels=[joint | {"adopted": False, "replaced_by": labels[:1], "examples": [word]}],
-        findings=[Finding(0.9, "missing span", (), (quote,), word, (), "dev", word, 1, word)],
+        findings=[
+            Finding(0.9, "missing span", (), (quote,), f"a [[{word}]]", (), "dev", word, 1, word)
+        ],
+        commands=Commands(
+            "out/model",
+            f"tagloom tag out/model {word}.csv -o tagged.jsonl",
+            tags_archive=True,
+            has_unlabelled=True,
+            is_quick=False,
+            batch="batch-1.xlsx",
+            review_sheet="review-1.xlsx",
+            corpus_sheet="labels-1.xlsx",
+        ),
+        differences=Differences(EARLIER, documents, documents, ["run"]),
         steps=[
             {"stage": "train", "arguments": {"variant": name}, "seconds": 50} for name in scores
         ],

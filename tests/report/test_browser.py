@@ -98,6 +98,38 @@ def test_dark_mode_and_print(visit, results_of):
     assert len(set(dashes)) == 2
 
 
+def test_print_keeps_to_the_filter(visit, results_of):
+    page = visit(results_of(documents=400))
+    page.select_option("#kind", "missed")
+    page.emulate_media(media="print")
+    assert page.locator(f"{SHOWN} > p > b").all_inner_texts() == ["missed"] * 50
+    assert page.inner_text("#chosen") == "missed"
+    assert page.is_visible("#cut")
+
+
+BROKEN_WORDS = """() => {
+  const broken = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    for (const word of walker.currentNode.data.matchAll(/[A-Za-z]{2,}/g)) {
+      const range = new Range();
+      range.setStart(walker.currentNode, word.index);
+      range.setEnd(walker.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+
+
+@pytest.mark.parametrize("locale", ["en", "ja"])
+def test_no_word_breaks_on_a_phone(visit, results_of, locale):
+    with in_locale(locale):
+        page = visit(results_of(labels=("Malfunction", "Observation"), f1=0.7))
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.evaluate(BROKEN_WORDS) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
 def test_markup_stays_text(visit, results_of):
     page = visit(results_of(MARKUP, (MARKUP, '"></option><i>')))
     assert page.title() == "Tagloom report: plant"

@@ -9,11 +9,12 @@ from tagloom.core.messages import Message
 from tagloom.core.pages.scales import linear_scale
 from tagloom.evaluation.curve.forecast import Curve, Point
 from tagloom.evaluation.summary import Choice
+from tagloom.evaluation.verdict import may_be_luck
 from tagloom.models.kinds import described
 from tagloom.models.neural.blueprint import BLUEPRINT_FILE, FINAL
 from tagloom.models.neural.settings import Variant
 from tagloom.models.neural.system import variant_system
-from tagloom.report.advice import advise
+from tagloom.report.descriptions import distinct_descriptions
 from tagloom.report.examples import choose_examples
 from tagloom.report.mistakes import count_confusions, find_outcomes
 from tagloom.report.page import render_page
@@ -65,35 +66,65 @@ def test_the_first_screen_needs_no_training(results_of):
     words = " ".join(re.sub("<.*?>", "", first[0]).split())
     assert "This model marks Part and Trouble in text." in words
     assert "How much it finds25%" in words
-    assert "These figures are rough. They come from 24 labelled phrases" in words
-    assert "to test it: 24." in words
+    assert "It is saved in the folder out/model." in words
+    assert "These figures are rough. They come from 24 documents" in words
     assert "Label more text." in words
     assert not re.search(r"\b(span|F|precision|recall|baseline|dev|seed|CRF)s?\b", words)
 
 
-def test_four_test_documents_give_no_figure_until_a_part_is_opened(results_of):
+def test_four_test_documents_give_no_figure(results_of):
     page = render_page(results_of(documents=4), True)
     first = re.search(r'<section id="summary">.*?</section>', page, re.S)[0]
     assert "too little test text for a score" in first
-    assert "to test it: 4." in first
+    assert "Only 4 documents were hidden" in first
     assert "%" not in first
-    assert not re.search("F would likely go|at an F of", page)
+    assert not re.search("F would likely go|times as fast|How good is each", page)
 
 
 def test_the_next_step_follows_from_the_results(results_of):
-    results = results_of()
-    assert advise(replace(results, findings=results.findings * 5)).step == "review"
-    results.summary.models["model"].corrected = {"f1": 0.9, "f1_low": 0.88, "f1_high": 0.92}
-    assert (advise(results).step, advise(results).trust) == ("tag", "steady")
+    weak, strong = results_of(), results_of(f1=0.9)
+    assert replace(strong, findings=strong.findings * 5).advice.step == "review"
+    assert replace(weak, findings=weak.findings * 5).advice.step == "label"
+    assert (strong.advice.step, strong.advice.trust) == ("tag", "steady")
     steep = Curve(words=9, points=[Point(words=n, f1=1 - 0.9 / n) for n in (1, 2, 4)])
-    assert advise(replace(results, curve=steep)).step == "label"
+    assert replace(strong, curve=steep).advice.step == "label"
 
 
-def test_a_verdict_keeps_its_caveat_and_a_higher_test_score_is_owned(results_of):
+def test_a_steady_f_does_not_make_an_unsteady_precision_steady(results_of):
+    results = results_of(f1=0.53)
+    results.summary.models["model"].corrected |= {"precision_low": 0.39, "precision_high": 0.67}
+    assert results.advice.trust == "rough"
+
+
+def test_only_a_narrow_verdict_may_be_luck():
+    assert may_be_luck(0.03, 0.01, 0.05, seeds_covered=False)
+    assert not may_be_luck(0.03, 0.01, 0.05, seeds_covered=True)
+    assert not may_be_luck(-0.14, -0.175, -0.105, seeds_covered=False)
+
+
+def test_a_large_gain_is_not_called_luck_and_a_higher_test_score_is_owned(results_of):
     page = render_page(results_of(), True)
-    assert re.search(r"Helped: perfect.\s*That may be the luck of one training run", page)
-    assert "does not cover the luck of training" in page
+    assert "Helped: perfect.</span>" in page
+    assert "luck of training" not in page
     assert "perfect scored higher than the saved system" in page
+
+
+def test_systems_that_read_alike_are_told_apart_by_their_settings(results_of):
+    first, second = (each.system for each in results_of().systems)
+    second.settings = {"1": Variant(train={"epochs": 3}).model_dump()}
+    said = distinct_descriptions([first, second])
+    assert said["perfect"] == "like baseline, but with other settings for train.epochs"
+
+
+def test_a_pair_below_the_threshold_is_not_stated_as_a_fact(results_of):
+    results = results_of()
+    pair = results.joint_labels[0] | {"adopted": True}
+    rows = [pair | {"b": "Damage"}, pair | {"a": "Trouble", "b": "Fault", "agreement": 0.7}]
+    page = render_page(replace(results, joint_labels=rows, threshold=0.4), True)
+    mapping = re.sub("<.*?>", "", re.search('<ul id="mapping">.*?</ul>', page, re.S)[0])
+    assert "No clear counterpart was found for your Part." in mapping
+    assert "Your Trouble is called Fault there." in mapping
+    assert "Damage" not in re.search('<div id="agreed".*?</div>', page, re.S)[0]
 
 
 def test_words_inside_another_span_are_not_said_to_have_none():
@@ -108,7 +139,7 @@ def test_words_inside_another_span_are_not_said_to_have_none():
 
 
 def test_one_switch_leaves_out_all_corpus_text(results_of):
-    results = results_of(word="zqsecret")
+    results = results_of(word="zqsecret", f1=0.9)
     assert "zqsecret" in render_page(results, True)
     page = render_page(results, False)
     assert "zqsecret" not in page
@@ -137,18 +168,13 @@ def test_the_model_offered_for_an_archive_is_the_best_of_the_fast_ones(results_o
 
 
 def test_a_run_with_nothing_to_show(results_of):
-    results = results_of()
+    results = results_of(f1=0.9)
+    results.corpora["a"]["labels"] = {label: {"train": 500} for label in ("Part", "Trouble")}
     del results.summary.results["perfect"], results.summary.models["model-crf"]
     results.chosen.system.curves = {}
     nothing = {"outcomes": [], "findings": [], "steps": [], "speeds": {}, "curve": None}
     page = render_page(replace(results, sharing_off=Message("disabled"), **nothing), True)
-    for words in (
-        "Nothing was compared",
-        "no errors",
-        "No label looks wrong",
-        "too little labelled",
-    ):
-        assert words in page
+    assert re.findall(r'class="fold prints" id="(\w+)"', page) == ["change", "labels", "spans"]
 
 
 def test_reused_vectors_are_named_as_such(tmp_path):

@@ -43,8 +43,8 @@ def test_the_report_describes_the_saved_model():
     assert round(right / gold, 4) == scores["dev"]["recall"]
     assert "<code>share_train" in page()
     assert 'the second is <bdi lang="en">data/other-train.jsonl' in page()
-    assert "It takes 40% to be adopted" in page()
-    assert "words a second" in page()
+    assert "A pair is clear if that is over 40%" in page()
+    assert "faster model" not in page()  # The CRF is the only one.
 
 
 def test_the_test_split_is_reviewed_only_when_asked():

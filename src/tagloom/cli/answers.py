@@ -11,7 +11,11 @@ from tagloom.cli.serve import Host, Port
 
 _Pairs = Annotated[
     list[str] | None,
-    Option("--pair", metavar="A,B", help="Two labels to pair; by default, the two that meet most."),
+    Option(
+        "--pair",
+        metavar="A,B",
+        help="Two labels to pair. By default, they are the two that most often share a sentence.",
+    ),
 ]
 _Total = Annotated[
     str | None,
@@ -25,7 +29,9 @@ def tally(
     tagged: Tagged,
     pairs: _Pairs = None,
     total: _Total = None,
-    top: Annotated[int, Option(min=1, max=200, help="Phrases to show for each label.")] = 10,
+    top: Annotated[
+        int, Option(min=1, max=200, help="How many phrases to show for each label.")
+    ] = 10,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="NAME", help="Write NAME.html and NAME.xlsx.")
     ] = None,
@@ -33,7 +39,7 @@ def tally(
     asked: dict[str, Any],
     opening: dict[str, Any],
 ) -> None:
-    """Say what stands out and what is rising, count phrases, and write a page and a workbook."""
+    """Say what stands out and what is rising, on a page and in a workbook too."""
     from tagloom.answers.tally import tally_file
 
     question = question_of(asked, pairs=tuple(pairs or ()), total=total, top=top)
@@ -49,7 +55,10 @@ def group(
     ] = False,
     encoder: Annotated[
         str | None,
-        Option(help="A sentence encoder's name or folder, or none; by default, one that is here."),
+        Option(
+            help="A sentence encoder's name or folder, or `none`. By default, one is used if it is "
+            "already downloaded."
+        ),
     ] = None,
     *,
     opening: dict[str, Any],
@@ -67,7 +76,7 @@ def group(
 def similar(
     tagged: Tagged,
     text: Annotated[str, Argument(metavar="TEXT", help="The new trouble, in quotes.")],
-    top: Annotated[int, Option(min=1, max=200, help="Reports to list.")] = 10,
+    top: Annotated[int, Option(min=1, max=200, help="How many reports to list.")] = 10,
     *,
     asked: dict[str, Any],
     opening: dict[str, Any],

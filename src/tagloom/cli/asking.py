@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from tagloom.answers.opening import Source
     from tagloom.answers.query.question import Question
 
-Tagged = Annotated[Path, Argument(metavar="TAGGED", help="What `tag` wrote, or a corpus.")]
+Tagged = Annotated[
+    Path, Argument(metavar="TAGGED", help="The file that `tag` wrote, or a labelled corpus.")
+]
 
 
 def _one(flag: str, metavar: str, help: str) -> object:
@@ -20,31 +22,62 @@ def _one(flag: str, metavar: str, help: str) -> object:
 
 
 def _several(flag: str, metavar: str, help: str) -> object:
-    return Annotated[list[str] | None, Option(flag, metavar=metavar, help=f"{help} Repeatable.")]
+    return Annotated[
+        list[str] | None, Option(flag, metavar=metavar, help=f"{help} You can repeat this option.")
+    ]
 
 
 _SOURCE = {
     "groups": Annotated[
-        Path | None, Option(help="The workbook of groups; by default, TAGGED-groups.xlsx.")
+        Path | None, Option(help="The sheet of groups. By default, it is the one beside TAGGED.")
     ],
     "glossary": Annotated[
-        Path | None, Option(help="Terms with preferred forms; by default, the project's.")
+        Path | None,
+        Option(help="A glossary with preferred forms. By default, it is the project's."),
     ],
     "model": Annotated[
-        Path | None, Option(help="The model that tagged it, where `tag -o` did not write it.")
+        Path | None,
+        Option(help="The model that tagged the file, if the file has been changed or moved since."),
     ],
-    "encoding": _one("--encoding", "TEXT", "Of the files read, such as cp932; by default, UTF-8."),
-    "language": _one("--language", "TEXT", "A code such as en or ja; by default, the model's."),
+    "encoding": _one(
+        "--encoding", "TEXT", "The text encoding of the files, such as cp932, if it is not UTF-8."
+    ),
+    "language": _one(
+        "--language",
+        "TEXT",
+        "The text's language, such as en or ja. By default, it is the model's.",
+    ),
 }
 _QUESTION = {
-    "by": _several("--by", "COLUMN", "Compare a column's values, or DATE:year or DATE:month."),
-    "where": _several("--where", "COLUMN=VALUE", "Only records with this value."),
-    "words": _several("--with", "WORDS", "Only records where a phrase, or LABEL=WORDS, has these."),
-    "search": _several("--search", "TEXT", "Only records whose text has this."),
-    "since": _one("--since", "DATE", "Only records from 2022, 2022-03 or 2022-03-15 on."),
-    "until": _one("--until", "DATE", "Only records up to the end of that year, month or day."),
-    "date": _one("--date", "COLUMN", "The column for those two, if several hold dates."),
-    "date_format": _one("--date-format", "FORM", "Such as %d/%m/%Y."),
+    "by": _several(
+        "--by",
+        "COLUMN",
+        "Compare the values of this column. For dates, add :year or :month to its name.",
+    ),
+    "where": _several("--where", "COLUMN=VALUE", "Keep only the records with this value."),
+    "words": _several(
+        "--with",
+        "WORDS",
+        "Keep only the records with these words in a tagged phrase. Part=pump looks only at the "
+        "label Part.",
+    ),
+    "search": _several(
+        "--search", "TEXT", "Keep only the records that have this anywhere in their text."
+    ),
+    "since": _one(
+        "--since",
+        "DATE",
+        "Keep only the records from this date on, such as 2022, 2022-03 or 2022-03-15.",
+    ),
+    "until": _one(
+        "--until", "DATE", "Keep only the records up to the end of this year, month or day."
+    ),
+    "date": _one("--date", "COLUMN", "The column for --since and --until, if several hold dates."),
+    "date_format": _one(
+        "--date-format",
+        "FORM",
+        "The form of the dates, such as %d/%m/%Y, if day and month could be confused.",
+    ),
     "cause": _one("--cause", "LABEL", "The label or relation for causes."),
     "trouble": _one("--trouble", "LABEL", "The label for troubles."),
     "action": _one("--action", "LABEL", "The label or relation for actions."),

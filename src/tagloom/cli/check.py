@@ -13,20 +13,20 @@ SHOWN_OF_A_KIND = 10
 def check(
     corpus: Annotated[
         list[Path],
-        Argument(metavar="CORPUS", help="Files, or a folder, which may hold train, dev and test."),
+        Argument(metavar="CORPUS", help="One or more labelled files, or a folder."),
     ],
-    dev: Annotated[
-        list[Path] | None, Option(help="The dev split, if it is a file of its own.")
-    ] = None,
-    test: Annotated[list[Path] | None, Option(help="The test split, likewise.")] = None,
+    dev: Annotated[list[Path] | None, Option(help="Your dev file, if you have one.")] = None,
+    test: Annotated[list[Path] | None, Option(help="Your test file, if you have one.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with every finding.")] = False,
-    show_all: Annotated[bool, Option("--all", help="List every finding of each kind.")] = False,
+    show_all: Annotated[
+        bool, Option("--all", help="List every finding, and not only ten of each kind.")
+    ] = False,
     encoding: reading.Encoding = "utf-8",
     language: reading.Language = "auto",
     *,
     layout: dict[str, Any],
 ) -> None:
-    """Look a corpus over before training: sizes, labels, slips, duplicates and lost spans."""
+    """Look for slips in a labelled file, before you train on it."""
     from tagloom.corpus.check import check_corpus
     from tagloom.corpus.settings import CorpusSettings
 

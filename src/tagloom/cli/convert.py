@@ -15,8 +15,8 @@ def convert(
         Option(
             "--to",
             metavar="FORMAT",
-            help="tagloom (the default for .jsonl), conll (.conll), label-studio (.json), "
-            "brat (no ending) or doccano.",
+            help="tagloom, conll, label-studio, brat or doccano. By default, the ending of OUT "
+            "decides.",
         ),
     ] = None,
     encoding: reading.Encoding = "utf-8",

@@ -19,27 +19,39 @@ def init(
     train: Annotated[
         list[Path] | None,
         typer.Option(
-            help="Your corpus: a file, or a folder, which may hold train, dev and test. "
-            "Repeat it for several."
+            metavar="FILE",
+            help="Your labelled text, as a file or a folder. Repeat the option for several.",
         ),
     ] = None,
     dev: Annotated[
-        list[Path] | None, typer.Option(help="If not given, folds of --train serve.")
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Labelled text that is kept for choosing the best model. You need none.",
+        ),
     ] = None,
     test: Annotated[
-        list[Path] | None, typer.Option(help="Never trained on. If not given, --train serves.")
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Labelled text that is kept for the final score. You need none."
+        ),
     ] = None,
     other: Annotated[
         list[Path] | None,
-        typer.Option(help="A second corpus with other labels, given as --train is."),
+        typer.Option(metavar="FILE", help="A second corpus, whose labels may differ from yours."),
     ] = None,
     glossary: Annotated[
         Path | None,
-        typer.Option(help="A table of term, label and optional preferred form, as evidence."),
+        typer.Option(
+            metavar="FILE",
+            help="A table of your terms, each with a label and perhaps a preferred form.",
+        ),
     ] = None,
     archive: Annotated[
         Path | None,
-        typer.Option(help="Unlabelled text, in any form that `tag` reads, to learn and pick from."),
+        typer.Option(
+            metavar="FILE", help="Your unlabelled text, such as an Excel workbook of reports."
+        ),
     ] = None,
     archive_column: Annotated[
         str | None, typer.Option(help="The archive's column or key that holds the text.")
@@ -48,13 +60,21 @@ def init(
         str | None, typer.Option(help="The archive's text encoding, if it is not the corpus's.")
     ] = None,
     language: Annotated[
-        str | None, typer.Option(help="A code such as en, es or ja; detected if not given.")
+        str | None,
+        typer.Option(
+            help="The text's language, such as en or ja. With no files, ja chooses the Japanese "
+            "sample."
+        ),
     ] = None,
     encoding: Annotated[
-        str | None, typer.Option(help="The files' text encoding, if not UTF-8.")
+        str | None,
+        typer.Option(help="The files' text encoding, such as cp932, if it is not UTF-8."),
     ] = None,
     encoder: Annotated[
-        str | None, typer.Option(help="A Hugging Face name or a local folder.")
+        str | None,
+        typer.Option(
+            help="The pretrained model to start from, as a Hugging Face name or a folder."
+        ),
     ] = None,
     update: Annotated[
         bool, typer.Option("--update", help="Bring a project up to this release.")
@@ -62,7 +82,7 @@ def init(
     *,
     layout: dict[str, Any],
 ) -> None:
-    """Make a project for your corpus, or for the sample if you give no files."""
+    """Make a project for your files, or for the sample if you give none."""
     from tagloom.project.create import create_project
     from tagloom.project.request import Request
     from tagloom.project.update import update_project

@@ -23,17 +23,23 @@ class Split(StrEnum):
     test = "test"
 
 
-NewOutput = Annotated[Path, Argument(metavar="OUT", help="A new file, or a new brat folder.")]
+NewOutput = Annotated[
+    Path,
+    Argument(
+        metavar="OUT",
+        help="A file that does not exist yet, such as batch-1.xlsx. For brat, name a folder.",
+    ),
+]
 BatchFormat = Annotated[
     str | None,
     Option(
         "--to",
         metavar="FORMAT",
-        help="xlsx, csv, label-studio (the default for .json), brat (no ending), doccano or "
-        "tagloom (.jsonl).",
+        help="xlsx, csv, label-studio, brat, doccano or tagloom. By default, the ending of OUT "
+        "decides.",
     ),
 ]
-FileOfSplit = Annotated[Split, Option(help="Which of the corpus's files, where it has several.")]
+FileOfSplit = Annotated[Split, Option(help="Which of your files to take from: train, dev or test.")]
 
 
 @contextmanager
@@ -56,18 +62,20 @@ def say(lines: Iterable[str]) -> None:
 
 def next_batch(
     target: NewOutput,
-    count: Annotated[int, Option(min=1, max=10_000, metavar="N", help="How many documents.")] = 100,
+    count: Annotated[
+        int, Option(min=1, max=10_000, metavar="N", help="How many documents to write.")
+    ] = 100,
     target_format: BatchFormat = None,
     label: Annotated[
         list[str] | None,
         Option(
             metavar="A,B",
-            help="Labels to begin with. In a project that has labels, it offers the labelled "
-            "documents that were not checked for these.",
+            help="Your labels, for the first batch. Later, it offers the labelled documents again "
+            "that were not checked for these labels.",
         ),
     ] = None,
 ) -> None:
-    """Pick the archive's documents that are most worth labelling, and write them with guesses."""
+    """Write a batch of the archive's texts for you to label, with the model's guesses."""
     from tagloom.labelling.next import write_next
     from tagloom.labelling.unchecked import write_unchecked
 
@@ -80,27 +88,36 @@ def next_batch(
 
 @reading.with_layout
 def add(
-    work: Annotated[Path, Argument(metavar="FILE", help="What your labelling tool gave back.")],
+    work: Annotated[
+        Path,
+        Argument(metavar="FILE", help="The sheet that you saved, or your labelling tool's export."),
+    ],
     yes: Annotated[
-        bool, Option("--yes", "-y", help="Go on without asking, as after a large removal.")
+        bool, Option("--yes", "-y", help="Do not ask about changes that may be mistakes.")
     ] = False,
     prefer: Annotated[
         Literal["file", "project"] | None,
-        Option(help="Whose version counts in the places where the two conflict."),
+        Option(help="Whose version counts where the two conflict: file or project."),
     ] = None,
     take: Annotated[
         list[str] | None,
-        Option(metavar="ID", help="Take this document as the file has it, over later corrections."),
+        Option(
+            metavar="ID",
+            help="Take this document as the file has it, even if it was corrected later.",
+        ),
     ] = None,
     labels: Annotated[
         str | None,
-        Option(metavar="A,B", help="The labels that were checked; by default, the file's own."),
+        Option(
+            metavar="A,B",
+            help="The labels that the person looked for. By default, they are those in the file.",
+        ),
     ] = None,
     encoding: reading.Encoding = "utf-8",
     *,
     layout: dict[str, Any],
 ) -> None:
-    """Take finished work into the project: new documents, corrections and new labels."""
+    """Take a labelled or corrected file into the project."""
     from tagloom.formats.options import listed
     from tagloom.labelling.add import Choices, add_work
 
@@ -130,8 +147,8 @@ def export(
         Option(
             "--to",
             metavar="FORMAT",
-            help="tagloom (the default for .jsonl), xlsx, csv, conll (.conll), label-studio "
-            "(.json), brat (no ending) or doccano.",
+            help="tagloom, xlsx, csv, conll, label-studio, brat or doccano. By default, the ending "
+            "of OUT decides.",
         ),
     ] = None,
     split: FileOfSplit = Split.train,
@@ -146,13 +163,13 @@ def export(
 def history(
     folder: Folder = Path(),
     get: Annotated[
-        int | None, Option(metavar="RUN", help="Copy that run's model to the folder after -o.")
+        int | None, Option(metavar="RUN", help="Copy the model of this run to the folder after -o.")
     ] = None,
     target: Annotated[
-        Path | None, Option("--output", "-o", metavar="FOLDER", help="A new folder.")
+        Path | None, Option("--output", "-o", metavar="FOLDER", help="A new folder for that model.")
     ] = None,
     model: Annotated[
-        str, Option(help="Which one: model, model-medium, model-fast or model-crf.")
+        str, Option(help="Which model to copy: model, model-medium, model-fast or model-crf.")
     ] = "model",
 ) -> None:
     """List the project's runs, or get an earlier model back."""

@@ -12,13 +12,16 @@ if TYPE_CHECKING:
     from tagloom.tagging.thresholds import SpanFilter
 
 ModelFolder = Annotated[Path, typer.Argument(help="A model folder, such as out/model.")]
-EncoderCopy = Annotated[str | None, typer.Option(help="A local copy of a neural model's encoder.")]
+EncoderCopy = Annotated[
+    str | None,
+    typer.Option(help="A folder with a copy of the model's encoder, for use with no network."),
+]
 MinScore = Annotated[
     float | None, typer.Option(help="Keep only spans with at least this score, from 0 to 1.")
 ]
 MinPrecision = Annotated[
     float | None,
-    typer.Option(help="Keep only spans so sure that this share of each label's is right."),
+    typer.Option(help="Leave out doubtful spans, until this share of each label's spans is right."),
 ]
 
 

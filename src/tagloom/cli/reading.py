@@ -10,11 +10,9 @@ from tagloom.cli.shared_options import Command, with_options
 if TYPE_CHECKING:
     from tagloom.formats.options import ReadOptions
 
-Encoding = Annotated[str, Option(help="Of the files read, such as cp932.")]
-Language = Annotated[
-    str, Option(help="A code such as en or ja, for cutting text into words or joining them.")
-]
-SHEET_HELP = "A workbook's sheet; by default, the first with a table."
+Encoding = Annotated[str, Option(help="The text encoding of the files, such as cp932.")]
+Language = Annotated[str, Option(help="The text's language, such as en or ja.")]
+SHEET_HELP = "The workbook's sheet, if it is not the first with a table."
 
 
 def _text(help: str, *flags: str, metavar: str | None = None) -> object:
@@ -22,31 +20,44 @@ def _text(help: str, *flags: str, metavar: str | None = None) -> object:
 
 
 def _names(help: str) -> object:
-    return Annotated[list[str] | None, Option(metavar="NAME", help=f"{help} Several: A,B.")]
+    return Annotated[
+        list[str] | None, Option(metavar="NAME", help=f"{help} For several, write A,B.")
+    ]
 
 
 # By their keys in params.yaml. Each settles what a file's content leaves open.
 _LAYOUT = {
     "format": _text(
-        "tagloom, conll, conllu, brat, doccano, label-studio, prodigy, huggingface, json, table, "
-        "inline, markup, webanno, pubtator, spacy, lines or files. By default the content decides.",
+        "The file's format, if Tagloom cannot tell it: tagloom, conll, conllu, brat, doccano, "
+        "label-studio, prodigy, huggingface, json, table, inline, markup, webanno, pubtator, "
+        "spacy, lines or files.",
         "--from",
         metavar="FORMAT",
     ),
-    "tag_column": _names("The tags' column, from 1 (-1 is the last), or their key or layer."),
-    "tag_names": _text("What numbered tags stand for, from 0: O,B-PER,I-PER."),
-    "text_key": _text("The key or column of the text or the tokens.", "--text-key", "--column"),
-    "spans_key": _names("The key or column that holds the spans."),
-    "span_fields": _text("A span's keys or columns: START,END,LABEL or PHRASE,LABEL."),
-    "offsets": _text("What the offsets count: code-points, utf-16, graphemes, bytes or tokens."),
-    "ends": _text("Whether a span's end is excluded or included."),
+    "tag_column": _names(
+        "The name or number of the column, key or layer that holds the tags. -1 is the last column."
+    ),
+    "tag_names": _text("What the tags 0, 1, 2 and so on stand for, as in O,B-PER,I-PER."),
+    "text_key": _text("The column or key that holds the text.", "--text-key", "--column"),
+    "spans_key": _names("The column or key that holds the spans."),
+    "span_fields": _text(
+        "The names of a span's own keys or columns, in the order START,END,LABEL or PHRASE,LABEL."
+    ),
+    "offsets": _text(
+        "What the spans' positions count: code-points, utf-16, graphemes, bytes or tokens."
+    ),
+    "ends": _text("Whether the position of a span's end is excluded from it, or included."),
     "sheet": _text(SHEET_HELP),
     "label_level": Annotated[
-        int | None, Option(min=1, help="Cut labels to this level: 1 makes Part/Pump into Part.")
+        int | None,
+        Option(min=1, help="Keep this many levels of each label. With 1, Part/Pump becomes Part."),
     ],
     "reviewed": Annotated[
         bool | None,
-        Option("--reviewed", help="A person has checked the model's guesses in the file."),
+        Option(
+            "--reviewed",
+            help="Say that a person has checked the whole file, with any guesses in it.",
+        ),
     ],
 }
 

@@ -7,7 +7,7 @@ from typer import Option, Typer
 from tagloom.cli.loop import BatchFormat, FileOfSplit, NewOutput, Split, corpus_at_hand, say
 
 app = Typer(
-    help="Send the documents with suspect labels to a spreadsheet or your labelling tool.",
+    help="Check the labels that the model doubts.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -16,11 +16,11 @@ app = Typer(
 @app.command()
 def export(
     target: NewOutput,
-    top: Annotated[int, Option(min=1, metavar="N", help="How many documents.")] = 50,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many documents to write.")] = 50,
     target_format: BatchFormat = None,
     split: FileOfSplit = Split.train,
 ) -> None:
-    """Write the documents at the top of the review list, whole, with a model's suggestions."""
+    """Write the documents whose labels the model doubts most, with its suggestions."""
     from tagloom.labelling.suspects import export_suspects
 
     with corpus_at_hand() as state:

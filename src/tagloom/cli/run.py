@@ -8,16 +8,19 @@ from typer import Argument, Option, confirm, echo
 
 from tagloom.core.translation import tr
 
-Folder = Annotated[Path, Argument(metavar="[DIR]", help="The project.")]
+Folder = Annotated[
+    Path, Argument(metavar="DIR", help="The project's folder, if you are not in it.")
+]
 
 
 def run(
     folder: Folder = Path(),
     verbose: Annotated[
-        bool, Option("--verbose", "-v", help="Show all that DVC and the stages print.")
+        bool,
+        Option("--verbose", "-v", help="Show every stage, and every system's score."),
     ] = False,
     quick: Annotated[
-        bool, Option("--quick", help="One brief neural model, in quick/, for a first look.")
+        bool, Option("--quick", help="Train one rough model in a few minutes, in the folder quick.")
     ] = False,
 ) -> None:
     """Train, score and save the project's models. Only what has changed runs again."""
@@ -34,18 +37,21 @@ def run(
                 echo(notice)
             project = quick_project(project)
         run_pipeline(project, verbose)
-        echo("\n".join(describe_outcome(project)))
+        echo("\n".join(describe_outcome(project, verbose)))
 
 
 def clean(
     folder: Folder = Path(),
     everything: Annotated[
         bool,
-        Option("--all", help="Also the vectors and other steps that the next run would reuse."),
+        Option(
+            "--all",
+            help="Also remove what the next run would have reused, so that it starts from nothing.",
+        ),
     ] = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Remove them without asking.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask before removing.")] = False,
 ) -> None:
-    """Say what disk can be freed, and free it. Data, models and reports always stay."""
+    """Free disk space. Your data, models and reports always stay."""
     from tagloom.project.clean import find_waste
     from tagloom.project.project import find_project, held
 

@@ -16,17 +16,22 @@ if TYPE_CHECKING:
 Gold = Annotated[Path, Argument(metavar="GOLD", help="The labelled file or folder.")]
 MatchRule = Annotated[
     Literal["exact", "head", "overlap"],
-    Option(help="The same characters, a shared word among the last five, or any shared word."),
+    Option(
+        help="When a span is right. `exact` needs the same characters, `head` a shared word among "
+        "the last five, and `overlap` any shared word."
+    ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 GoldColumn = Annotated[
     str | None,
-    Option(help="The gold tags' column, from 1 (-1 is the last), or their key; A,B for two."),
+    Option(help="The column or key of the right tags. -1 is the last column. For two, write A,B."),
 ]
-PredColumn = Annotated[str | None, Option(help="The same for the predicted tags.")]
-PredEncoding = Annotated[str | None, Option(help="Of the predictions, where it differs.")]
+PredColumn = Annotated[str | None, Option(help="The column or key of the predicted tags.")]
+PredEncoding = Annotated[
+    str | None, Option(help="The text encoding of the predictions, if it differs.")
+]
 Strict = Annotated[
-    bool, Option("--strict", help="Strict BIO, in both files: a stray I- tag opens no span.")
+    bool, Option("--strict", help="Do not let an I- tag begin a span, in either file.")
 ]
 
 
@@ -38,7 +43,9 @@ def _read_options(encoding: str, language: str, column: str | None, strict: bool
 
 def score(
     gold: Gold,
-    predictions: Annotated[Path, Argument(metavar="PRED", help="Any tool's tags for that text.")],
+    predictions: Annotated[
+        Path, Argument(metavar="PRED", help="The predictions for the same text.")
+    ],
     match: MatchRule = "exact",
     as_json: AsJson = False,
     gold_column: GoldColumn = None,
@@ -48,7 +55,7 @@ def score(
     language: reading.Language = "auto",
     strict: Strict = False,
 ) -> None:
-    """Give precision, recall and F for a file of predictions, overall and by label."""
+    """Score any tool's predictions against your labels."""
     from tagloom.evaluation.files import Scorer, heading_of, score_lines, scores_record
 
     scorer = Scorer.read(gold, _read_options(encoding, language, gold_column, strict), match)
@@ -66,7 +73,7 @@ def score(
 def compare(
     gold: Gold,
     base: Annotated[Path, Argument(metavar="BASE", help="The predictions to beat.")],
-    candidate: Annotated[Path, Argument(metavar="CANDIDATE", help="The predictions on trial.")],
+    candidate: Annotated[Path, Argument(metavar="CANDIDATE", help="The predictions to judge.")],
     match: MatchRule = "exact",
     as_json: AsJson = False,
     gold_column: GoldColumn = None,
@@ -76,7 +83,7 @@ def compare(
     language: reading.Language = "auto",
     strict: Strict = False,
 ) -> None:
-    """Say whether a candidate helps or hurts against a baseline, or that one cannot tell."""
+    """Say whether one set of predictions is really better than another."""
     from tagloom.evaluation.files import Scorer, comparison_record, heading_of, score_lines
 
     scorer = Scorer.read(gold, _read_options(encoding, language, gold_column, strict), match)

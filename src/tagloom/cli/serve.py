@@ -8,9 +8,15 @@ from tagloom.cli import model_options
 from tagloom.cli.guard import remark
 
 Host = Annotated[
-    str, typer.Option(help="Any but this machine's own needs a token in TAGLOOM_TOKEN.")
+    str,
+    typer.Option(
+        help="The address to listen on. To let other machines in, also set a token in "
+        "TAGLOOM_TOKEN."
+    ),
 ]
-Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")]
+Port = Annotated[
+    int, typer.Option(min=0, max=65535, help="The port to listen on. 0 takes a free one.")
+]
 
 
 def serve(
@@ -21,7 +27,7 @@ def serve(
     min_score: model_options.MinScore = None,
     min_precision: model_options.MinPrecision = None,
 ) -> None:
-    """Answer requests for spans, as JSON over HTTP."""
+    """Start a server that tags text for other programs, over HTTP."""
     from tagloom.tagging.model import Model
     from tagloom.tagging.serving.server import serve_model
 

@@ -19,62 +19,84 @@ def tag(
         Path,
         typer.Argument(
             metavar="INPUT",
-            help="Text lines, a CSV or workbook, a folder or a corpus; - for standard input.",
+            help="A workbook, a CSV file, lines of text, a folder or a corpus. By default, it "
+            "reads standard input.",
         ),
     ] = Path("-"),
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="Where to write; standard output if not given."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The file to write. By default, the result is printed.",
+        ),
     ] = None,
     input_format: Annotated[
         str | None,
-        typer.Option("--from", help="lines, csv, xlsx, files, or a corpus format such as conll."),
+        typer.Option(
+            "--from",
+            metavar="FORMAT",
+            help="The input's format, if Tagloom cannot tell it: lines, csv, xlsx, files or a "
+            "corpus format.",
+        ),
     ] = None,
     output_format: Annotated[
         str | None,
         typer.Option(
             "--to",
-            help="csv, xlsx, parquet or a corpus format. By default, the output's name decides.",
+            metavar="FORMAT",
+            help="csv, xlsx, parquet or a corpus format. By default, the output's ending decides.",
         ),
     ] = None,
     by_span: Annotated[
-        bool, typer.Option("--by-span", help="A row for each span, in CSV, Excel or Parquet.")
+        bool, typer.Option("--by-span", help="Write a table with a row for each span.")
     ] = False,
     by_relation: Annotated[
-        bool, typer.Option("--by-relation", help="A row for each relation, in the same formats.")
+        bool, typer.Option("--by-relation", help="Write a table with a row for each relation.")
     ] = False,
-    encoding: Annotated[str, typer.Option(help="The input's text encoding.")] = "utf-8",
+    encoding: Annotated[
+        str, typer.Option(help="The text encoding of the files, such as cp932.")
+    ] = "utf-8",
     column: Annotated[
-        str | None, typer.Option(help="The table's column to tag, by name or by number from 1.")
+        str | None, typer.Option(help="The column to tag, by its name or its number from 1.")
     ] = None,
-    text_key: Annotated[
-        str | None, typer.Option(help="The JSON key that holds the text or the tokens.")
-    ] = None,
+    text_key: Annotated[str | None, typer.Option(help="The JSON key that holds the text.")] = None,
     sheet: Annotated[str | None, typer.Option(help=SHEET_HELP)] = None,
     encoder: model_options.EncoderCopy = None,
     min_score: model_options.MinScore = None,
     min_precision: model_options.MinPrecision = None,
     exact: Annotated[
-        bool, typer.Option("--exact", help="Never run an encoder in 8-bit integers for speed.")
+        bool,
+        typer.Option(
+            "--exact", help="Do not use the quicker 8-bit arithmetic, which can change a few spans."
+        ),
     ] = False,
     workers: Annotated[
         int | None,
         typer.Option(
-            min=1, max=256, help="Processes for a CRF or fast model; by default, one a core."
+            min=1,
+            max=256,
+            help="How many processes a CRF or a fast model uses. By default, there is one for each "
+            "core.",
         ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(help="Tag on the Dask cluster at this address.")
     ] = None,
     restart: Annotated[
-        bool, typer.Option("--restart", help="Discard an unfinished run for this output.")
+        bool, typer.Option("--restart", help="Start again, in place of resuming a stopped run.")
     ] = False,
     any_script: Annotated[
         bool,
-        typer.Option("--any-script", help="Go on even if the model never saw the text's script."),
+        typer.Option(
+            "--any-script",
+            help="Go on even if the text is in a kind of writing that the model never saw.",
+        ),
     ] = False,
 ) -> None:
     """Tag text with a saved model. With -o, repeating the command resumes a stopped run."""
+    from tagloom.core.files import typed
     from tagloom.tagging.bulk import BulkRun
     from tagloom.tagging.destination import Destination
     from tagloom.tagging.model import Model
@@ -120,6 +142,8 @@ def tag(
         remark(tr("Relations: {count:,}.", count=totals.relations))
     if totals.denied and destination.format in ("tagloom", "csv", "xlsx", "parquet"):
         remark(tr('Spans that the text denies, as in "no leak": {count:,}.', count=totals.denied))
+    if destination.format in ("tagloom", "csv", "xlsx") and not by_relation and totals.spans:
+        remark(tr("Next, see what it says: tagloom tally {path}", path=typed(destination.path)))
     if destination.format in _FOR_CORRECTING:
         remark(
             tr(

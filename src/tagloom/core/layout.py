@@ -41,7 +41,7 @@ class Layout:
 
     out = _At("out")
     code = _At("out/code")
-    locale = _At("out/code/locale.json")  # of the model card and the report
+    locale = _At("out/code/locale.json")  # of the model card and the reports
     made = _At("out/made")
     settings = _At("out/settings")
     read = _At("out/read")

@@ -30,7 +30,7 @@ def current_locale() -> str:
 
 @contextmanager
 def in_locale(name: str) -> Iterator[None]:
-    """Words the block in one language. CSV files are in English, whoever writes them."""
+    """Words the block in one language."""
     token = _chosen.set(name)
     try:
         yield

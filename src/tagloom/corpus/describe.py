@@ -9,7 +9,7 @@ from typing import Any
 from tagloom.core.files import atomic_folder, write_json
 from tagloom.core.messages import Message, with_terms_translated
 from tagloom.core.spreadsheet import write_csv
-from tagloom.core.translation import tr
+from tagloom.core.translation import counted, tr, trn
 from tagloom.corpus.duplicates import Duplicate, find_duplicates
 from tagloom.corpus.prepare import PreparedCorpus
 from tagloom.corpus.prepared import save_prepared
@@ -126,11 +126,13 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
     """`corpus_counts` for a person to read, less the notices."""
     for split, size in counts["sizes"].items():
         if size["documents"]:
-            yield f"{split + ':':7}" + tr(
-                "{documents:,} documents, {sentences:,} sentences, {words:,} words, {spans:,} "
-                "spans",
-                **size,
+            amounts = (
+                counted(size["documents"], "document"),
+                trn("{count:,} sentence", "{count:,} sentences", size["sentences"]),
+                trn("{count:,} word", "{count:,} words", size["words"]),
+                counted(size["spans"], "span"),
             )
+            yield f"{split + ':':7}" + tr(", ").join(amounts)
     if counts["folds"]:
         yield tr(
             "Each of {folds} folds of train is held out in turn. That split is called cv.",
@@ -139,11 +141,11 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
     if counts["refit"]:
         yield tr("Each tagger is scored on dev, and then trained again with dev, to be saved.")
     if count := counts["picked_documents"]:
-        yield tr("Picked by `next`, and so never tested: {count:,} documents.", count=count)
+        yield tr("Documents that are only learned from, and not tested: {count:,}.", count=count)
     if count := counts["unlabelled_documents"]:
-        yield tr("Not used: {count:,} documents that nobody labelled.", count=count)
+        yield tr("Documents that nobody labelled, which are not used: {count:,}.", count=count)
     if count := counts["empty_documents"]:
-        yield tr("Not used: {count:,} documents that are empty.", count=count)
+        yield tr("Empty documents, which are not used: {count:,}.", count=count)
     spans = counts["spans"]
     yield tr(
         "Spans: {read:,} read, {kept:,} kept, {moved:,} moved, {left_out:,} left out.",
@@ -165,8 +167,8 @@ def count_lines(counts: Mapping[str, Any]) -> Iterator[str]:
     for split, count in spans["unreachable"].items():
         if count:
             yield tr(
-                "{count:,} {split} spans overlap another or are cut by a word or sentence break. "
-                "They are scored as labelled, so exact recall cannot reach 100%.",
+                "Spans of {split} that overlap another, or are cut by a word or sentence break: "
+                "{count:,}. They are scored as labelled, so recall cannot reach 100%.",
                 count=count,
                 split=split,
             )

@@ -26,12 +26,21 @@ class SplitSettings(Settings):
     """How a dev or test split that is not given is taken from train."""
 
     dev: float = Field(default=0.15, gt=0, lt=1)
+    """The share of the text that is kept for choosing the best system, where there are no folds and
+    no dev file."""
     test: float = Field(default=0.15, gt=0, lt=1)
-    folds: Annotated[int, Field(ge=0, le=20)] | Literal["auto"] = 0  # in the place of both shares
-    refit: bool = False  # where dev is held out: the saved taggers then learn from it too
+    """The share that is kept for the final score, in the same case."""
+    folds: Annotated[int, Field(ge=0, le=20)] | Literal["auto"] = 0
+    """How many folds to make, from 2 to 20, so that every document both trains and tests. `auto`
+    goes by the corpus's size, and 0 keeps dev and test apart instead."""
+    refit: bool = False
+    """With `true`, the saved model also learns from dev, once dev has been used to choose it."""
     by: Name | None = None
+    """A column whose documents stay on one side of every split, such as `plant`."""
     dev_values: list[str] = Field(default=[])
+    """The values of that column that make up dev."""
     test_values: list[str] = Field(default=[])
+    """The values of that column that make up test, such as `[2023]`."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -54,32 +63,56 @@ class ArchiveSettings(Settings):
     """How to read the archive, as the options of `tag` say."""
 
     format: Name | None = None
-    encoding: str | None = None  # None is the corpus's
+    """The archive's format, as for `tag --from`."""
+    encoding: str | None = None
+    """The archive's encoding, if it is not the corpus's."""
     text_key: Name | None = None
+    """The archive's column or key that holds the text."""
     sheet: Name | None = None
+    """The archive's sheet, if it is not the first with a table."""
 
 
 class CorpusSettings(Settings):
     files: dict[Literal[Split, "glossary", "archive", "added"], Name] = Field(default={})
+    """A path for each of `train`, `dev`, `test`, `archive` and `glossary` that you have. `tagloom
+    add` fills in `added`."""
     format: Name | None = None
+    """The same as the option `--from`."""
     encoding: str = "utf-8"
+    """The files' text encoding, such as `cp932` for Shift_JIS."""
     language: str = "auto"
+    """A code such as `en` or `ja`. `auto` knows Japanese, Chinese, English, Spanish, Dutch, German,
+    French, Italian and Portuguese, so name any other."""
     tag_column: int | Name | None = None
+    """The same as the option `--tag-column`."""
     tag_names: tuple[Name, ...] | None = None
+    """The same as the option `--tag-names`."""
     offsets: str = "auto"
+    """The same as the option `--offsets`."""
     ends: str = "auto"
+    """The same as the option `--ends`."""
     text_key: Name | None = None
+    """The same as the option `--text-key`."""
     spans_key: Name | None = None
+    """The same as the option `--spans-key`."""
     span_fields: Name | None = None
+    """The same as the option `--span-fields`."""
     sheet: Name | None = None
+    """The same as the option `--sheet`."""
     label_level: PositiveInt | None = None
+    """The same as the option `--label-level`."""
     reviewed: bool = False
+    """The same as the option `--reviewed`."""
     label_map: dict[Name, Name] = Field(default={})
-    labels: list[Name] = Field(default=[])  # after mapping; empty means all
-    layers: int = Field(default=4, ge=1, le=8)  # at most; 1 trains on the outermost spans alone
+    """New names for labels, as in `{Part: Equipment}`. `tagloom relabel` edits this for you."""
+    labels: list[Name] = Field(default=[])
+    """The only labels to learn and score, by their new names. An empty list means all."""
+    layers: int = Field(default=4, ge=1, le=8)
+    """How deeply the CRF and the papers' network learn spans inside spans, from 1 to 8."""
     archive: ArchiveSettings = ArchiveSettings()
     split: SplitSettings = SplitSettings()
     max_sentences: dict[Split, PositiveInt | None] = Field(default={})
+    """Keeps only the first sentences of a split, as in `{train: 500}`."""
 
     @field_validator("files")
     @classmethod

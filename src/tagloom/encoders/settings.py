@@ -14,12 +14,22 @@ Shortlist = Annotated[list[str], Field(min_length=1, max_length=10)]
 
 class EncoderSettings(Settings):
     name: str = Field(default="auto", min_length=1)
+    """A Hugging Face name or a local folder. `auto` looks in `by_language`, and otherwise takes
+    multilingual BERT."""
     by_language: dict[str, str | Shortlist] = Field(default={"en": "google-bert/bert-base-cased"})
+    """For each language, an encoder or a list of up to 10. From a list, the run keeps the one that
+    suits your labels best."""
     layers: PositiveInt = 4
+    """A frozen encoder gives each word the outputs of this many last layers."""
     depth: PositiveInt | None = None
+    """Uses only this many of the encoder's layers, which is faster."""
     tune_layers: NonNegativeInt | Literal["all", "most"] = 0
+    """How many of the top layers learn from your labels. `most` is two thirds, and `all` is all."""
     tuned_outputs: PositiveInt = 1
+    """The same as `layers`, for the papers' network on an encoder that learns."""
     precision: Precision | Literal["int8"] = "auto"
+    """`float32`, `bfloat16` or `int8`. `auto` takes bfloat16 where the processor has it, so a few
+    spans can differ between computers."""
 
     def shortlist(self, language: str) -> list[str]:
         """The encoders that may serve, the likeliest first."""

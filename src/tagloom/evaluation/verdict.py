@@ -26,6 +26,8 @@ ALPHA = 0.05
 _Z_POWER = 0.84  # the data asked for would settle the matter four times in five
 _SAFETY = 1.05  # the bootstrap is approximate, and 5% must be a ceiling, not an average
 _POINT = 0.01
+# Seeds have moved F by a standard deviation of up to .018, which gives two single runs this margin.
+_MOST_LUCK = 0.05
 _MOST_SEEDS_TRIED = 1000
 _MOST_SEEDS_STATED = 20  # beyond this, the estimate is too rough to give as a number
 
@@ -55,6 +57,10 @@ class Verdict:
     def word(self) -> str:
         return tr(self.verdict)
 
+    @property
+    def may_be_luck(self) -> bool:
+        return may_be_luck(self.difference, self.low, self.high, self.seeds_covered)
+
     def record(self) -> dict[str, Any]:
         fields = asdict(self)
         return {name: round(x, 4) if isinstance(x, float) else x for name, x in fields.items()}
@@ -72,6 +78,12 @@ class Verdict:
                 advice=self.advice,
             )
         ).rstrip()
+
+
+def may_be_luck(difference: float, low: float, high: float, seeds_covered: bool) -> bool:
+    """Whether other seeds could undo a verdict that rests on one training run a side."""
+    margin = (high - low) / 2
+    return not seeds_covered and margin < abs(difference) <= hypot(margin, _MOST_LUCK)
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,8 +35,8 @@ def _listed(returned: Sequence[Returned]) -> str:
 def summary_lines(addition: Addition, is_sheet: bool) -> Iterator[str]:
     new, changed = addition.new, addition.changed
     yield tr(
-        "New documents: {count:,}, with {spans}. Picked by the model, and so not used for "
-        "scoring: {picked:,}.",
+        "New documents: {count:,}, with {spans}. Of those, {picked:,} will only be learned "
+        "from, and not used for scoring.",
         count=len(new),
         spans=counted(sum(len(each.version.spans) for each in new), "span"),
         picked=sum(only_trains(each.document) for each in addition.entries()[-len(new) :] if new),
@@ -51,7 +51,8 @@ def summary_lines(addition: Addition, is_sheet: bool) -> Iterator[str]:
     yield from _details(addition)
     yield from _left_alone(addition, is_sheet)
     yield from _labels(addition)
-    if as_guessed := sum(bool(e.guesses and e.guesses.spans == e.version.spans) for e in new):
+    guessed = [each for each in new if each.version.spans]  # An empty row may have had no guess.
+    if as_guessed := sum(bool(e.guesses and e.guesses.spans == e.version.spans) for e in guessed):
         yield tr(
             "New documents that came back just as they were guessed: {count:,}.", count=as_guessed
         )

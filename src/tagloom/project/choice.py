@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from tagloom.core.files import read_json, typed
+from tagloom.core.files import read_json
 from tagloom.core.layout import Layout
-from tagloom.core.shell import quoted
 from tagloom.core.translation import tr, trn
 from tagloom.corpus.archive import ARCHIVE, SIZE_FILE
 from tagloom.corpus.prepared import Prepared
@@ -43,50 +42,38 @@ def loss_of(summary: Summary, model: str) -> float:
     return max(0.0, summary.estimate("model").f1 - summary.estimate(model).f1)
 
 
-def archive_advice(project: Layout, summary: Summary, speeds: Mapping[str, int]) -> Iterator[str]:
-    """Nothing where the project has no archive."""
-    corpus = CorpusSettings.load(project.part("corpus"))
-    if ARCHIVE not in corpus.files or not speeds:
-        return
+def archive_options(project: Layout, summary: Summary, speeds: Mapping[str, int]) -> list[Option]:
+    """The best model comes first. There are none where the project has no archive."""
+    if ARCHIVE not in CorpusSettings.load(project.part("corpus")).files:
+        return []
     train = Prepared(project.corpus).resampling.train
     words_a_character = sum(map(len, sentences_of(train))) / sum(len(each.text) for each in train)
     words = words_a_character * read_json(project.read / f"corpus-{ARCHIVE}" / SIZE_FILE)
-    options = [Option(name, loss_of(summary, name), words / each) for name, each in speeds.items()]
+    return [Option(name, loss_of(summary, name), words / each) for name, each in speeds.items()]
+
+
+def archive_lines(summary: Summary, options: list[Option]) -> Iterator[str]:
+    """What leads up to the command that tags the archive."""
     chosen, faster = chosen_and_faster(options)
-    yield tr("Next, tag your archive. That takes {time}:", time=_about(chosen.seconds))
-    model = typed(project.model(chosen.model))
-    yield f"  tagloom tag {model} {_input(project, corpus)} -o tagged.jsonl"
+    yield tr("Next, tag your archive. That takes {time}.", time=_about(chosen.seconds))
     if chosen is not options[0]:
-        yield _compared(project, summary, options[0], chosen)
+        yield _compared(summary, options[0], chosen)
     if faster and chosen.seconds >= WORTH_MENTIONING_SECONDS:
-        yield _compared(project, summary, faster, chosen)
+        yield _compared(summary, faster, chosen)
 
 
-def _input(project: Layout, corpus: CorpusSettings) -> str:
-    path, archive = project.root / corpus.files[ARCHIVE], corpus.archive
-    encoding = archive.encoding or corpus.encoding
-    is_table = path.suffix.lower() in (".csv", ".xlsx") and not archive.format
-    flags = {
-        "--from": archive.format,
-        "--column" if is_table else "--text-key": archive.text_key,
-        "--sheet": archive.sheet,
-        "--encoding": None if encoding == "utf-8" else encoding,
-    }
-    return " ".join([typed(path), *(f"{flag} {quoted(v)}" for flag, v in flags.items() if v)])
-
-
-def _compared(project: Layout, summary: Summary, other: Option, chosen: Option) -> str:
-    values = {"model": typed(project.model(other.model)), "time": _about(other.seconds)}
+def _compared(summary: Summary, other: Option, chosen: Option) -> str:
+    values = {"model": Layout().model(other.model).as_posix(), "time": _about(other.seconds)}
     points = 100 * (other.loss - chosen.loss)
     if summary.estimate(other.model).too_few or summary.estimate(chosen.model).too_few:
         return tr("{model} would take {time}.", **values)
     if abs(points) < 0.5:
         return tr("{model} would take {time}, and scored about the same.", **values)
-    if points > 0:
-        return tr(
-            "{model} would take {time}. Its F is {points:.1f} lower.", points=points, **values
-        )
-    return tr("{model} would take {time}. Its F is {points:.1f} higher.", points=-points, **values)
+    return (
+        tr("{model} would take {time}. Its F is {points:.1f} points lower.")
+        if points > 0
+        else tr("{model} would take {time}. Its F is {points:.1f} points higher.")
+    ).format(points=abs(points), **values)
 
 
 def _about(seconds: float) -> str:

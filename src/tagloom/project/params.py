@@ -41,16 +41,25 @@ class Params(Plan):
     """Each of `variants` has the top-level `encoder`, `train` and `vote` merged in."""
 
     corpus: CorpusSettings
+    """Your labelled text, and your archive."""
     other: CorpusSettings = CorpusSettings()
+    """A second corpus with other labels. It takes the keys of `corpus`, but is never split, and its
+    files can only be `train`, `dev` and `test`."""
     encoder: EncoderSettings = EncoderSettings()
+    """The pretrained language model that every variant starts from."""
     train: TrainSettings = TrainSettings()
+    """How the papers' network is trained. The fine-tuned tagger does not use these."""
     vote: VoteSettings = VoteSettings()
     variants: dict[str, Variant] = Field(default={"baseline": Variant()})
+    """Your named ways to train a tagger. Write any name for NAME."""
     crf: CrfSettings = CrfSettings()
+    """The CRF, a quick tagger that is always trained."""
     sharing: SharingSettings = SharingSettings()
     ensemble: EnsembleSettings = EnsembleSettings()
     fast: FastSettings = FastSettings()
+    """The small, fast model that learns from the best one."""
     cues: CueSettings = CueSettings()
+    """Your own words for what a text denies or doubts. Three dots stand for the span."""
     evaluation: EvaluationSettings = EvaluationSettings()
     review: ReviewSettings = ReviewSettings()
     report: ReportSettings = ReportSettings()

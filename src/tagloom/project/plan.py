@@ -8,7 +8,9 @@ from tagloom.core.translation import tr
 
 class Plan(Settings):
     run: list[str] = Field(default=["baseline"])
+    """The variants to train. With `[]`, only the CRF is trained."""
     seeds: list[NonNegativeInt] = Field(default=[1], min_length=1)
+    """Each variant is trained once for each of these numbers."""
 
     @field_validator("run", "seeds")
     @classmethod

@@ -13,9 +13,9 @@ from tagloom.corpus.describe import count_lines, notice_lines
 from tagloom.evaluation.curve.forecast import lacking_text
 from tagloom.evaluation.details import detail_lines
 from tagloom.evaluation.summary import Record
-from tagloom.models.kinds import described
+from tagloom.project.choice import loss_of
 from tagloom.project.history.change import change_text
-from tagloom.report.advice import advise
+from tagloom.report.descriptions import distinct_descriptions
 from tagloom.report.examples import choose_examples, described_place
 from tagloom.report.mistakes import KINDS, RIGHT, count_confusions
 from tagloom.report.results import Results
@@ -60,23 +60,29 @@ def _joint_names(names: Sequence[str]) -> str:
 def render_page(results: Results, include_text: bool) -> str:
     """Without `include_text`, the page holds labels and counts, and nothing else of the corpus."""
     examples = choose_examples(results.outcomes, MAX_EXAMPLES) if include_text else []
+    advice, systems = results.advice, (each.system for each in results.summary.results.values())
+    commands, descriptions = results.commands, distinct_descriptions(systems)
     context = {
         "results": results,
-        "advice": advise(results),
+        "advice": advice,
+        "commands": commands,
+        # The archive's name is the user's own.
+        "tag_command": commands.tag if include_text or not commands.tags_archive else None,
         "today": date.today(),
         "include_text": include_text,
         "language": results.corpora["a"]["language"],
         "kinds": KINDS,
         "errors": Counter(each.kind for each in results.outcomes if each.kind != RIGHT),
         "confusions": count_confusions(results.outcomes),
-        "findings": results.findings[:MAX_FINDINGS] if include_text else [],
+        "findings": advice.doubted[:MAX_FINDINGS] if include_text else [],
         "max_rows": MAX_ROWS,
         "max_confused": MAX_CONFUSED_LABELS,
         "translated": tr,  # for the terms of core/wording.py
         "listed": _listed,
         "duration": _duration,
         "thinned": lambda points: points[:: -ceil(len(points) / MAX_CURVE_POINTS) or 1],
-        "described": described,
+        "described": lambda system: descriptions[system.name],
+        "loss_of": lambda model: loss_of(results.summary, model),
         "described_place": described_place,
         "change_text": change_text,
         "lacking_text": lacking_text,

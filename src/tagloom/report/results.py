@@ -5,11 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tagloom.core.messages import Message
-from tagloom.evaluation.curve.forecast import Curve, Forecast, forecast, lacking_labels
+from tagloom.evaluation.curve.forecast import Curve
+from tagloom.evaluation.methods import tried
 from tagloom.evaluation.review.findings import Finding
 from tagloom.evaluation.summary import Record, Result, Summary
 from tagloom.evaluation.verdict import Verdict
 from tagloom.models.systems import System
+from tagloom.project.advice import Advice, advise
+from tagloom.project.commands import Commands
+from tagloom.project.history.differences import Differences
 from tagloom.project.history.runs import Change
 from tagloom.report.mistakes import Outcome
 from tagloom.tagging.manifest import HeldOut
@@ -30,12 +34,14 @@ class Results:
     corpora: Record  # reports/corpus/summary.json
     sharing_off: Message | None
     joint_labels: list[Record]
-    findings: list[Finding]
+    findings: list[Finding]  # those that `tagloom review export` can hand out
+    commands: Commands
     steps: Sequence[Record]  # how each was made
     speeds: Mapping[str, float]  # words a second, by model folder
     name: str = ""  # the project's
     curve: Curve | None = None
     change: Change | None = None
+    differences: Differences | None = None  # since the run that `change` compares with
     held_out: Mapping[str, HeldOut] = field(default_factory=dict)  # of out/model, by label
     details: Record = field(default_factory=dict)  # its scores, by kind of detail
     files: tuple[str, str] = ("", "")  # each corpus's
@@ -53,24 +59,34 @@ class Results:
         return {name: self.summary.saved_as(name)[0] for name in names}
 
     @property
-    def forecast(self) -> Forecast | None:
-        if self.chosen.too_few:
-            return None
-        return forecast(
-            self.curve.points if self.curve else (), self.summary.headline("model")["f1"]
-        )
+    def advice(self) -> Advice:
+        points = self.curve.points if self.curve else ()
+        return advise(self.summary, points, self.corpora["a"]["labels"], self.findings)
 
     @property
-    def lacking(self) -> dict[str, int]:
-        return lacking_labels(self.chosen.test_rows, self.corpora["a"]["labels"])
+    def systems(self) -> list[Result]:
+        """Less the students, which are shown among the faster models."""
+        return [each for each in self.summary.listed() if each.system.role != "student"]
 
     @property
     def comparisons(self) -> list[Comparison]:
         return [
             Comparison(result.system, self.summary.against(result), split, verdict)
             for result in self.summary.results.values()
+            if result.system.role != "student"
             for split, verdict in result.verdicts.items()
         ]
+
+    @property
+    def lead_over_crf(self) -> float | None:
+        """Of the saved system, where that is no CRF."""
+        crf = next((each for each in self.systems if each.system.title == "crf"), None)
+        if crf is None or self.chosen.system.kind == "crf":
+            return None
+        return float(self.chosen.test["f1"] - crf.test["f1"])
+
+    def tried_with(self, verdict: str) -> list[Result]:
+        return [e for e in tried(self.summary) if e.verdicts[e.tested_name].verdict == verdict]
 
     @property
     def seconds(self) -> dict[str, dict[str, float]]:

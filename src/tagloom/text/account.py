@@ -9,7 +9,7 @@ from typing import Literal
 
 from tagloom.core.messages import Message
 from tagloom.core.spreadsheet import write_csv
-from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.core.translation import tr
 from tagloom.text.details import ATTRIBUTE, RELATION, Detail
 from tagloom.text.document import Document
 
@@ -39,9 +39,7 @@ class SpanEvent:
         return not self.code.startswith((RELATION, ATTRIBUTE))
 
     @property
-    @in_locale(ENGLISH)
     def reason(self) -> str:
-        """As CSV files hold it."""
         return str(Message(self.code))
 
 

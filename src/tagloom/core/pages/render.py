@@ -13,6 +13,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from tagloom.core.pages.scales import linear_scale
+from tagloom.core.prose import sentence_gap
 from tagloom.core.translation import catalogue, current_locale, tr
 
 
@@ -36,6 +37,11 @@ def _trn(one: str, several: str, count: int, /, **values: object) -> Markup:
     return _filled(template, {"count": count, **values})
 
 
+def _sentences(*parts: object) -> Markup:
+    """A part that is false is left out, so a template can write `condition and tr(...)`."""
+    return Markup(sentence_gap()).join(map(escape, filter(None, parts)))
+
+
 _FILTERS: dict[str, Callable[..., object]] = {
     "points": lambda fraction: f"{100 * fraction:.1f}",
     "signed": lambda fraction: f"{100 * fraction:+.1f}".replace("-", "−"),
@@ -57,7 +63,8 @@ def _environment(package: str) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= _FILTERS
-    environment.globals |= {"tr": _tr, "trn": _trn, "linear_scale": linear_scale, "ceil": ceil}
+    environment.globals |= {"tr": _tr, "trn": _trn, "sentences": _sentences}
+    environment.globals |= {"linear_scale": linear_scale, "ceil": ceil}
     return environment
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from tagloom.core.translation import tr
+from tagloom.core.translation import tr, trn
 
 FEW_EXAMPLES = 100
 MOST_NAMED = 3
@@ -72,5 +72,8 @@ def lacking_labels(
 
 
 def lacking_text(lacking: Mapping[str, int]) -> str:
-    listed = ", ".join(f"{label} ({count:,})" for label, count in lacking.items())
-    return tr("Labels that most lack examples: {labels}.", labels=listed)
+    each = (
+        trn("{label} has {count:,} example", "{label} has {count:,} examples", count, label=label)
+        for label, count in lacking.items()
+    )
+    return tr("Some labels have little to learn from: {labels}.", labels=tr(", ").join(each))

@@ -8,15 +8,17 @@ from pathlib import Path
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import atomic_folder, atomic_text
 from tagloom.core.messages import Message
+from tagloom.core.prose import sentences
 from tagloom.core.spreadsheet import write_csv
 from tagloom.core.stored import Fields, StoredFormat
-from tagloom.core.translation import ENGLISH, in_locale, tr
+from tagloom.core.translation import marked, tr
 
 _FINDINGS_FILE = StoredFormat(2)
 COLUMNS = (
-    "rank", "score", "kind", "present", "suggested", "context", "reason",
-    "split", "file", "line", "document",
-)  # fmt: skip
+    *(marked("rank"), marked("score"), marked("kind"), marked("present"), marked("suggested")),
+    *(marked("context"), marked("reason"), marked("split"), marked("file"), marked("line")),
+    marked("document"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +46,22 @@ class Finding:
 
     @property
     def reason(self) -> str:
-        return " ".join(map(str, self.reasons))
+        return sentences(*map(str, self.reasons))
+
+    @property
+    def context_parts(self) -> tuple[str, str, str]:
+        """The words before the place, the place, and the words after it."""
+        before, _, rest = self.context.partition("[[")
+        place, _, after = rest.rpartition("]]")
+        return before, place, after
 
 
 def _described(quotes: Sequence[Quote]) -> str:
-    return "; ".join(f"{quote.label}: {quote.text}" for quote in quotes) or "no span"
+    return "; ".join(f"{quote.label}: {quote.text}" for quote in quotes) or tr("no span")
 
 
-@in_locale(ENGLISH)
 def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
-    """Write findings.jsonl, and findings.csv for a spreadsheet."""
+    """Write findings.jsonl for programs, and findings.csv in the reader's language."""
     rows = []
     with atomic_folder(folder) as draft:
         with atomic_text(draft / "findings.jsonl") as stream:
@@ -61,11 +69,11 @@ def save_findings(folder: Path, findings: Sequence[Finding]) -> None:
                 record = {"rank": rank, **asdict(finding), "score": round(finding.score, 6)}
                 record["version"] = _FINDINGS_FILE.version
                 stream.write(json.dumps(record, ensure_ascii=False) + "\n")
-                record["reason"] = finding.reason
+                record["kind"], record["reason"] = tr(finding.kind), finding.reason
                 record["present"] = _described(finding.present)
                 record["suggested"] = _described(finding.suggested)
                 rows.append([record[column] for column in COLUMNS])
-        write_csv(draft / "findings.csv", COLUMNS, rows)
+        write_csv(draft / "findings.csv", [*map(tr, COLUMNS)], rows)
 
 
 def _finding(record: Fields) -> Finding:

@@ -53,17 +53,30 @@ class ConstantLength(_Length):
 
 class ViewSettings(Settings):
     method: Literal["plain", "cycle", "randpad", "context", "mention"] = "plain"
+    """How a sentence is shown: `plain`, `cycle`, `randpad`, `context` or `mention`."""
     n_aug: int = Field(default=1, ge=1, le=100)
+    """The number of views of each sentence."""
     f: SteppedLength | LinearLength | ConstantLength = Field(
         default=SteppedLength(), discriminator="form"
     )
+    """The length of a `cycle` view, which must exceed the sentence's J words. The default, `{form:
+    stepped, size: 64, step: 48}`, is 64 for each 48 words begun. `{form: linear, a: 2, b: 1}` is 2J
+    + 1, and `{form: constant, size: 128}` is 128."""
     n_pad: int = Field(default=1, ge=1, le=100)
+    """How many pads `randpad` puts at each end."""
     pads: Literal["words", "vectors"] = "words"
+    """Whether the pads are `words` that are never in a span, or random `vectors`."""
     window: ViewLength = 180
+    """How many words a `context` view reads at once."""
     vectors: Literal["encode", "reuse"] = "encode"
+    """`encode` runs the encoder on each view, as the paper does. `reuse` copies the plain
+    sentence's vectors, which is quicker but is another method."""
     other: Literal["none", "joint", "summed", "heads"] = "none"
+    """How the second corpus is learned from: `none`, `joint`, `summed` or `heads`."""
     glossary: bool = False
+    """Whether the tagger is told which words are terms of the glossary."""
     seed: NonNegativeInt = 0
+    """Sets the random pads and swaps."""
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
@@ -82,4 +95,6 @@ class ViewSettings(Settings):
 
 class VoteSettings(Settings):
     rule: Literal["hard", "soft"] = "hard"
+    """`hard` gives each view one vote on each word. `soft` averages the views' probabilities."""
     across_seeds: bool = False
+    """With `true`, all seeds vote together as one model."""

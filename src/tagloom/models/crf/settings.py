@@ -12,10 +12,16 @@ DEFAULT_ITERATIONS: dict[Learner, int] = {"lbfgs": 60, "ap": 12, "pa": 12, "arow
 
 class CrfSettings(Settings):
     learner: Learner = "ap"
+    """`lbfgs` is the steadiest, and `ap` is three times as quick. `pa` and `arow` are the sharing
+    paper's others."""
     iterations: int | None = Field(default=None, ge=1, le=10_000)
-    l1: float = Field(default=0.05, ge=0)  # lbfgs only
-    l2: float = Field(default=0.05, ge=0)  # lbfgs only
-    pos: bool = False  # raw text has no parts of speech, so such a model is never exported
+    """The passes over the text. If left out, it is 60 for `lbfgs` and 12 for the others."""
+    l1: float = Field(default=0.05, ge=0)
+    """The L1 penalty of `lbfgs`."""
+    l2: float = Field(default=0.05, ge=0)
+    """The L2 penalty of `lbfgs`."""
+    pos: bool = False
+    """Whether to use the file's parts of speech. New text has none, so no CRF is then saved."""
 
     @property
     def passes(self) -> int:

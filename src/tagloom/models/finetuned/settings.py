@@ -10,9 +10,15 @@ from tagloom.core.settings import Settings
 
 
 class FineTuneSettings(Settings):
-    learning_rate: PositiveFloat | None = None  # of the top layer; None goes by the encoder's width
-    updates: PositiveInt | None = None  # of the saved model; None goes by the corpus's size
+    learning_rate: PositiveFloat | None = None
+    """The top layer's rate. If left out, it is 0.00015 for an encoder as wide as BERT, and higher
+    for a narrower one."""
+    updates: PositiveInt | None = None
+    """The steps of training. If left out, it is 500, or what it takes to read the corpus at least 3
+    times and at most 40."""
     context: bool | Literal["auto"] = "auto"
+    """Whether neighbouring sentences are read together. `auto` does so unless the corpus has under
+    5 documents."""
 
 
 def fine_tuning_of(project: Layout, variant: str) -> FineTuneSettings | None:

@@ -42,6 +42,8 @@ def _describe(system: System) -> str:
         and tr("whose views copy the sentence's vectors and are not encoded afresh"),
         views["glossary"] and tr("with the glossary as evidence"),
         settings["encoder"]["tune_layers"] and tr("with the encoder fine-tuned"),
+        settings["train"]["spelling"] and tr("told each word's capitals and digits"),
+        settings["train"]["balance"] and tr("tuned to find more"),
         other,
         settings["vote"]["across_seeds"] and tr("voting across seeds"),
     )

@@ -27,23 +27,45 @@ class TrainSettings(Settings):
     """The defaults are the laptop recipe's. `recipe: paper` changes those not given."""
 
     recipe: Literal["laptop", "paper"] = "laptop"
-    projection: Width | None = 256  # None is as wide as the vectors
+    """`laptop` is a short AdamW schedule. `paper` is the paper's long SGD one, and changes the
+    defaults of the keys that you leave out."""
+    projection: Width | None = 256
+    """The width to which word vectors are narrowed. `null` keeps their own."""
     hidden: Width = 256
+    """The size of the LSTM, in each direction."""
     spelling: bool = False
+    """Whether the network is told each word's capitals and digits, which helps an uncased
+    encoder."""
     dropout: Dropout = 0.5
+    """The dropout on word vectors."""
     output_dropout: Dropout = 0.3
+    """The dropout after the LSTM."""
     batch_size: PositiveInt = 32
+    """The views in each update."""
     learning_rate: PositiveFloat = 1e-3
+    """The highest rate of the schedule."""
     encoder_learning_rate: PositiveFloat = 1e-4
+    """The rate of the encoder's layers that learn."""
     head_first: bool = False
+    """Whether the network first trains on the frozen encoder, so that tuning the encoder can be
+    short."""
     epochs: PositiveInt = 10
+    """The passes over the corpus."""
     min_updates: NonNegativeInt = 300
+    """A small corpus gets more epochs, to reach this many updates."""
     patience: PositiveInt = 4
+    """With `paper`, the rate halves after this many epochs with no gain on dev."""
     min_learning_rate: PositiveFloat = 1e-5
+    """With `paper`, training stops below this rate."""
     clip: PositiveFloat = 5.0
+    """The gradient's largest norm."""
     other_ratio: PositiveFloat = 1.0
+    """The second corpus's views in a batch, for each of your own."""
     balance: bool = False
+    """Whether to find more spans at some cost in precision, which helps where labels are
+    incomplete."""
     precision: Precision = "auto"
+    """`float32` or `bfloat16`. `auto` takes bfloat16 where the processor has it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -55,10 +77,14 @@ class TrainSettings(Settings):
 class Variant(Settings):
     views: ViewSettings = ViewSettings()
     encoder: EncoderSettings = EncoderSettings()
+    """Any keys of `encoder`, for this variant alone."""
     train: TrainSettings = TrainSettings()
+    """Any keys of `train`, for this variant alone."""
     vote: VoteSettings = VoteSettings()
-    # Given this, the variant is a fine-tuned encoder that scores whole spans, and no BiLSTM-CRF.
+    """Any keys of `vote`, for this variant alone."""
     fine_tune: FineTuneSettings | None = None
+    """With this key, even as `{}`, the variant is a fine-tuned tagger and not the papers' network.
+    It needs `encoder.tune_layers`."""
 
     @model_validator(mode="after")
     def _fits_its_tagger(self) -> Self:

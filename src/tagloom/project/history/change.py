@@ -5,14 +5,16 @@ from dataclasses import replace
 from datetime import datetime
 
 from tagloom.core.layout import Layout
-from tagloom.core.translation import tr
+from tagloom.core.prose import sentences
+from tagloom.core.translation import tr, trn
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.evaluation.counts import score_system
 from tagloom.evaluation.summary import Summary
-from tagloom.evaluation.verdict import judge
+from tagloom.evaluation.verdict import judge, may_be_luck
 from tagloom.models.predictions import load_spans
 from tagloom.project.cache import Cache, md5_of
+from tagloom.project.history.differences import corpus_size
 from tagloom.project.history.runs import Change, Run, label_map_of, recorded_runs
 from tagloom.text.document import Document, Span, labels_of, with_only
 from tagloom.text.label_names import LabelNames
@@ -86,12 +88,12 @@ def compare(
 
 
 def this_run(project: Layout, summary: Summary) -> Run:
-    sizes = Prepared(project.corpus).sizes.values()
+    documents, spans = corpus_size(project)
     return Run(
         number=0,
         time=datetime.now().astimezone().replace(microsecond=0),
-        documents=sum(each["documents"] for each in sizes),
-        spans=sum(each["spans"] for each in sizes),
+        documents=documents,
+        spans=spans,
         system=summary.saved_as("model")[0].system.title,
         f1=summary.headline("model")["f1"],
         held_out=md5_of(project.held_out),
@@ -105,13 +107,16 @@ def change_text(change: Change) -> str:
         "hurts": tr("The model is worse than that of run {run}."),
         "cannot tell": tr("The data cannot tell this model from that of run {run}."),
     }[change.verdict].format(run=change.against)
-    figures = tr(
-        "On the {documents:,} documents that both held out, F moved by {difference:+.1f} points "
+    figures = trn(
+        "On the {count:,} document that tested both, F moved by {difference:+.1f} points "
         "({low:+.1f} to {high:+.1f}).",
-        documents=change.documents,
+        "On the {count:,} documents that tested both, F moved by {difference:+.1f} points "
+        "({low:+.1f} to {high:+.1f}).",
+        change.documents,
         difference=100 * change.difference,
         low=100 * change.low,
         high=100 * change.high,
     )
-    luck = "" if change.seeds_covered else tr("That range does not cover the luck of training.")
-    return f"{opening} {figures} {luck}".rstrip()
+    is_luck = may_be_luck(change.difference, change.low, change.high, change.seeds_covered)
+    luck = tr("That may be the luck of one training run.") if is_luck else ""
+    return sentences(opening, figures, luck)

@@ -5,6 +5,7 @@ import tempfile
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 from ruamel.yaml import YAML
@@ -65,9 +66,13 @@ def recorded_runs(project: Layout) -> list[Run]:
     return sorted(runs, key=lambda run: run.number)
 
 
+def params_of(project: Layout, run: Run) -> Any:
+    return YAML(typ="safe").load(git(project.root, "show", f"{TAG}{run.number}:params.yaml"))
+
+
 def label_map_of(project: Layout, run: Run) -> dict[str, str]:
     """The one that was in force in that run."""
-    params = YAML(typ="safe").load(git(project.root, "show", f"{TAG}{run.number}:params.yaml"))
+    params = params_of(project, run)
     return {str(old): str(new) for old, new in (params["corpus"].get("label_map") or {}).items()}
 
 

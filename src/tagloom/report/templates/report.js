@@ -6,7 +6,8 @@ if (filters) {
     (id) => document.getElementById(id),
   );
   const plain = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
-  const examples = [...document.getElementById("examples").children].map((item) => {
+  const list = document.getElementById("examples");
+  const examples = [...list.children].map((item) => {
     // A label's name stands inside the passage, and must not break a phrase in two.
     const passage = item.querySelector("dd").cloneNode(true);
     passage.querySelector("b").remove();
@@ -23,7 +24,15 @@ if (filters) {
         text.includes(query),
     );
     const visible = new Set(matches.slice(0, (limit = most)));
-    for (const each of examples) each.item.classList.toggle("filtered", !visible.has(each));
+    const printed = new Set(matches.slice(0, Number(list.dataset.printed)));
+    for (const each of examples) {
+      each.item.classList.toggle("filtered", !visible.has(each));
+      each.item.classList.toggle("off-paper", !printed.has(each));
+    }
+    // Paper has no form, so it says in words which examples these are.
+    const menus = [kind, label].filter((menu) => menu.value).map((menu) => menu.selectedOptions[0].text);
+    document.getElementById("chosen").textContent = [...menus, search.value].filter(Boolean).join(" · ");
+    document.getElementById("cut")?.toggleAttribute("hidden", printed.size === matches.length);
     shown.value = matches.length
       ? shown.dataset.some.replace("{shown}", visible.size).replace("{matches}", matches.length)
       : shown.dataset.none;

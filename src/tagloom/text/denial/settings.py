@@ -33,6 +33,10 @@ class CueSettings(Settings):
     """A user's cues come before Tagloom's own, and `neither` before the others."""
 
     enabled: bool = True
+    """With `false`, no span is marked as denied or in doubt by cues."""
     denied: _Cues = ()
+    """Cues such as `clear of ...`."""
     in_doubt: _Cues = ()
+    """Cues such as `... to be confirmed`."""
     neither: _Cues = ()
+    """Cues that give no mark, such as `no ... test`. They win over the others."""

@@ -1,0 +1,41 @@
+"""What is different in a project since an earlier run."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagloom.core.layout import Layout
+from tagloom.corpus.prepared import Prepared
+from tagloom.project.history.runs import Run, params_of, recorded_runs
+from tagloom.project.params import read_yaml
+
+
+@dataclass(frozen=True)
+class Differences:
+    earlier: Run
+    documents: int  # in the corpus now
+    spans: int
+    settings: list[str]  # keys of params.yaml. Their values may name files, or quote the corpus.
+
+
+def by_dotted_key(settings: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    if not isinstance(settings, Mapping):
+        yield prefix.removesuffix("."), settings
+        return
+    for key, value in settings.items():
+        yield from by_dotted_key(value, f"{prefix}{key}.")
+
+
+def corpus_size(project: Layout) -> tuple[int, int]:
+    """Its documents and its spans."""
+    sizes = Prepared(project.corpus).sizes.values()
+    return sum(each["documents"] for each in sizes), sum(each["spans"] for each in sizes)
+
+
+def differences_since(project: Layout, number: int) -> Differences:
+    (earlier,) = (run for run in recorded_runs(project) if run.number == number)
+    then = dict(by_dotted_key(params_of(project, earlier)))
+    now = dict(by_dotted_key(read_yaml(project.params)))
+    changed = {key for key in then.keys() | now.keys() if then.get(key) != now.get(key)}
+    changed.discard("corpus.files.added")  # The first `tagloom add` writes this one.
+    return Differences(earlier, *corpus_size(project), sorted(changed))
