@@ -25,7 +25,7 @@ def current_locale() -> str:
         return chosen
     # Windows sets none of the variables, and names its locale as "Japanese_Japan".
     named = next(filter(None, map(os.environ.get, _VARIABLES)), None) or locale.getlocale()[0]
-    return "ja" if (named or "").lower().startswith("ja") else ENGLISH
+    return code if (code := (named or "")[:2].lower()) in LOCALES else ENGLISH
 
 
 @contextmanager

@@ -45,7 +45,7 @@ def _refusal(cause: str, key: str, **values: object) -> InputError:
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """The defaults let the content decide. docs/formats.md describes each option."""
+    """The defaults let the content decide. docs/commands.md describes each option."""
 
     format: str | None = None
     encoding: str = "utf-8"
