@@ -55,11 +55,13 @@ def archive_options(project: Layout, summary: Summary, speeds: Mapping[str, int]
 def archive_lines(summary: Summary, options: list[Option]) -> Iterator[str]:
     """What leads up to the command that tags the archive."""
     chosen, faster = chosen_and_faster(options)
-    yield tr("Next, tag your archive. That takes {time}.", time=_about(chosen.seconds))
+    model, time = Layout().model(chosen.model).as_posix(), _about(chosen.seconds)
+    yield tr("Tagging your archive with {model} takes {time}.", model=model, time=time)
     if chosen is not options[0]:
         yield _compared(summary, options[0], chosen)
     if faster and chosen.seconds >= WORTH_MENTIONING_SECONDS:
         yield _compared(summary, faster, chosen)
+    yield tr("Next, tag your archive:")
 
 
 def _compared(summary: Summary, other: Option, chosen: Option) -> str:
