@@ -1,6 +1,6 @@
 """Composes the sample's made-up archives: `python -m scripts.sample_archive`.
 
-Three things are planted, and data/README.md lists them. All else is drawn by chance, so any other
+Four things are planted, and data/README.md lists them. All else is drawn by chance, so any other
 finding is a fluke. The text is far more regular than real reports, so it can measure no accuracy.
 """
 
@@ -28,6 +28,8 @@ def _record(words: dict[str, Any], day: date, chance: random.Random) -> list[obj
     is_planted = {
         "seal": site == words["sites"][SITE_OF_THE_SEALS],
         "inverter": day.year >= RISE_FROM,
+        # One trouble falls as the other rises, so that the others' shares stay level.
+        "belt": day.year < RISE_FROM,
     }
     weights = [TIMES_AS_OFTEN if is_planted.get(key) else 1 for key in words["troubles"]]
     (key,) = chance.choices(list(words["troubles"]), weights)

@@ -4,7 +4,7 @@
 
 en:
   file: archive.csv
-  columns: [id, date, site, description, downtime hours]
+  columns: [id, date, site, text, downtime hours]
   sites: [Harrowmere, Durrowgate, Fennow Vale, Aldenwick, Korrin Bay, Tessel Brook]
   between_sentences: " "
   troubles:
@@ -98,7 +98,7 @@ en:
 
 ja:
   file: archive_ja.csv
-  columns: [番号, 発生日, 工場, 内容, 停止時間]
+  columns: [番号, 発生日, 工場, 本文, 停止時間]
   sites: [霧ヶ浜, 灰吹台, 穂波野, 楮ヶ原, 汐凪浦, 水鳴沢]
   between_sentences: ""
   troubles:

@@ -124,7 +124,7 @@ def test_the_readme_finds_what_is_planted_in_the_sample(tmp_path):
     said = follow(ROOT / "README.md", tmp_path, brief)
     assert "“mechanical seal leaked” (Trouble) stands out where site is Korrin Bay" in said["tally"]
     assert "“inverter tripped” (Trouble) is rising" in said["tally"]
-    assert "cleaned the flush line" in said["similar"]
+    assert "cooling fan had failed → inverter tripped → replaced the cooling fan" in said["tally"]
 
 
 def test_the_japanese_readme_runs(tmp_path):
