@@ -16,7 +16,7 @@ from ruamel.yaml import YAML
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 LANGUAGES = YAML(typ="safe").load(Path(__file__).with_suffix(".yaml"))
-RECORDS, SEED = 2400, 1
+RECORDS, SEED = 2400, 2
 FIRST_DAY, LAST_DAY = date(2019, 1, 1), date(2025, 12, 31)
 SITE_OF_THE_SEALS = 4  # its place in `sites`
 RISE_FROM = 2024

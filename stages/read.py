@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from tagloom.core.errors import Option, as_key, options_named
@@ -33,7 +32,8 @@ def _read_archive(documents: Iterable[Document], folder: Path) -> None:
 
 def main(project: Layout, section: str, split: str) -> None:
     def key_of(option: Option) -> str:
-        return f"{as_key(option, section)} (params.yaml)"
+        place = f"{section}.{ARCHIVE}" if split == ARCHIVE else section
+        return f"{as_key(option, place)} (params.yaml)"
 
     settings, folder = (
         CorpusSettings.load(project.part(section)),
@@ -45,9 +45,8 @@ def main(project: Layout, section: str, split: str) -> None:
             write_json(folder / GLOSSARY_FILE, terms)
             return
         if split == ARCHIVE:
-            with options_named(lambda option: key_of(replace(option, key=f"archive.{option.key}"))):
-                options = settings.archive_options(settings.language)
-                _read_archive(archive_documents(Path(settings.files[ARCHIVE]), options), folder)
+            options = settings.archive_options(settings.language)
+            _read_archive(archive_documents(Path(settings.files[ARCHIVE]), options), folder)
             return
         sources = (
             {ADDED: added_source(settings)} if split == ADDED else read_sources(settings, split)

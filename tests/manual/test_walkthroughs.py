@@ -14,7 +14,8 @@ import pytest
 from tests.conftest import ROOT
 from tests.projects import set_params, tagloom
 
-# Made-up archives with the tutorials' columns. Each label's first phrase becomes commoner in 2024.
+# Made-up archives with the tutorials' columns.
+# Each label's first phrase is commoner in 2024, and at C.
 ARCHIVES = {
     "tutorial.md": {
         "columns": ["ACCIDENT_DT", "MINE_ID", "NARRATIVE"],
@@ -47,16 +48,16 @@ def write_archive(path, kind):
     book.active.append(kind["columns"])
     labels = [key for key in kind if f"{{{key}}}" in kind["text"]]
     for _ in range(1500):
-        year = chance.randrange(2019, 2025)
+        year, site = chance.randrange(2019, 2025), chance.choice("ABC")
         phrases = {
-            label: chance.choice(kind[label] + kind[label][:1] * 6 * (year == 2024))
+            label: chance.choice(kind[label] + kind[label][:1] * 6 * (year == 2024 or site == "C"))
             for label in labels
         }
         filler, place = chance.choice(kind["fillers"]), chance.choice(kind["places"])
         filler = f"{filler} {place}" if filler.isascii() else place + filler
         text = kind["text"].format(shift=chance.randrange(9), filler=filler, **phrases)
         when = datetime.date(year, 6, 1) if filler.isascii() else year
-        book.active.append([when, chance.choice(["A", "B", "C"]), text])
+        book.active.append([when, site, text])
     book.save(path)
 
 
@@ -104,16 +105,16 @@ def follow(page, folder, settings, kind=None):
 
 
 @pytest.mark.parametrize(
-    ("name", "rising"),
+    ("name", "finding"),
     [
         ("tutorial.md", "“dust” (Source) is rising"),
-        ("tutorial.ja.md", "「トラック」(起因物) が増えています"),
+        ("tutorial.ja.md", "「トラック」（起因物）が目立ちます"),
     ],
 )
-def test_a_tutorial_leads_from_a_workbook_to_an_answer(tmp_path, name, rising):
+def test_a_tutorial_leads_from_a_workbook_to_an_answer(tmp_path, name, finding):
     page = ROOT / "docs" / name
     said = follow(page, tmp_path, {"run": []}, ARCHIVES[name])
-    assert rising in said["tally"]
+    assert finding in said["tally"]
     assert "tagged.jsonl" in said["explore"]
     (tag,) = (each for each in commands_in(page) if each[1:2] == ["tag"])
     assert f"  {' '.join(tag)}\n" in said["run"]

@@ -159,6 +159,13 @@ def test_edited_data_is_read_and_a_failing_stage_gives_its_message(copy):
     assert f"{original} has changed, but the project reads data/train.jsonl" in said
 
 
+def test_an_archive_with_two_texts_is_settled_by_the_key_that_the_error_names(copy):
+    (copy / "data/old.csv").write_text("fault,remedy\nThe fan has stopped.,We fitted a new one.\n")
+    files = {"train": "data/train.jsonl", "archive": "data/old.csv"}
+    set_params(copy, corpus={"files": files})
+    assert "`corpus.archive.text_key: " in tagloom("run", cwd=copy, fails=True)
+
+
 @pytest.mark.parametrize("command", ["tagloom", "dvc"])
 def test_what_a_person_wrote_among_the_outputs_survives(copy, command):
     edited = [

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any
 
+from tagloom.core.prose import sentences
 from tagloom.core.translation import tr
 from tagloom.evaluation.counts import SystemScores, score_system
 from tagloom.evaluation.estimate import Estimate
@@ -83,7 +84,7 @@ def detail_lines(record: Mapping[str, Any]) -> Iterator[str]:
     for kind, scores in record.items():
         if (own := Estimate.model_validate(scores["own_spans"])).too_few:
             continue
-        sentences = [templates[kind].format(own=own)]
+        said = [templates[kind].format(own=own)]
         if verdict := scores.get("verdict"):
             verdicts = {
                 "helps": tr(
@@ -96,6 +97,6 @@ def detail_lines(record: Mapping[str, Any]) -> Iterator[str]:
                     "Linking nearest neighbours scores {f1:.1f}. The difference may be chance."
                 ),
             }
-            sentences.append(verdicts[verdict["verdict"]].format(f1=100 * scores["nearest"]["f1"]))
+            said.append(verdicts[verdict["verdict"]].format(f1=100 * scores["nearest"]["f1"]))
         given = tr("Given your labelled spans, the model would score {f1:.1f}.")
-        yield " ".join([*sentences, given.format(f1=100 * scores["gold_spans"]["f1"])])
+        yield sentences(*said, given.format(f1=100 * scores["gold_spans"]["f1"]))

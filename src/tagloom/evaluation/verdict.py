@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from tagloom.core.messages import Message
+from tagloom.core.prose import sentences
 from tagloom.core.translation import tr
 from tagloom.evaluation.bootstrap import RESAMPLES, f1_of, resampled_totals
 from tagloom.evaluation.counts import CORRECT, GOLD, PREDICTED, SplitCounts
@@ -51,7 +52,7 @@ class Verdict:
 
     @property
     def advice(self) -> str:
-        return " ".join(map(str, self.advice_codes))
+        return sentences(*map(str, self.advice_codes))
 
     @property
     def word(self) -> str:

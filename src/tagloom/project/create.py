@@ -26,7 +26,11 @@ from tagloom.project.tools import git, mend_git, require_git
 from tagloom.project.update import SHOW_VERSIONS, write_pipeline
 
 MARKER = Layout().marker.name
-JAPANESE_SAMPLE = {"train": f"{DATA}/reports_ja.jsonl", "archive": f"{DATA}/archive_ja.csv"}
+JAPANESE_SAMPLE = {
+    "files": {"train": f"{DATA}/reports_ja.jsonl", "archive": f"{DATA}/archive_ja.csv"},
+    "language": "ja",
+    "split": {"test": 0.3},  # The usual share of its 45 reports would be too few for a score.
+}
 
 CONFIG_FILES = {
     ".dvc/config": (
@@ -119,7 +123,7 @@ def _choices(request: Request, files: Mapping[str, dict[str, str]]) -> dict[str,
         section: {"files": paths} | request.reading(section) for section, paths in files.items()
     }
     if "corpus" not in files and request.wants_japanese:
-        choices["corpus"] = {"files": dict(JAPANESE_SAMPLE), "language": "ja"}
+        choices["corpus"] = JAPANESE_SAMPLE
     if "corpus" in choices:
         choices.setdefault("other", {"files": {}})
     if request.encoder is not None:

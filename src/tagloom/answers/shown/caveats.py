@@ -6,6 +6,7 @@ from itertools import islice
 from tagloom.answers.query.answer import Answer
 from tagloom.answers.query.facts import FactKind
 from tagloom.answers.query.question import How
+from tagloom.core.prose import sentences
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import shown
 from tagloom.tagging.strangeness import likeness_lines
@@ -53,7 +54,7 @@ def _errors(label: str, answer: Answer) -> str:
         rough = tr(
             "Those figures are rough, as the examples were few: {count}.", count=scores.spans
         )
-        return f"{said} {rough}"
+        return sentences(said, rough)
     return said
 
 
@@ -75,7 +76,7 @@ def fact_caveat(kind: FactKind, answer: Answer) -> str:
         said.append(
             tr("Phrases that are only in the same record may have nothing to do with each other.")
         )
-    return " ".join(said)
+    return sentences(*said)
 
 
 def general_caveats(answer: Answer) -> Iterator[str]:

@@ -11,6 +11,7 @@ from tagloom.answers.query.facts import Fact, FactKind
 from tagloom.answers.query.findings import Finding, Side, with_copies
 from tagloom.answers.query.question import Filters, How
 from tagloom.answers.query.similar import Lead
+from tagloom.core.prose import sentences
 from tagloom.core.translation import marked, tr, trn
 
 HOW_TITLES = {
@@ -68,7 +69,9 @@ def evidence(finding: Finding) -> str:
     said = _shares(finding)
     if 2 * finding.copies < finding.commoner.having:
         return said
-    return f"{said} " + tr("{count:,} records with it have the same text.", count=finding.copies)
+    return sentences(
+        said, tr("{count:,} records with it have the same text.", count=finding.copies)
+    )
 
 
 def _shares(finding: Finding) -> str:
@@ -128,7 +131,7 @@ def finding_sections(answer: Answer, most: int) -> Iterator[Section]:
         if column and (thin := [each.name for each in answer.values(column) if each.is_thin]):
             listed = ", ".join(thin[-8:]) if thin[8:] == [] else f"…, {', '.join(thin[-8:])}"
             notes.append(tr("These periods have few records: {periods}.", periods=listed))
-        yield Section(title, column, own and with_copies(answer.archive, own), " ".join(notes))
+        yield Section(title, column, own and with_copies(answer.archive, own), sentences(*notes))
 
 
 def fact_title(kind: FactKind) -> str:

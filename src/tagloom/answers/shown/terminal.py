@@ -11,6 +11,7 @@ from tagloom.answers.query.records import chosen_records, fetch
 from tagloom.answers.shown import sentences
 from tagloom.answers.shown.caveats import fact_caveat, general_caveats, label_caveat
 from tagloom.answers.shown.sentences import amount, percent
+from tagloom.core import prose
 from tagloom.core.translation import tr
 from tagloom.core.widths import width_of
 
@@ -88,11 +89,13 @@ def _finding_lines(answer: Answer) -> Iterator[str]:
     most = max(1, answer.top // 2)
     if answer.amounts and (rows := answer.largest(max(1, answer.top // 3))):
         yield "\n" + tr("Where {column} is largest", column=answer.amounts.name)
-        yield from ("  - " + " ".join(sentences.total_sentences(row, answer)) for row in rows)
+        yield from (
+            "  - " + prose.sentences(*sentences.total_sentences(row, answer)) for row in rows
+        )
     for section in sentences.finding_sections(answer, most):
         yield f"\n{section.title}"
         for each in section.findings:
-            yield f"  - {sentences.headline(each)} {sentences.evidence(each)}"
+            yield "  - " + prose.sentences(sentences.headline(each), sentences.evidence(each))
         if section.note:
             yield f"  {section.note}"
 
