@@ -110,8 +110,8 @@ def changed_by(checkout, files, pattern, replacement):
 @pytest.mark.parametrize(
     ("files", "pattern", "replacement", "changed"),
     [
-        ("**/*.py", r'\b(trn?|marked)\(\s*"', r"\g<0>Well, ", {"wording", "locale"}),
-        ("src/tagloom/core/wording.py", "white space", "a gap", {"wording", "locale"}),
+        ("**/*.py", r'\b(trn?|marked)\(\s*"', r"\g<0>Well, ", {"locale"}),
+        ("src/tagloom/core/wording.py", "white space", "a gap", {"locale"}),
         ("**/*.html", r'\btr\("', r"\g<0>Well, ", {"report"}),
         ("**/*.py", r'\A"""', '# A comment.\n\n"""Well, ', set()),
         ("**/ja.po", "スパン", "範囲", set()),
@@ -123,7 +123,7 @@ def test_rewording_retrains_nothing(checkout, files, pattern, replacement, chang
 
 def test_new_logic_retrains_and_rewords_nothing(checkout):
     changed = changed_by(checkout, "src/tagloom/core/errors.py", r"\Z", "EDITED = True\n")
-    assert {"train", "extract", "crf", "names"} <= changed and not {"wording", "locale"} & changed
+    assert {"train", "extract", "crf", "names"} <= changed and "locale" not in changed
 
 
 def test_only_stages_that_write_words_depend_on_wording():
@@ -131,7 +131,7 @@ def test_only_stages_that_write_words_depend_on_wording():
     writers = {
         stage["cmd"].split()[3]
         for stage in (entry.get("do", entry) for entry in stages)
-        if {"out/code/wording.json", "out/code/locale.json"} & set(stage["deps"])
+        if "out/code/locale.json" in stage["deps"]
     }
     assert writers == {"prepare", "review", "export", "export_crf", "report"}
 

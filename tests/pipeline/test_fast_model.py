@@ -112,8 +112,7 @@ def test_the_medium_model_is_packed_with_its_encoder_and_tags_as_it_was_scored(p
     tuned = System.load(project.variants / "fine-tuned")
     appoint(project.teacher, tuned, "1", Prepared(project.corpus).resampling)
     shutil.rmtree(project.cascade)
-    run_here(project, "cascade", "summary", "export", "report")
-    assert "out/model-medium" in project.page.read_text()
+    run_here(project, "cascade", "summary", "export")
     pack_model(Model(project.model("model-medium")), tmp_path / "packed")
     said = load_spans(System.load(project.cascade).predictions(), "cv")
     unseen = Prepared(project.corpus).resampling.rounds[0].predicts

@@ -76,7 +76,7 @@ def test_the_headline_is_never_above_the_winners_own_score(project):
     assert headline["f1_low"] <= headline["f1"] <= own["f1"] <= headline["f1_high"]
     with chdir(project.root):
         said = "".join(describe_outcome(project))
-    assert f"expect an F of {100 * headline['f1_low']:.1f}" in said
+    assert f"is {100 * headline['f1']:.1f} ({100 * headline['f1_low']:.1f} to" in said
     assert f"to {100 * headline['f1_high']:.1f}) on 60 documents" in said
     assert "in 5 <b>folds" in project.page.read_text()
 
@@ -177,10 +177,9 @@ def test_a_quick_run_gives_a_neural_model_and_leaves_the_results_alone(copy):
     before = copy.scores.read_bytes(), copy.params.read_bytes()
     said = tagloom("run", "--quick", cwd=copy.root)
     quick = Layout(copy.quick)
-    assert "tagloom tag quick/out/model" in said
-    assert f"Ready to use: tagloom tag {quick.model('model-crf').resolve()} TEXTS" in said
-    tested = read_json(quick.scores)["models"]["model"]["documents"]
-    assert f"no score: {tested} documents are too few" in said
-    assert not re.search(r"\d\.\d", said.partition("saved model")[2])
+    assert "The model is saved in quick/out/model." in said
+    assert "A first, rougher model is in quick/out/model-crf." in said
+    assert "too little test text for a score" in said
+    assert not re.search(r"\d\.\d", said.partition("The model is saved")[2])
     assert read_json(quick.scores)["variants"]["baseline"]["f1"] > 0.8
     assert (copy.scores.read_bytes(), copy.params.read_bytes()) == before

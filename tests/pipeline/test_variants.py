@@ -109,7 +109,7 @@ def test_the_steps_are_those_that_dvc_has(project):
     steps = planned_steps(project, load_params(project.params))
     with Repo(str(project.root)) as repo:
         assert list(steps) == [stage.name for stage in repo.index.stages if stage.cmd]
-    assert steps["train@tuned-2"] == "Train tuned, seed 2"
+    assert steps["train@tuned-2"] == ("Train the neural models", "Train tuned, seed 2")
     assert steps["ensemble"] and not steps["share_train"]
 
 

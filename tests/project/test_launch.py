@@ -225,7 +225,7 @@ def test_a_run_goes_on_after_dvcs_records_were_torn(copy):
     said = tagloom("run", cwd=copy)
     assert "dvc.lock was damaged" in said
     assert not stale.exists()
-    assert re.search("Train a quick first model +up to date", said)
+    assert "Stage 'crf' is cached" in Layout(copy).log.read_text().rpartition("== tagloom run")[2]
     assert "Your version" not in said
     assert (copy / "reports/summary.json").read_bytes() == before
 

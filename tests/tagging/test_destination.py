@@ -56,7 +56,7 @@ def test_every_format_reads_back_as_guesses(tag, output, options, format):
         Path("gold.jsonl"), [replace(d, spans=d.guesses, guesses=None) for d in corpus.documents]
     )
     assert json.loads(run("score", "gold.jsonl", output, "--json"))["f1"] == 1
-    assert "Not used: 3 documents that nobody labelled" in run("check", output)
+    assert "nobody labelled, which are not used: 3" in run("check", output)
     run("convert", output, "again.jsonl")
     assert all(each.is_guessed for each in read_corpus(Path("again.jsonl")).documents)
     assert not list(Path().rglob("*resume*"))

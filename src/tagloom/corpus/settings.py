@@ -26,10 +26,9 @@ class SplitSettings(Settings):
     """How a dev or test split that is not given is taken from train."""
 
     dev: float = Field(default=0.15, gt=0, lt=1)
-    """The share of the text that is kept for choosing the best system, where there are no folds and
-    no dev file."""
+    """The share of the text that is kept for choosing the best system. It turns folds off."""
     test: float = Field(default=0.15, gt=0, lt=1)
-    """The share that is kept for the final score, in the same case."""
+    """The share that is kept for the final score. It turns folds off too."""
     folds: Annotated[int, Field(ge=0, le=20)] | Literal["auto"] = 0
     """How many folds to make, from 2 to 20, so that every document both trains and tests. `auto`
     goes by the corpus's size, and 0 keeps dev and test apart instead."""
@@ -108,7 +107,7 @@ class CorpusSettings(Settings):
     labels: list[Name] = Field(default=[])
     """The only labels to learn and score, by their new names. An empty list means all."""
     layers: int = Field(default=4, ge=1, le=8)
-    """How deeply the CRF and the papers' network learn spans inside spans, from 1 to 8."""
+    """How many levels of spans inside spans are learned, from 1 to 8."""
     archive: ArchiveSettings = ArchiveSettings()
     split: SplitSettings = SplitSettings()
     max_sentences: dict[Split, PositiveInt | None] = Field(default={})

@@ -17,8 +17,8 @@ class EncoderSettings(Settings):
     """A Hugging Face name or a local folder. `auto` looks in `by_language`, and otherwise takes
     multilingual BERT."""
     by_language: dict[str, str | Shortlist] = Field(default={"en": "google-bert/bert-base-cased"})
-    """For each language, an encoder or a list of up to 10. From a list, the run keeps the one that
-    suits your labels best."""
+    """For each language, an encoder or a list of up to 10. The run keeps a list's first, unless
+    another clearly suits your labels better."""
     layers: PositiveInt = 4
     """A frozen encoder gives each word the outputs of this many last layers."""
     depth: PositiveInt | None = None
@@ -29,7 +29,7 @@ class EncoderSettings(Settings):
     """The same as `layers`, for the papers' network on an encoder that learns."""
     precision: Precision | Literal["int8"] = "auto"
     """`float32`, `bfloat16` or `int8`. `auto` takes bfloat16 where the processor has it, so a few
-    spans can differ between computers."""
+    spans can differ between computers. The cost of int8 in F is known for only one encoder."""
 
     def shortlist(self, language: str) -> list[str]:
         """The encoders that may serve, the likeliest first."""

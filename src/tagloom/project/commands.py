@@ -13,7 +13,7 @@ from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.evaluation.summary import Summary
 from tagloom.project.choice import archive_options, chosen_and_faster
-from tagloom.project.project import outermost
+from tagloom.project.project import as_the_user_sees, outermost
 from tagloom.text.parts import text_key
 from tagloom.text.store import load_documents
 
@@ -34,8 +34,7 @@ class Commands:
 
     @classmethod
     def of(cls, project: Layout, summary: Summary, speeds: Mapping[str, int]) -> Self:
-        whole = outermost(project)
-        own = Layout(project.root.resolve().relative_to(whole.root.resolve()))
+        whole, own = outermost(project), as_the_user_sees(project)
         corpus, model = CorpusSettings.load(project.part("corpus")), own.model("model").as_posix()
         tag: str | None = f"tagloom tag {model} {own.held_out.as_posix()} -o {TAGGED}"
         options = archive_options(project, summary, speeds)

@@ -100,6 +100,11 @@ def outermost(project: Layout) -> Layout:
     return around if around.quick == project.root.resolve() and is_project(around) else project
 
 
+def as_the_user_sees(project: Layout) -> Layout:
+    """Its paths from the user's own project folder, so those of a quick run begin with quick/."""
+    return Layout(project.root.resolve().relative_to(outermost(project).root.resolve()))
+
+
 @contextmanager
 def held(project: Layout, *inputs: Path) -> Iterator[None]:
     """Hold a project and its quick/ for this command alone, and write as privately as its data.

@@ -12,8 +12,8 @@ DEFAULT_ITERATIONS: dict[Learner, int] = {"lbfgs": 60, "ap": 12, "pa": 12, "arow
 
 class CrfSettings(Settings):
     learner: Learner = "ap"
-    """`lbfgs` is the steadiest, and `ap` is three times as quick. `pa` and `arow` are the sharing
-    paper's others."""
+    """`lbfgs` is usually the best, and `ap` is three times as quick. `pa` and `arow` are the
+    sharing paper's other learners."""
     iterations: int | None = Field(default=None, ge=1, le=10_000)
     """The passes over the text. If left out, it is 60 for `lbfgs` and 12 for the others."""
     l1: float = Field(default=0.05, ge=0)

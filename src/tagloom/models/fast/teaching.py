@@ -24,6 +24,7 @@ CHUNK_WORDS = 3_000  # tagged at a time
 # With `max_words: auto`, the teacher stops between these many words, once its encoders have done
 # as much work as a base-sized one, of 85 million weights, does on 350,000 pieces.
 AUTO_WORDS = 20_000, 300_000
+# Work is counted and not timed, so that a slow or busy machine teaches the same lessons.
 AUTO_WORK = 350_000 * 85_000_000
 ENOUGH_WORDS = 60_000  # copies fill up to this
 MOST_COPIES = 5  # of a sentence

@@ -63,7 +63,7 @@ class TrainSettings(Settings):
     """The second corpus's views in a batch, for each of your own."""
     balance: bool = False
     """Whether to find more spans at some cost in precision, which helps where labels are
-    incomplete."""
+    incomplete. It is tuned on dev, so dev F is then a little too high."""
     precision: Precision = "auto"
     """`float32` or `bfloat16`. `auto` takes bfloat16 where the processor has it."""
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ruamel.yaml import YAML
+
 from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
 from tagloom.project.history.runs import Run, params_of, recorded_runs
-from tagloom.project.params import read_yaml
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def corpus_size(project: Layout) -> tuple[int, int]:
 def differences_since(project: Layout, number: int) -> Differences:
     (earlier,) = (run for run in recorded_runs(project) if run.number == number)
     then = dict(by_dotted_key(params_of(project, earlier)))
-    now = dict(by_dotted_key(read_yaml(project.params)))
+    now = dict(by_dotted_key(YAML(typ="safe").load(project.params)))
     changed = {key for key in then.keys() | now.keys() if then.get(key) != now.get(key)}
     changed.discard("corpus.files.added")  # The first `tagloom add` writes this one.
     return Differences(earlier, *corpus_size(project), sorted(changed))
