@@ -119,6 +119,19 @@ def test_any_output_of_tag_is_tallied_with_that_models_errors(command, sheet, na
     assert any("the model missed" in row[1] for row in sheet("Notes"))
 
 
+def test_a_label_that_was_hardly_tested_gets_no_error_rate(command):
+    model = shutil.copytree(STORED_MODEL, Path("model"))
+    manifest = read_manifest(model).model_dump(mode="json")
+    for label, spans in (("Part", 4), ("Trouble", 40)):
+        manifest["scores"]["test"]["by_label"][label]["spans"] = spans
+    write_json(model / "model.json", manifest)
+    Path("in.txt").write_text("The feed pump tripped.\n")
+    command("tag", model, "in.txt", "-o", "t.jsonl")
+    said = command("tally", "t.jsonl")
+    assert "Part. The model was tested on too few examples" in said
+    assert "missed 0% of the Trouble phrases" in said
+
+
 def test_a_changed_file_loses_its_model_until_that_is_named(command):
     Path("in.txt").write_text("The feed pump tripped.\n")
     command("tag", STORED_MODEL, "in.txt", "-o", "t.jsonl")

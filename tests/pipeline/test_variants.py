@@ -100,7 +100,7 @@ def test_the_ensemble_is_judged_against_its_best_member(project):
     results = Summary.load(project.summary).results
     ensemble = results.pop("ensemble").system
     assert results[ensemble.against].held_out_f1 == max(e.held_out_f1 for e in results.values())
-    assert "a weighted mean" in project.page.read_text()
+    assert "a combination of several taggers" in project.page.read_text()
 
 
 def test_the_steps_are_those_that_dvc_has(project):

@@ -96,6 +96,17 @@ def test_a_steady_f_does_not_make_an_unsteady_precision_steady(results_of):
     assert results.advice.trust == "rough"
 
 
+def test_a_model_with_rough_scores_is_not_trusted_to_judge_labels(results_of):
+    results = results_of(f1=0.6)
+    results.summary.models["model"].corrected |= {"recall_low": 0.35, "recall_high": 0.85}
+    assert replace(results, findings=results.findings * 5).advice.step == "label"
+
+
+def test_a_headline_below_the_tables_says_why(results_of):
+    assert "picked as the best of several" in render_page(results_of(f1=0.1), True)
+    assert "picked as the best of several" not in render_page(results_of(), True)
+
+
 def test_only_a_narrow_verdict_may_be_luck():
     assert may_be_luck(0.03, 0.01, 0.05, seeds_covered=False)
     assert not may_be_luck(0.03, 0.01, 0.05, seeds_covered=True)

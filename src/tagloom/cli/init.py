@@ -110,6 +110,8 @@ def init(
         raise TagloomError(tr("Name the project's folder: tagloom init DIR --train FILE"))
     for line in create_project(folder, request):
         typer.echo(line)
+    if archive and not train:
+        typer.echo(tr("To get a column for each of your labels, give `next` --label A,B."))
     typer.echo(
         tr("Made a project in {folder}. Its settings are in params.yaml. Next:", folder=folder)
     )

@@ -30,7 +30,7 @@ class SplitSettings(Settings):
     test: float = Field(default=0.15, gt=0, lt=1)
     """The share that is kept for the final score. It turns folds off too."""
     folds: Annotated[int, Field(ge=0, le=20)] | Literal["auto"] = 0
-    """How many folds to make, from 2 to 20, so that every document both trains and tests. `auto`
+    """How many folds to make, from 2 to 20, so that a document can both train and test. `auto`
     goes by the corpus's size, and 0 keeps dev and test apart instead."""
     refit: bool = False
     """With `true`, the saved model also learns from dev, once dev has been used to choose it."""

@@ -41,7 +41,9 @@ class Advice:
 
     @property
     def step(self) -> NextStep:
-        if len(self.doubted) >= max(LEAST_WRONG, LEAST_WRONG_SHARE * self.spans):
+        # While the scores are rough, it is not known whether the model is fit to judge labels.
+        has_many_doubts = len(self.doubted) >= max(LEAST_WRONG, LEAST_WRONG_SHARE * self.spans)
+        if has_many_doubts and self.trust != "rough":
             return "review"
         if self.more_labels_help:
             return "label"

@@ -39,7 +39,7 @@ def loss_of(summary: Summary, model: str) -> float:
     result = summary.saved_as(model)[0]
     if result.system.first_round_only and (verdict := result.verdicts.get(result.tested_name)):
         return max(0.0, -verdict.difference)
-    return max(0.0, summary.estimate("model").f1 - summary.estimate(model).f1)
+    return max(0.0, float(summary.saved_as("model")[0].test["f1"] - result.test["f1"]))
 
 
 def archive_options(project: Layout, summary: Summary, speeds: Mapping[str, int]) -> list[Option]:
@@ -68,7 +68,7 @@ def _compared(summary: Summary, other: Option, chosen: Option) -> str:
     values = {"model": Layout().model(other.model).as_posix(), "time": _about(other.seconds)}
     points = 100 * (other.loss - chosen.loss)
     if summary.estimate(other.model).too_few or summary.estimate(chosen.model).too_few:
-        return tr("{model} would take {time}.", **values)
+        return tr("{model} would take {time}, but has too few tests for a score.", **values)
     if abs(points) < 0.5:
         return tr("{model} would take {time}, and scored about the same.", **values)
     return (

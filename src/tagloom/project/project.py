@@ -49,8 +49,8 @@ def find_project(start: Path) -> Layout:
             return project
     raise TagloomError(
         tr(
-            "{here} is not in a Tagloom project. Change to one, or make one with `tagloom init DIR "
-            "--train FILE`.",
+            "{here} is not in a Tagloom project. Use `cd` to go to your project's folder, or make "
+            "one with `tagloom init`.",
             here=here,
         )
     )

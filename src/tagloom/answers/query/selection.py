@@ -88,7 +88,8 @@ def _holding(archive: Archive, given: str) -> str:
                 cause.format(label=label, labels=", ".join(archive.about.labels[:50]))
             )
         cause = tr(
-            "No tagged phrase has “{words}”. Try one word at a time, or search the whole text."
+            "No tagged phrase has “{words}”. Check its spelling, or look in the whole text with "
+            "--search."
         )
         raise TagloomError(cause.format(words=given))
     return f"SELECT phrase FROM {table}"

@@ -11,7 +11,7 @@ from tagloom.core.translation import tr
 from tagloom.formats.containers.files import shown
 from tagloom.tagging.strangeness import likeness_lines
 
-FEW_SPANS = 30
+TOO_FEW_SPANS, FEW_SPANS = 10, 30  # that tested a label: for any figure, and for a firm one
 MOSTLY = 0.8
 _LEAST_FOR_GROUPS = 2  # mentions
 
@@ -32,6 +32,8 @@ def _errors(label: str, answer: Answer) -> str:
     scores = receipt.by_label.get(label) if receipt else None
     if receipt is None or scores is None or about.likeness.is_unlike:
         return tr("How often the model misses or mistakes this label is not known.")
+    if scores.spans is not None and scores.spans < TOO_FEW_SPANS:
+        return tr("The model was tested on too few examples of this label to say how good it is.")
     if not receipt.filtered:
         said = tr(
             "On text that it did not learn from, the model missed {missed:.0%} of the {label} "

@@ -59,9 +59,9 @@ class ViewSettings(Settings):
     f: SteppedLength | LinearLength | ConstantLength = Field(
         default=SteppedLength(), discriminator="form"
     )
-    """The length of a `cycle` view, which must exceed the sentence's J words. The default, `{form:
-    stepped, size: 64, step: 48}`, is 64 for each 48 words begun. `{form: linear, a: 2, b: 1}` is 2J
-    + 1, and `{form: constant, size: 128}` is 128."""
+    """The length of a `cycle` view. The default, `{form: stepped, size: 64, step: 48}`, is 64 for a
+    sentence of up to 48 words, 128 for up to 96, and so on. `{form: linear, a: 2, b: 1}` is twice
+    the words plus 1, and `{form: constant, size: 128}` is always 128."""
     n_pad: int = Field(default=1, ge=1, le=100)
     """How many pads `randpad` puts at each end."""
     pads: Literal["words", "vectors"] = "words"

@@ -12,8 +12,8 @@ from tagloom.models.systems import System
 
 def _describe(system: System) -> str:
     members = system.settings[system.runs[0]]
-    shares = (f"{name} {each['weight']:.0%}" for name, each in members.items())
-    return tr(", ").join([tr("a weighted mean of several taggers' opinions"), *shares])
+    names = tr(", ").join(members)
+    return tr("a combination of several taggers ({names})", names=names)
 
 
 def ensemble_of(kind_of: Callable[[str, Path], Kind]) -> Kind:

@@ -16,8 +16,7 @@ def _load(folder: Path, loading: Loading) -> Predictor:
 
 def _describe(system: System) -> str:
     return tr(
-        "a small network that needs no encoder, taught by {teacher} on {archive:,} words of "
-        "unlabelled text and {altered:,} of altered copies",
+        "a small network that needs no encoder, and learned to copy {teacher}",
         **system.settings[ONLY_RUN]["lessons"],
     )
 
