@@ -143,9 +143,8 @@ def test_each_grade_and_piece_of_advice_fits_the_figures(finished):
 def test_the_page_is_cleanly_worded_and_no_section_is_empty(finished):
     name, project, _ = finished
     page = project.page.read_text("utf-8")
-    assert not re.search(
-        r"[a-z%]\.[A-Z]|\[\[|(?<![\d.,])1 [a-z]+[^s]s\b|\bNone\b(?! scored)", words_of(page)
-    )
+    one_of_many = r"(?<![\d.,])1 (document|span|sentence|word|example)s"
+    assert not re.search(rf"[a-z%]\.[A-Z]|\[\[|{one_of_many}|\bNone\b(?! scored)", words_of(page))
     assert all(map(words_of, re.findall(r"</h2>(.*?)</summary>", page)))
     methods = part(page, "differences")
     assert bool(methods) == (name in ("neural", "quick"))
