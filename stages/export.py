@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from tagloom.core.code import code_record
-from tagloom.core.files import read_json
+from tagloom.core.code import code_record, in_recorded_locale
 from tagloom.core.installed import release
 from tagloom.core.layout import Layout
 from tagloom.core.switch import why_off
-from tagloom.core.translation import in_locale
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.summary import Summary
 from tagloom.models.kinds import KINDS
@@ -21,7 +19,7 @@ def save_model(project: Layout, summary: Summary, model: str, integers: Sequence
     (result, run), folder = summary.saved_as(model), project.model(model)
     made_with = {"tagloom": release(), **code_record(__name__)["libraries"]}
     corpus, corrected = Prepared(project.corpus), summary.models[model].corrected
-    with in_locale(read_json(project.locale)["locale"]):
+    with in_recorded_locale(project):
         export_model(
             result.system,
             run,
@@ -47,7 +45,7 @@ def main(project: Layout) -> None:
         )
     for model, system in (("model-fast", project.student), ("model-medium", project.cascade)):
         if reason := why_off(system):
-            with in_locale(read_json(project.locale)["locale"]):
+            with in_recorded_locale(project):
                 export_nothing(project.model(model), reason)
         else:
             save_model(project, summary, model, integers if system == project.cascade else ())

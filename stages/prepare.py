@@ -2,10 +2,11 @@
 
 import logging
 
+from tagloom.core.code import in_recorded_locale
 from tagloom.core.errors import TagloomError
 from tagloom.core.files import read_json
 from tagloom.core.layout import Layout
-from tagloom.core.translation import in_locale, tr
+from tagloom.core.translation import tr
 from tagloom.corpus.added import ADDED, no_labels_yet
 from tagloom.corpus.archive import ARCHIVE, SAMPLE_FILE, draw
 from tagloom.corpus.describe import count_lines, notice_lines, save_corpus, save_report
@@ -41,7 +42,7 @@ def main(project: Layout) -> None:
     sample = project.read / f"corpus-{ARCHIVE}" / SAMPLE_FILE
     archive = load_documents(sample) if "archive" in own.files else []
     save_documents(project.sample, draw([*corpus.unlabelled, *archive]))
-    with in_locale(read_json(project.locale)["locale"]):
+    with in_recorded_locale(project):
         summary = save_report(project.corpus_report, corpus, other)
     for name, title in (("a", tr("Corpus")), ("b", tr("Other corpus"))):
         if counts := summary[name]:

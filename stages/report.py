@@ -1,9 +1,9 @@
 """Writes the report, the data for `dvc plots`, and the list of what made each result."""
 
+from tagloom.core.code import in_recorded_locale
 from tagloom.core.files import atomic_text, read_json, write_json
 from tagloom.core.layout import Layout
 from tagloom.core.switch import why_off
-from tagloom.core.translation import in_locale
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.evaluation.curve.forecast import Curve
@@ -55,7 +55,7 @@ def main(project: Layout) -> None:
         files=(own.files.get("train") or own.files["added"], other.files.get("train", "")),
         threshold=SharingSettings.load(project.part("sharing")).threshold,
     )
-    with atomic_text(project.page) as stream, in_locale(read_json(project.locale)["locale"]):
+    with atomic_text(project.page) as stream, in_recorded_locale(project):
         stream.write(render_page(results, ReportSettings.load(project.part("report")).include_text))
     save_plots(project.plots, results)
     write_json(project.versions, {"version": 1, "steps": versions_by_step(results.steps)})

@@ -2,10 +2,10 @@
 
 import logging
 
-from tagloom.core.files import read_json
+from tagloom.core.code import in_recorded_locale
 from tagloom.core.layout import Layout
 from tagloom.core.switch import why_off
-from tagloom.core.translation import in_locale, tr
+from tagloom.core.translation import tr
 from tagloom.corpus.prepared import Prepared
 from tagloom.evaluation.review.findings import save_findings
 from tagloom.evaluation.review.inputs import reviewed_split, reviewed_train
@@ -37,7 +37,7 @@ def main(project: Layout) -> None:
     known = [*(document for split in splits.values() for document in split.documents), *picked]
     ranked = rank(splits, tag_set(corpus.labels), known)
     findings = [each for each in ranked if each.score >= review.min_score]
-    with in_locale(read_json(project.locale)["locale"]):
+    with in_recorded_locale(project):
         save_findings(project.review, findings[: review.max_findings])
     if (weaker := len(findings) - review.max_findings) > 0:
         logging.getLogger("tagloom").warning(

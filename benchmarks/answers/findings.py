@@ -19,12 +19,12 @@ import typer
 
 from benchmarks.answers.archives import SOURCES, Work, model_folder, tagged_file
 from tagloom import Tagger
-from tagloom.answers.index.cells import flattened
 from tagloom.answers.opening import Source
 from tagloom.answers.query.answer import Answer
 from tagloom.answers.query.archive import Archive
 from tagloom.answers.query.counts import Row
 from tagloom.answers.query.question import Question
+from tagloom.formats.containers.key_paths import flattened
 from tagloom.formats.registry import read_corpus, write_corpus
 from tagloom.text.document import Document
 

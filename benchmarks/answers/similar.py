@@ -21,11 +21,11 @@ import typer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from benchmarks.answers.archives import SOURCES, Work, labelled_spans, tagged_file
-from tagloom.answers.index.cells import flattened
 from tagloom.answers.opening import Source
 from tagloom.answers.query.answer import Answer
 from tagloom.answers.query.question import Question
 from tagloom.answers.query.similar import matches
+from tagloom.formats.containers.key_paths import flattened
 from tagloom.formats.registry import read_corpus
 from tagloom.text.breaks import japanese_entries
 

@@ -12,6 +12,7 @@ from tagloom.evaluation.review.findings import Finding, Quote
 from tagloom.evaluation.summary import Choice, summarise
 from tagloom.models.neural.settings import Variant
 from tagloom.models.systems import System
+from tagloom.project.choice import Option
 from tagloom.project.commands import Commands
 from tagloom.project.history.differences import Differences
 from tagloom.project.history.runs import Change, Run
@@ -88,7 +89,7 @@ def build_results(word="pump", labels=("Part", "Trouble"), documents=24, languag
         commands=Commands(
             "out/model",
             f"tagloom tag out/model {word}.csv -o tagged.jsonl",
-            tags_archive=True,
+            options=[Option("model", loss=0, seconds=60)],
             has_unlabelled=True,
             is_quick=False,
             batch="batch-1.xlsx",

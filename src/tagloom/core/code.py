@@ -9,7 +9,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
@@ -19,7 +19,7 @@ from tagloom.core.errors import TagloomError
 from tagloom.core.files import digest_of, read_json
 from tagloom.core.layout import Layout
 from tagloom.core.outline import outline_of
-from tagloom.core.translation import CATALOGUES, tr
+from tagloom.core.translation import CATALOGUES, in_locale, tr
 
 CodeRecord = dict[str, dict[str, str]]
 
@@ -117,6 +117,11 @@ def wording_hash(modules: Iterable[str]) -> str:
     files, _ = _walk(*modules)
     in_calls = [text for path in files.values() for text in outline_of(path).wording]
     return _hash_of([outline_of(Path(_modules_of("tagloom")[_WORDING])).logic, *in_calls])
+
+
+def in_recorded_locale(project: Layout) -> AbstractContextManager[None]:
+    """Words a stage's files in the language that `fingerprint` recorded, which DVC goes by."""
+    return in_locale(read_json(project.locale)["locale"])
 
 
 def checked_code(project: Layout, stage: str) -> CodeRecord:

@@ -1,7 +1,7 @@
 """Which saved model to tag the archive with."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tagloom.core.files import read_json
@@ -24,7 +24,7 @@ class Option:
     seconds: float
 
 
-def chosen_and_faster(options: list[Option]) -> tuple[Option, Option | None]:
+def chosen_and_faster(options: Sequence[Option]) -> tuple[Option, Option | None]:
     """The most accurate that is in time, and the most accurate that takes under half as long."""
     in_time = [each for each in options if each.seconds <= PATIENCE_SECONDS]
     chosen = (
@@ -52,7 +52,7 @@ def archive_options(project: Layout, summary: Summary, speeds: Mapping[str, int]
     return [Option(name, loss_of(summary, name), words / each) for name, each in speeds.items()]
 
 
-def archive_lines(summary: Summary, options: list[Option]) -> Iterator[str]:
+def archive_lines(summary: Summary, options: Sequence[Option]) -> Iterator[str]:
     """What leads up to the command that tags the archive."""
     chosen, faster = chosen_and_faster(options)
     model, time = Layout().model(chosen.model).as_posix(), _about(chosen.seconds)

@@ -1,6 +1,6 @@
 """The commands that a run and its report suggest, each as it works in the project's folder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,7 @@ from tagloom.corpus.archive import ARCHIVE
 from tagloom.corpus.prepared import Prepared
 from tagloom.corpus.settings import CorpusSettings
 from tagloom.evaluation.summary import Summary
-from tagloom.project.choice import archive_options, chosen_and_faster
+from tagloom.project.choice import Option, archive_options, chosen_and_faster
 from tagloom.project.project import as_the_user_sees, outermost
 from tagloom.text.parts import text_key
 from tagloom.text.store import load_documents
@@ -24,7 +24,7 @@ TAGGED = "tagged.jsonl"
 class Commands:
     model: str  # the folder of the best one
     tag: str | None  # None where no model can tag new text
-    tags_archive: bool  # or else `tag` tries the model on the test text
+    options: Sequence[Option]  # for the archive. With none, `tag` tries the test text.
     has_unlabelled: bool  # whether `tagloom next` has anything to pick from
     is_quick: bool  # Labels are added and reviewed in the project that quick/ belongs to.
     # Names that no file has yet, since a sheet for people is never replaced.
@@ -48,7 +48,7 @@ class Commands:
         return cls(
             model,
             tag,
-            tags_archive=bool(options),
+            options,
             has_unlabelled=any(text_key(each.text) not in labelled for each in unlabelled),
             is_quick=whole != project,
             batch=_free_name(whole, "batch"),

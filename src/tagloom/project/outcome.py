@@ -14,7 +14,7 @@ from tagloom.evaluation.summary import Summary
 from tagloom.evaluation.table import summary_lines
 from tagloom.models.kinds import described
 from tagloom.project.advice import Advice, advise
-from tagloom.project.choice import archive_lines, archive_options
+from tagloom.project.choice import archive_lines
 from tagloom.project.commands import Commands
 from tagloom.project.history.change import change_since_last, change_text
 from tagloom.project.project import outermost
@@ -74,8 +74,7 @@ def _model_lines(project: Layout, summary: Summary, advice: Advice) -> Iterator[
 
 def _next_lines(project: Layout, summary: Summary, advice: Advice) -> Iterator[str]:
     """Some words, and then one command."""
-    speeds = measure_speeds(project)
-    commands = Commands.of(project, summary, speeds)
+    commands = Commands.of(project, summary, measure_speeds(project))
     if commands.is_quick:
         yield tr("This was a first look. Next, train the full model:")
         yield "tagloom run"
@@ -93,8 +92,8 @@ def _next_lines(project: Layout, summary: Summary, advice: Advice) -> Iterator[s
             yield tr("Next, label more text, in new rows at the end of this sheet:")
             yield f"tagloom export {commands.corpus_sheet}"
     elif commands.tag:
-        if options := archive_options(project, summary, speeds):
-            yield from archive_lines(summary, options)
+        if commands.options:
+            yield from archive_lines(summary, commands.options)
         else:
             yield tr("Next, try it. A file of your own can replace the test text:")
         yield commands.tag

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from tagloom.core.translation import tr
+from tagloom.formats.containers.key_paths import flattened
 from tagloom.models.kinds import described
 from tagloom.models.systems import System
-from tagloom.project.history.differences import by_dotted_key
 
 
 def distinct_descriptions(systems: Iterable[System]) -> dict[str, str]:
@@ -29,4 +29,4 @@ def distinct_descriptions(systems: Iterable[System]) -> dict[str, str]:
 
 
 def _settings(system: System) -> dict[str, object]:
-    return dict(by_dotted_key(system.settings.get(system.runs[0], {})))
+    return dict(flattened(system.settings.get(system.runs[0], {})))

@@ -13,7 +13,9 @@ from tagloom.corpus.describe import count_lines, notice_lines
 from tagloom.evaluation.curve.forecast import lacking_text
 from tagloom.evaluation.details import detail_lines
 from tagloom.evaluation.summary import Record
+from tagloom.project.advice import NOTICEABLE
 from tagloom.project.choice import loss_of
+from tagloom.project.commands import TAGGED
 from tagloom.project.history.change import change_text
 from tagloom.report.descriptions import distinct_descriptions
 from tagloom.report.examples import choose_examples, described_place
@@ -67,7 +69,7 @@ def render_page(results: Results, include_text: bool) -> str:
         "advice": advice,
         "commands": commands,
         # The archive's name is the user's own.
-        "tag_command": commands.tag if include_text or not commands.tags_archive else None,
+        "tag_command": commands.tag if include_text or not commands.options else None,
         "today": date.today(),
         "include_text": include_text,
         "language": results.corpora["a"]["language"],
@@ -75,6 +77,8 @@ def render_page(results: Results, include_text: bool) -> str:
         "errors": Counter(each.kind for each in results.outcomes if each.kind != RIGHT),
         "confusions": count_confusions(results.outcomes),
         "findings": advice.doubted[:MAX_FINDINGS] if include_text else [],
+        "tagged": TAGGED,
+        "noticeable": NOTICEABLE,
         "max_rows": MAX_ROWS,
         "max_confused": MAX_CONFUSED_LABELS,
         "translated": tr,  # for the terms of core/wording.py

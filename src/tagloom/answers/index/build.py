@@ -26,12 +26,13 @@ import pyarrow.parquet as pq
 
 from tagloom.answers.groups.forms import Forms, is_in_capitals, tidy
 from tagloom.answers.index.about import About, ColumnFacts
-from tagloom.answers.index.cells import cell_of, flattened, kind_of, plain
+from tagloom.answers.index.cells import cell_of, kind_of, plain
 from tagloom.answers.index.database import Database, arrow_table
 from tagloom.answers.index.terms import terms_sql
 from tagloom.core.progress import progress_bar
 from tagloom.core.translation import tr
 from tagloom.formats.containers.files import bad_input
+from tagloom.formats.containers.key_paths import flattened
 from tagloom.tagging.receipt import Receipt
 from tagloom.text.breaks import masked, sentence_ends
 from tagloom.text.denial.meaning import is_denied

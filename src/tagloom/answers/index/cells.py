@@ -2,12 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from tagloom.answers.index.about import Kind
 from tagloom.answers.index.dates import when_of
-from tagloom.formats.containers.key_paths import DEEPEST
 
 NAMES_A_TIME = re.compile(
     r"(?i)year|month|date|period|when|time|(?<![a-z])(fy|yr|dt)|年|月|日|時期"
@@ -20,15 +18,6 @@ _POINTED = r"[-+]?(\d{1,3}(,\d{3})+|\d{0,30})(\.\d*)?([eE][-+]?\d\d?)?"
 
 def plain(text: str) -> str:
     return " ".join((text if text.isascii() else unicodedata.normalize("NFKC", text)).split())
-
-
-def flattened(fields: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
-    """A key inside an object is named after those above it, as in `area.name`."""
-    for key, value in fields.items():
-        if isinstance(value, dict) and above.count(".") < DEEPEST:
-            yield from flattened(value, f"{above}{key}.")
-        else:
-            yield above + key, value
 
 
 def cell_of(value: object) -> str:

@@ -38,3 +38,12 @@ def without(fields: dict[str, Any], paths: Sequence[KeyPath]) -> dict[str, Any]:
         if not below or (() not in below and value):
             kept[key] = value
     return kept
+
+
+def flattened(fields: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """A key inside an object is named after those above it, as in `area.name`."""
+    for key, value in fields.items():
+        if isinstance(value, dict) and above.count(".") < DEEPEST:
+            yield from flattened(value, f"{above}{key}.")
+        else:
+            yield f"{above}{key}", value

@@ -1,13 +1,12 @@
 """What is different in a project since an earlier run."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from ruamel.yaml import YAML
 
 from tagloom.core.layout import Layout
 from tagloom.corpus.prepared import Prepared
+from tagloom.formats.containers.key_paths import flattened
 from tagloom.project.history.runs import Run, params_of, recorded_runs
 
 
@@ -19,14 +18,6 @@ class Differences:
     settings: list[str]  # keys of params.yaml. Their values may name files, or quote the corpus.
 
 
-def by_dotted_key(settings: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    if not isinstance(settings, Mapping):
-        yield prefix.removesuffix("."), settings
-        return
-    for key, value in settings.items():
-        yield from by_dotted_key(value, f"{prefix}{key}.")
-
-
 def corpus_size(project: Layout) -> tuple[int, int]:
     """Its documents and its spans."""
     sizes = Prepared(project.corpus).sizes.values()
@@ -35,8 +26,8 @@ def corpus_size(project: Layout) -> tuple[int, int]:
 
 def differences_since(project: Layout, number: int) -> Differences:
     (earlier,) = (run for run in recorded_runs(project) if run.number == number)
-    then = dict(by_dotted_key(params_of(project, earlier)))
-    now = dict(by_dotted_key(YAML(typ="safe").load(project.params)))
+    then = dict(flattened(params_of(project, earlier)))
+    now = dict(flattened(YAML(typ="safe").load(project.params)))
     changed = {key for key in then.keys() | now.keys() if then.get(key) != now.get(key)}
     changed.discard("corpus.files.added")  # The first `tagloom add` writes this one.
     return Differences(earlier, *corpus_size(project), sorted(changed))
