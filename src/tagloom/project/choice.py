@@ -68,7 +68,9 @@ def _compared(summary: Summary, other: Option, chosen: Option) -> str:
     values = {"model": Layout().model(other.model).as_posix(), "time": _about(other.seconds)}
     points = 100 * (other.loss - chosen.loss)
     if summary.estimate(other.model).too_few or summary.estimate(chosen.model).too_few:
-        return tr("{model} would take {time}, but has too few tests for a score.", **values)
+        return tr(
+            "{model} would take {time}. There are too few tests to compare the two.", **values
+        )
     if abs(points) < 0.5:
         return tr("{model} would take {time}, and scored about the same.", **values)
     return (
